@@ -1,0 +1,1 @@
+"""Everything Dinecast knows and decides. Nothing here imports discord or `bot`."""

@@ -1,0 +1,28 @@
+"""A person, as the forecasts see them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+Ratings = Mapping[int, float]
+"""Stars by place id."""
+
+LIKED = 4.0  # stars
+
+
+@dataclass(frozen=True)
+class Diner:
+    """All that shapes one person's forecasts at the moment of asking. `Diner()` is a newcomer."""
+
+    ratings: Ratings = field(default_factory=dict)
+    """What they told the bot."""
+
+    friends: tuple[Ratings, ...] = ()
+    """What each of their accepted friends told the bot."""
+
+    alias: str | None = None
+    """The corpus diner ("source:id") whose ratings and friends count as well. They are never shown."""
+
+    liked_cuisines: frozenset[str] = frozenset()
+
+    notes: Mapping[int, str] = field(default_factory=dict)
+    """Their words by place id. They shape this diner's own results, and nothing else."""

@@ -1,0 +1,48 @@
+"""Where everything lies inside the data folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.shelf import Shelf
+
+
+@dataclass(frozen=True)
+class DataFolder:
+    root: Path
+
+    @property
+    def store(self) -> Path:
+        return self.root / "store.sqlite3"
+
+    @property
+    def corpus(self) -> Path:
+        """One subfolder of Parquet files for each import. The store says which are live."""
+        return self.root / "corpus"
+
+    @property
+    def lexicon(self) -> Shelf:
+        return Shelf(self.root / "lexicon")
+
+    @property
+    def model(self) -> Shelf:
+        """What `dinecast train` learns."""
+        return Shelf(self.root / "model")
+
+    @property
+    def writer(self) -> Shelf:
+        """The language model, exported for serving."""
+        return Shelf(self.root / "writer")
+
+    @property
+    def tuning(self) -> Path:
+        """Checkpoints of a `dinecast tune` that has not finished."""
+        return self.root / "tuning"
+
+    @property
+    def backups(self) -> Path:
+        return self.root / "backups"
+
+    @property
+    def forgotten(self) -> Path:
+        """Who asked to be forgotten. It lies outside the store, so that no backup can undo it."""
+        return self.root / "forgotten.sqlite3"

@@ -1,0 +1,60 @@
+"""Every place the host knows, in memory."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.places.place import Place
+from core.places.spelling import fold
+
+PlaceIds = NDArray[np.int64]
+
+
+class Catalog:
+    """An immutable set of places in the order of their ids, with columns for work on all of them at once."""
+
+    def __init__(self, places: Iterable[Place]) -> None:
+        self._by_id = {place.id: place for place in sorted(places, key=lambda place: place.id)}
+        self.ids: PlaceIds = np.fromiter(self._by_id, np.int64, len(self._by_id))
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def __iter__(self) -> Iterator[Place]:
+        return iter(self._by_id.values())
+
+    def __contains__(self, place_id: int) -> bool:
+        return place_id in self._by_id
+
+    def __getitem__(self, place_id: int) -> Place:
+        return self._by_id[place_id]
+
+    def rows(self, place_ids: PlaceIds) -> NDArray[np.intp]:
+        """Where these places, which must be in the catalog, stand in its columns."""
+        return np.searchsorted(self.ids, place_ids)
+
+    @cached_property
+    def latitudes(self) -> NDArray[np.float64]:
+        """NaN where unknown."""
+        return np.array([place.latitude for place in self], np.float64)
+
+    @cached_property
+    def longitudes(self) -> NDArray[np.float64]:
+        """NaN where unknown."""
+        return np.array([place.longitude for place in self], np.float64)
+
+    @cached_property
+    def prices(self) -> NDArray[np.int8]:
+        """0 where unknown."""
+        return np.array([place.price or 0 for place in self], np.int8)
+
+    @cached_property
+    def closed(self) -> NDArray[np.bool_]:
+        return np.array([place.closed for place in self], np.bool_)
+
+    @cached_property
+    def folded_names(self) -> list[str]:
+        """Branches of a chain share one."""
+        return [fold(place.name) for place in self]

@@ -1,0 +1,60 @@
+"""A folder whose contents are replaced all at once, or not at all."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from core.errors import DinecastError
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Holds versions in subfolders, and a file named `current` that points at the live one."""
+
+    root: Path
+
+    def current(self) -> Path | None:
+        pointer = self.root / "current"
+        return self.root / pointer.read_text("ascii") if pointer.exists() else None
+
+    @contextmanager
+    def stage(self) -> Iterator[Path]:
+        """Lend an empty folder, which goes live if the block ends without an error. One writer at a time."""
+        with exclusive(self.root, f"Another process is already building the {self.root.name}."):
+            staged = Path(tempfile.mkdtemp(prefix="version-", dir=self.root))
+            try:
+                yield staged
+                pointer = self.root / "next"
+                pointer.write_text(staged.name, "ascii")
+                flush(pointer, *staged.rglob("*"))
+                pointer.replace(self.root / "current")
+            finally:
+                live = self.current()
+                for version in self.root.glob("version-*"):
+                    if version != live:
+                        shutil.rmtree(version, ignore_errors=True)
+
+
+@contextmanager
+def exclusive(folder: Path, busy: str) -> Iterator[None]:
+    """Hold the folder's lock, which the system frees if the process dies, or fail with `busy`."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        held = FileLock(folder / "lock", mode=0o600).acquire(blocking=False)
+    except Timeout:
+        raise DinecastError(busy) from None
+    with held:
+        yield
+
+
+def flush(*paths: Path) -> None:
+    """Put files on the disk before anything points at them."""
+    for path in filter(Path.is_file, paths):
+        with path.open("rb+") as file:
+            os.fsync(file.fileno())

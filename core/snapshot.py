@@ -1,0 +1,40 @@
+"""All that is known at one moment, for work outside the bot: training, tuning and the command line."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from core.corpus.corpus import Corpus
+from core.diner import Diner
+from core.folder import DataFolder
+from core.places.catalog import Catalog
+from core.store import listings, members
+from core.store.database import open_database
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    catalog: Catalog
+    corpus: Corpus
+    place_aliases: Mapping[str, int]
+    """Place ids by "source:outside id"."""
+    revision: int
+    """Of the imports. A model trained at an earlier one is out of date."""
+    members: Mapping[int, Diner]
+    """By Discord id. Training may use their stars for the place side, and nothing else of theirs."""
+    member_friendships: tuple[tuple[int, int], ...]
+
+
+def take_snapshot(folder: DataFolder) -> Snapshot:
+    async def read() -> Snapshot:
+        async with open_database(folder) as db:
+            return Snapshot(
+                catalog=await listings.load_catalog(db),
+                corpus=await listings.load_corpus(db, folder),
+                place_aliases=await listings.place_aliases(db),
+                revision=await listings.revision(db),
+                members=await members.all_diners(db),
+                member_friendships=await members.all_friendships(db),
+            )
+
+    return asyncio.run(read())

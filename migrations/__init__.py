@@ -1,0 +1,1 @@
+"""The store's schema: numbered .sql files, applied in order by `core.store.database`."""
