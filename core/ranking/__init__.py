@@ -1,0 +1,1 @@
+"""Which places to put in front of a diner or a group."""

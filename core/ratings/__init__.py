@@ -1,0 +1,1 @@
+"""FriendSVD, and the forecast of stars that is built on it."""

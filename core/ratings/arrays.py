@@ -1,0 +1,93 @@
+"""The array types that the models share. Compiled code sees only these, so it compiles once."""
+
+from typing import NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int32]
+Mask = NDArray[np.bool_]
+
+
+def floats(values: ArrayLike) -> Floats:
+    return np.ascontiguousarray(values, np.float32)
+
+
+def ints(values: ArrayLike) -> Ints:
+    return np.ascontiguousarray(values, np.int32)
+
+
+class Sparse(NamedTuple):
+    """Compressed rows. Unlike SciPy's, they cost nothing to make and can be handed to compiled code."""
+
+    starts: Ints
+    columns: Ints
+    values: Floats
+
+    @classmethod
+    def of(cls, matrix: sp.csr_array) -> "Sparse":
+        return cls(ints(matrix.indptr), ints(matrix.indices), floats(matrix.data))
+
+    @classmethod
+    def of_lengths(cls, lengths: ArrayLike, columns: ArrayLike, values: ArrayLike | None = None) -> "Sparse":
+        """Rows of these lengths, whose entries follow one another. The values default to 1."""
+        columns = ints(columns)
+        values = np.ones(len(columns)) if values is None else values
+        return cls(ints(np.append(0, np.cumsum(lengths))), columns, floats(values))
+
+    @property
+    def height(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def lengths(self) -> Ints:
+        return self.starts[1:] - self.starts[:-1]
+
+    @property
+    def rows(self) -> Ints:
+        """The row of each entry."""
+        return np.repeat(np.arange(self.height, dtype=np.int32), self.lengths)
+
+    def span(self, row: int) -> slice:
+        return slice(self.starts[row], self.starts[row + 1])
+
+    def entries(self, rows: Ints) -> NDArray[np.intp]:
+        """Where the entries of these rows lie, one row after another."""
+        first = self.starts[rows]
+        lengths = self.starts[rows + 1] - first
+        return np.repeat(first - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+
+    def take(self, rows: Ints) -> "Sparse":
+        at = self.entries(rows)
+        return Sparse.of_lengths(self.starts[rows + 1] - self.starts[rows], self.columns[at], self.values[at])
+
+    def keep(self, kept: Mask) -> "Sparse":
+        """The same rows, with only the entries marked."""
+        return Sparse(ints(np.append(0, np.cumsum(kept))[self.starts]), self.columns[kept], self.values[kept])
+
+    def holding(self, values: ArrayLike) -> "Sparse":
+        return Sparse(self.starts, self.columns, floats(values))
+
+    def sums(self, values: ArrayLike) -> Floats:
+        """Add up one value for each entry, row by row."""
+        return floats(np.bincount(self.rows, np.asarray(values), self.height))
+
+    def matrix(self, width: int) -> sp.csr_array:
+        return sp.csr_array((self.values, self.columns, self.starts), shape=(self.height, width))
+
+
+class Pairs(NamedTuple):
+    """The rows of diners, and of a place for each. Work is shared while the diner stays the same."""
+
+    diners: Ints
+    places: Ints
+
+    @classmethod
+    def of_one(cls, diner: int, places: ArrayLike) -> "Pairs":
+        places = ints(places)
+        return cls(np.full(len(places), diner, np.int32), places)
+
+    def take(self, which: NDArray[np.intp] | Mask | slice) -> "Pairs":
+        return Pairs(self.diners[which], self.places[which])

@@ -1,0 +1,1 @@
+"""Fitting the models, checking them on held-out ratings, and swapping them in."""
