@@ -45,4 +45,4 @@ class DataFolder:
     @property
     def forgotten(self) -> Path:
         """Who asked to be forgotten. It lies outside the store, so that no backup can undo it."""
-        return self.root / "forgotten.sqlite3"
+        return self.root / "forgotten.txt"

@@ -1,6 +1,7 @@
 """What is known of one place. `None` always means unknown."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 
@@ -44,3 +45,24 @@ class Place(Details):
     sources: tuple[str, ...] = ()  # "yelp", "osm", "member", "town" (invented), or a CSV import's name
     as_of: date | None = None  # of the newest source's data
     server_id: int | None = None  # set on a member's addition, which only that server sees
+
+
+@dataclass(frozen=True)
+class Correction:
+    """What one server knows better than the sources."""
+
+    price: int | None = None
+    diets: Mapping[Diet, bool] = field(default_factory=dict)
+    closed: bool | None = None
+    merged_into: int | None = None
+
+    def apply(self, place: Place) -> Place:
+        serves = {diet for diet, served in self.diets.items() if served}
+        lacks = self.diets.keys() - serves
+        return replace(
+            place,
+            price=self.price or place.price,
+            serves=(place.serves - lacks) | serves,
+            lacks=(place.lacks - serves) | lacks,
+            closed=place.closed if self.closed is None else self.closed,
+        )

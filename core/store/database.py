@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import UTC, datetime
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,9 @@ from core.folder import DataFolder
 
 Transaction = aiosqlite.Connection
 BUSY_TIMEOUT_S = 30  # how long a write waits for another process's
+
+# One width and one zone, so that times compare as text.
+sqlite3.register_adapter(datetime, lambda time: time.astimezone(UTC).isoformat(timespec="microseconds"))
 
 
 class Database:

@@ -1,0 +1,135 @@
+"""Members: their preferences, blocks and Yelp links, and each one as a `Diner`."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+from core.diner import Diner
+from core.errors import DinecastError
+from core.places.place import Diet
+from core.store.database import Database, Transaction
+
+AMONG = "IN (SELECT value FROM json_each(?))"  # takes `json.dumps` of a list of any length
+
+
+@dataclass(frozen=True)
+class Preferences:
+    diets: frozenset[Diet] = frozenset()
+    budget: int | None = None  # the highest price, 1 to 4
+    cuisines: frozenset[str] = frozenset()
+    within_km: float | None = None  # of the server's centre
+
+
+async def enrol(tx: Transaction, now: datetime, *members: int) -> None:
+    """Make sure that these people have a row, before writing anything that hangs from it."""
+    await tx.executemany(
+        "INSERT OR IGNORE INTO members (id, joined_at) VALUES (?, ?)", [(member, now) for member in members]
+    )
+
+
+async def preferences(db: Database, members: Collection[int]) -> dict[int, Preferences]:
+    rows = await db.all(f"SELECT * FROM members WHERE id {AMONG}", json.dumps(list(members)))
+    return dict.fromkeys(members, Preferences()) | {
+        row["id"]: Preferences(
+            diets=frozenset(map(Diet, json.loads(row["diets"]))),
+            budget=row["budget"],
+            cuisines=frozenset(json.loads(row["cuisines"])),
+            within_km=row["within_km"],
+        )
+        for row in rows
+    }
+
+
+async def save_preferences(db: Database, member: int, new: Preferences, now: datetime) -> None:
+    async with db.transaction() as tx:
+        await enrol(tx, now, member)
+        await tx.execute(
+            "UPDATE members SET diets = ?, budget = ?, cuisines = ?, within_km = ? WHERE id = ?",
+            (
+                json.dumps(sorted(new.diets)),
+                new.budget,
+                json.dumps(sorted(new.cuisines)),
+                new.within_km,
+                member,
+            ),
+        )
+
+
+async def block(db: Database, member: int, place: int, now: datetime) -> None:
+    async with db.transaction() as tx:
+        await enrol(tx, now, member)
+        await tx.execute("INSERT OR IGNORE INTO blocks VALUES (?, ?)", (member, place))
+
+
+async def unblock(db: Database, member: int, place: int) -> None:
+    await db.write("DELETE FROM blocks WHERE member_id = ? AND place_id = ?", member, place)
+
+
+async def blocked(db: Database, members: Collection[int]) -> set[int]:
+    """The places that any of them has blocked."""
+    rows = await db.all(f"SELECT place_id FROM blocks WHERE member_id {AMONG}", json.dumps(list(members)))
+    return {place for (place,) in rows}
+
+
+async def link_yelp(db: Database, member: int, yelp_id: str, now: datetime) -> None:
+    try:
+        async with db.transaction() as tx:
+            await enrol(tx, now, member)
+            await tx.execute("UPDATE members SET yelp_id = ? WHERE id = ?", (yelp_id, member))
+    except sqlite3.IntegrityError:
+        raise DinecastError(
+            "Another member has linked that Yelp account. If it is yours, ask the operator to release it."
+        ) from None
+
+
+async def unlink_yelp(db: Database, member: int) -> bool:
+    """Whether they had a link."""
+    sql = "UPDATE members SET yelp_id = NULL WHERE id = ? AND yelp_id IS NOT NULL RETURNING id"
+    return bool(await db.write(sql, member))
+
+
+async def release_yelp(db: Database, yelp_id: str) -> bool:
+    """Whether anyone held it."""
+    return bool(await db.write("UPDATE members SET yelp_id = NULL WHERE yelp_id = ? RETURNING id", yelp_id))
+
+
+async def diners(db: Database, members: Collection[int]) -> dict[int, Diner]:
+    """These people as they are now. One that the store does not know is a newcomer."""
+    ids = json.dumps(list(members))
+    friends: dict[int, list[int]] = defaultdict(list)
+    for member, friend in await db.all(f"SELECT * FROM friendships WHERE member_id {AMONG}", ids):
+        friends[member].append(friend)
+
+    stars: dict[int, dict[int, float]] = defaultdict(dict)
+    notes: dict[int, dict[int, str]] = defaultdict(dict)
+    everyone = json.dumps(list(set(members).union(*friends.values())))
+    sql = f"SELECT member_id, place_id, stars, note FROM ratings WHERE member_id {AMONG} ORDER BY rated_at"
+    for member, place, given, note in await db.all(sql, everyone):
+        stars[member][place] = given
+        if note:
+            notes[member][place] = note
+
+    return dict.fromkeys(members, Diner()) | {
+        member: Diner(
+            ratings=stars[member],
+            friends=tuple(stars[friend] for friend in friends[member]),
+            alias=yelp_id and f"yelp:{yelp_id}",
+            liked_cuisines=frozenset(json.loads(cuisines)),
+            notes=notes[member],
+        )
+        for member, yelp_id, cuisines in await db.all(
+            f"SELECT id, yelp_id, cuisines FROM members WHERE id {AMONG}", ids
+        )
+    }
+
+
+async def all_diners(db: Database) -> dict[int, Diner]:
+    return await diners(db, [member for (member,) in await db.all("SELECT id FROM members")])
+
+
+async def all_friendships(db: Database) -> tuple[tuple[int, int], ...]:
+    rows = await db.all("SELECT * FROM friendships WHERE member_id < friend_id")
+    return tuple((member, friend) for member, friend in rows)
