@@ -1,0 +1,136 @@
+"""Turn texts into terms, many at once, by the tables that training learned. Serving reads notes with it too.
+
+A term is a lemma ("noodle"), a denied lemma ("not fresh") or a phrase ("happy hour", "mac and cheese").
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+import scipy.sparse as sp
+from numpy.typing import NDArray
+
+from core.text.foods import LONGEST_NAME, food_stems
+from core.text.words import NEGATION_REACH, NOT, PAUSE, STOP, spell, split
+
+Ints = NDArray[np.intp]
+Keys = NDArray[np.uint64]
+"""Runs of up to four lemmas or spellings, each packed into one number."""
+
+KEY_BITS = np.uint64(16)
+MOST_SPELLINGS = 60_000  # so that an id fits in KEY_BITS
+
+_RARE = "?"  # a word that the tables lack
+_MARKS = ("", _RARE, NOT, PAUSE, STOP)  # the first is never read, so that no key begins with a zero
+
+
+@dataclass(frozen=True)
+class Scan:
+    """Some texts' tokens, end to end. Each text ends in a STOP."""
+
+    text: Ints
+    spelling: Ints
+    lemma: Ints
+
+
+class Speller:
+    """Knows each spelling's lemma, and which lemmas mean nothing by themselves."""
+
+    def __init__(self, lemmas: Mapping[str, str], fillers: Sequence[str]) -> None:
+        self.lemma_of, self.fillers = lemmas, fillers
+        self.spellings = [*_MARKS, *lemmas]
+        self.lemmas = list(dict.fromkeys([*_MARKS, *lemmas.values()]))
+        self._spelling_ids = {spelling: at for at, spelling in enumerate(self.spellings)}
+        self._lemma_ids = {lemma: at for at, lemma in enumerate(self.lemmas)}
+        self._lemma_ids_by_spelling = np.array([self._lemma_ids[lemmas.get(s, s)] for s in self.spellings])
+        empty = {*_MARKS, *fillers}
+        self._meaningful = np.array([lemma not in empty for lemma in self.lemmas])
+        self._edible = np.array([lemma in food_stems() for lemma in self.lemmas])
+
+    def scan(self, texts: pl.Series) -> Scan:
+        lists = split(texts.fill_null("")).list.concat(pl.Series([[STOP]]))
+        tokens = lists.explode(empty_as_null=False)
+        distinct = tokens.unique()
+        ids = [self._spelling_ids.get(spell(token), _MARKS.index(_RARE)) for token in distinct]
+        spelling = np.array(ids, np.intp)[tokens.cast(pl.Enum(distinct)).to_physical().to_numpy()]
+        text = np.repeat(np.arange(len(texts)), lists.list.len().to_numpy())
+        return Scan(text, spelling, self._lemma_ids_by_spelling[spelling])
+
+    def candidates(self, scan: Scan) -> Iterator[tuple[Ints, Keys]]:
+        """Where anything that might be a term starts, and its key."""
+        lemma = scan.lemma
+        meaningful = self._meaningful[lemma]
+        denied = self._denied(lemma, meaningful)
+        yield denied, np.uint64(_MARKS.index(NOT)) << KEY_BITS | pack(lemma, denied, 1)
+        meaningful[denied] = False
+        starts = np.flatnonzero(meaningful)
+        yield starts, pack(lemma, starts, 1)
+        pairs = starts[meaningful[starts + 1]]
+        yield pairs, pack(lemma, pairs, 2)
+        starts = starts[self._edible[lemma[starts]]]
+        for length in range(2, LONGEST_NAME + 1):  # only dishes run past two words
+            starts = starts[lemma[starts + length - 1] >= len(_MARKS)]
+            if length > 2:
+                names = starts[self._edible[lemma[starts + length - 1]]]
+                yield names, pack(lemma, names, length)
+
+    def sentences(self, scan: Scan) -> Ints:
+        """The number of each token's sentence. "But" starts a new one."""
+        return np.cumsum(scan.lemma == _MARKS.index(STOP))
+
+    def lengths(self, scan: Scan) -> Ints:
+        """Words in each text."""
+        is_word = (scan.lemma != _MARKS.index(STOP)) & (scan.lemma != _MARKS.index(PAUSE))
+        return np.bincount(scan.text, is_word).astype(np.intp)
+
+    def key(self, term: str) -> int:
+        key = 0
+        for lemma in term.split():
+            key = key << int(KEY_BITS) | self._lemma_ids[lemma]
+        return key
+
+    def _denied(self, lemma: Ints, meaningful: NDArray[np.bool_]) -> Ints:
+        reach, found = np.flatnonzero(lemma == _MARKS.index(NOT)), []
+        for _ in range(NEGATION_REACH):
+            reach = reach + 1
+            found.append(reach[meaningful[reach]])
+            reach = reach[~meaningful[reach] & (lemma[reach] >= len(_MARKS))]
+        return np.concatenate(found)
+
+
+class TermReader:
+    """Finds a fixed list of terms."""
+
+    def __init__(self, speller: Speller, terms: Sequence[str], labels: Sequence[str]) -> None:
+        self.speller = speller
+        self.terms = terms
+        self.labels = labels
+        """How people most often write each term: "fish tacos" for "fish taco"."""
+        self._keys = pl.Series([speller.key(term) for term in terms], dtype=pl.UInt64)
+
+    def mentions(self, scan: Scan) -> tuple[Ints, Ints]:
+        """The token at which each mention starts, and its term."""
+        starts, keys = map(np.concatenate, zip(*self.speller.candidates(scan), strict=True))
+        ids = pl.int_range(len(self._keys), eager=True)
+        terms = pl.Series(keys).replace_strict(self._keys, ids, default=-1).to_numpy()
+        return starts[terms >= 0], terms[terms >= 0]
+
+    def count(self, texts: Sequence[str]) -> sp.csr_array:
+        """How often each text has each term."""
+        scan = self.speller.scan(pl.Series(texts, dtype=pl.String))
+        starts, terms = self.mentions(scan)
+        ones = np.ones(len(terms), np.float32)
+        return sp.csr_array((ones, (scan.text[starts], terms)), shape=(len(texts), len(self.terms)))
+
+
+def pack(ids: Ints, starts: Ints, length: int) -> Keys:
+    keys = ids[starts].astype(np.uint64)
+    for step in range(1, length):
+        keys = keys << KEY_BITS | ids[starts + step].astype(np.uint64)
+    return keys
+
+
+def unpack(key: int, names: Sequence[str]) -> str:
+    rest, last = divmod(key, 1 << int(KEY_BITS))
+    return f"{unpack(rest, names)} {names[last]}" if rest else names[last]

@@ -1,0 +1,63 @@
+"""Cut text into words. Reviews, notes and cravings all start here."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import polars as pl
+
+from core.places.spelling import fold
+
+LONGEST_TEXT = 5000  # characters, as on Yelp; the rest is not read
+NEGATION_REACH = 3  # words after "not" among which the first that means something is denied
+
+# What punctuation, and the words that work like it, are read as.
+NOT, PAUSE, STOP = "not", ",", "."
+
+_TOKEN = r"\w+(?:['’]\w+)?|[.!?;\n]+|[,:()/&]"
+_TURNS = frozenset({"but", "however", "although", "though", "except"})
+_DENIALS = """not no never nothing without hardly barely nor neither cannot cant dont doesnt didnt isnt wasnt
+    arent werent wont wouldnt couldnt shouldnt havent hasnt hadnt aint"""
+_SPELLINGS = {
+    **dict.fromkeys(_DENIALS.split(), NOT),
+    **dict.fromkeys(_TURNS, STOP),
+    **dict.fromkeys(",:()/", PAUSE),
+    "n": "and",
+}
+
+
+def split(texts: pl.Series) -> pl.Series:
+    """Each text's words and punctuation, in lower case."""
+    return texts.str.head(LONGEST_TEXT).str.to_lowercase().str.extract_all(_TOKEN)
+
+
+@lru_cache(maxsize=1 << 16)
+def spell(token: str) -> str:
+    """The plain spelling of what `split` found: "café" is "cafe", "wasn’t" is NOT and "but" is STOP."""
+    if token[0] in ".!?;\n":
+        return STOP
+    plain = fold(token).replace(" ", "") or token
+    return _SPELLINGS.get(plain, plain)
+
+
+def stem(word: str) -> str:
+    """What a noun's singular and plural share. It need not be a word: "cookie" and "cookies" give "cooky"."""
+    if len(word) > 4 and word.endswith(("ies", "ie")):
+        return word.removesuffix("s").removesuffix("ie") + "y"
+    if len(word) > 4 and word.endswith(("ches", "shes", "oes", "sses", "che")):
+        return word.removesuffix("s").removesuffix("e")
+    return word if len(word) < 4 or word.endswith(("ss", "us")) else word.removesuffix("s")
+
+
+def stems(name: str) -> tuple[str, ...]:
+    """The stems of a short name, such as a dish's, a cuisine's or a place's."""
+    return tuple(stem(spell(word)) for word in fold(name).split())
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str  # as `spell` gives it
+    stem: str
+
+
+def words_of(text: str) -> list[Word]:
+    return [Word(word, stem(word)) for word in map(spell, split(pl.Series([text]))[0])]
