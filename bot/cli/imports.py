@@ -1,3 +1,69 @@
+"""`dinecast import`: bring in places, ratings and word lists."""
+
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from bot.cli.console import progress_bar
+from core.errors import DinecastError
+from core.settings import Settings
+
 app = typer.Typer()
+imports = typer.Typer(help="Bring in places and ratings. An import can be repeated.", no_args_is_help=True)
+app.add_typer(imports, name="import")
+
+
+@imports.command("yelp")
+def yelp(
+    path: Annotated[Path, typer.Argument(help="Yelp's download (zip or tar), or a folder of its files.")],
+    near: Annotated[
+        str | None, typer.Option(metavar="LAT,LON", help="Keep only the restaurants around this point.")
+    ] = None,
+    radius: Annotated[float, typer.Option(min=0.1, metavar="KM", help="How far around it.")] = 50,
+) -> None:
+    """Import the restaurants, reviews and friendships of the Yelp Open Dataset."""
+    from core.corpus.fields import coordinates
+    from core.corpus.yelp import import_yelp
+    from core.places.area import Area
+
+    area = None
+    if near is not None:
+        try:
+            latitude, longitude = coordinates(*map(float, near.split(",")))
+        except (TypeError, ValueError):
+            latitude = longitude = None
+        if latitude is None or longitude is None:
+            raise DinecastError(f"--near takes a latitude and a longitude, as in 39.95,-75.16, not {near!r}.")
+        area = Area(near, latitude, longitude, radius)
+    with progress_bar() as progress:
+        report = import_yelp(Settings(), progress, path, area)
+    print(report)
+
+
+@imports.command("csv")
+def csv(
+    folder: Annotated[Path, typer.Argument(help="Holds places.csv, ratings.csv and perhaps friends.csv.")],
+    name: Annotated[str, typer.Option(help="Imports with different names live side by side.")] = "csv",
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace the import of this name even with other places.")
+    ] = False,
+) -> None:
+    """Import places, ratings and friendships from CSV files."""
+    from core.corpus.tables import import_csv
+
+    with progress_bar() as progress:
+        report = import_csv(Settings(), progress, folder, name, replace)
+    print(report)
+
+
+@imports.command("lexicon")
+def lexicon(
+    folder: Annotated[Path, typer.Argument(help="Holds positive-words.txt and negative-words.txt.")],
+) -> None:
+    """Import Hu and Liu's opinion lexicon, for the text recommender."""
+    from core.corpus.lexicon import import_lexicon
+
+    with progress_bar() as progress:
+        report = import_lexicon(Settings(), progress, folder)
+    print(report)

@@ -1,0 +1,1 @@
+"""Imported data: the importers, the corpus that they write, and the generated town."""

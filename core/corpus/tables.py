@@ -1,0 +1,147 @@
+"""Import a folder of places.csv, ratings.csv and, optionally, friends.csv."""
+
+import re
+from pathlib import Path
+
+import polars as pl
+
+from core.corpus import cells
+from core.corpus.fields import coordinates, diets_named, tidy
+from core.corpus.report import ImportReport
+from core.corpus.sheets import Sheet, read_sheet
+from core.corpus.staging import staging
+from core.errors import DinecastError
+from core.places.cuisines import spell_cuisines
+from core.places.place import Listing
+from core.progress import Progress
+from core.settings import Settings
+
+RESERVED = ("yelp", "osm", "town", "member", "discord")
+
+
+def import_csv(
+    settings: Settings, progress: Progress, path: str | Path, name: str = "csv", replace: bool = False
+) -> ImportReport:
+    """Replace the source called `name`. If that holds mostly other places, it takes `replace` to do so."""
+    folder = Path(path)
+    if not re.fullmatch(r"[a-z][a-z0-9-]{0,29}", name) or name in RESERVED:
+        raise DinecastError(
+            "An import's name is up to 30 lower-case letters, digits and hyphens, starts with a letter, "
+            f"and is none of: {', '.join(RESERVED)}."
+        )
+    if not folder.is_dir():
+        raise DinecastError(f"{folder} is not a folder. Give the one that holds places.csv and ratings.csv.")
+    with staging(settings.folder, name) as stage:
+        progress("Reading places", 0)
+        places = _read_places(folder / "places.csv", stage.report)
+        changes = stage.check(places)
+        if len(changes.dropped) > len(changes.matched) and not replace:
+            raise DinecastError(
+                f'These files lack {len(changes.dropped):,} of the places imported as "{name}", so they look '
+                "like other data. Add --name NAME to keep both, or --replace to replace the earlier import."
+            )
+        progress("Reading ratings", 0.1)
+        stage.add_ratings(_read_ratings(folder / "ratings.csv", places, stage.report))
+        diners = stage.settle_ratings()
+        if (folder / "friends.csv").exists():
+            progress("Reading friendships", 0.7)
+            friends = _read_friends(folder / "friends.csv", stage.report)
+            stage.add_friendships(diners.enrol(friends["user_id"]), diners.enrol(friends["friend_id"]))
+        progress("Saving", 0.9)
+        return stage.commit(changes, stage.latest, diners)
+
+
+class _Sieve:
+    """Takes a sheet's bad rows out, and reports each kind with its first case."""
+
+    def __init__(self, sheet: Sheet, report: ImportReport) -> None:
+        self.rows, self._sheet, self._report = sheet.rows, sheet, report
+        for row in sheet.skipped:
+            report.skip(f"rows of {sheet.name}: {row.reason}", example=f"line {row.line}")
+
+    def drop(self, bad: pl.Expr, reason: str, column: str | None = None) -> None:
+        self._count(bad, f"rows of {self._sheet.name}: {reason}", column)
+        self.rows = self.rows.filter(~bad)
+
+    def require(self, *columns: str) -> None:
+        for column in columns:
+            self.drop(pl.col(column).is_null(), f"no {column}")
+
+    def convert(self, column: str, value: pl.Expr, wanted: str) -> None:
+        """A bad cell in an optional column costs only that cell."""
+        bad = pl.col(column).is_not_null() & value.is_null()
+        self._count(bad, f"cells of {self._sheet.name}: {column} is not {wanted}", column)
+        self.rows = self.rows.with_columns(value.alias(column))
+
+    def refuse_if_all_bad(self) -> None:
+        if self.rows.is_empty() and (len(self._sheet.rows) or self._sheet.skipped):
+            reasons = (
+                f"{reason.partition(': ')[2]} ({example})"
+                for reason, example in self._report.examples.items()
+                if reason.startswith(f"rows of {self._sheet.name}")
+            )
+            raise DinecastError(f"No row of {self._sheet.name} can be used: {'; '.join(reasons)}.")
+
+    def _count(self, bad: pl.Expr, reason: str, column: str | None) -> None:
+        if len(rows := self.rows.filter(bad)):
+            cell = f", {rows[column][0][:40]!r}" if column else ""
+            self._report.skip(reason, len(rows), f"line {rows['line'][0]}{cell}")
+
+
+def _read_places(path: Path, report: ImportReport) -> list[Listing]:
+    optional = ("categories", "city", "latitude", "longitude", "price")
+    synonyms = {
+        "categories": ("category", "cuisines", "cuisine"),
+        "latitude": ("lat",),
+        "longitude": ("lon", "lng", "long"),
+    }
+    sieve = _Sieve(read_sheet(path, ("place_id", "name"), optional, synonyms), report)
+    sieve.require("place_id", "name")
+    sieve.drop(~pl.col("place_id").is_first_distinct(), "the place_id is repeated", "place_id")
+    sieve.refuse_if_all_bad()
+    if sieve.rows.is_empty():
+        raise DinecastError(f"{path.name} has no places.")
+    for column, limit in (("latitude", 90), ("longitude", 180)):
+        degrees = cells.number(pl.col(column))
+        sieve.convert(column, pl.when(degrees.abs() <= limit).then(degrees), f"from -{limit} to {limit}")
+    sieve.convert("price", cells.price(pl.col("price")), "from 1 to 4")
+    listings = []
+    for _, outside_id, name, categories, city, *spot, price in sieve.rows.iter_rows():
+        cuisines = spell_cuisines(tidy(label) or "" for label in (categories or "").split(";"))
+        latitude, longitude = coordinates(*spot)
+        listings.append(
+            Listing(
+                outside_id=outside_id,
+                name=tidy(name) or outside_id,
+                cuisines=cuisines,
+                city=tidy(city),
+                latitude=latitude,
+                longitude=longitude,
+                price=price,
+                serves=diets_named(cuisines),
+            )
+        )
+    return listings
+
+
+def _read_ratings(path: Path, places: list[Listing], report: ImportReport) -> pl.DataFrame:
+    required = ("user_id", "place_id", "stars")
+    sieve = _Sieve(read_sheet(path, required, ("text", "date"), {"stars": ("rating",)}), report)
+    sieve.require(*required)
+    sieve.rows = sieve.rows.with_columns(value=cells.stars(pl.col("stars")))
+    cells.refuse_other_scale(sieve.rows, path.name)
+    sieve.drop(pl.col("value").is_null(), "stars are not from 1 to 5", "stars")
+    listed = pl.col("place_id").is_in([place.outside_id for place in places])
+    sieve.drop(~listed, "the place is not in places.csv", "place_id")
+    sieve.refuse_if_all_bad()
+    times, warning = cells.times(sieve.rows, "date")
+    if warning:
+        report.notes.append(f"{path.name}: {warning}")
+    return sieve.rows.select("text", diner="user_id", place="place_id", stars="value", time=times)
+
+
+def _read_friends(path: Path, report: ImportReport) -> pl.DataFrame:
+    sieve = _Sieve(read_sheet(path, ("user_id", "friend_id")), report)
+    sieve.require("user_id", "friend_id")
+    sieve.drop(pl.col("user_id") == pl.col("friend_id"), "the user is their own friend", "user_id")
+    return sieve.rows
