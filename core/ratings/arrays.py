@@ -70,6 +70,9 @@ class Sparse(NamedTuple):
     def holding(self, values: ArrayLike) -> "Sparse":
         return Sparse(self.starts, self.columns, floats(values))
 
+    def ones(self) -> "Sparse":
+        return self.holding(np.ones(len(self.columns), np.float32))
+
     def sums(self, values: ArrayLike) -> Floats:
         """Add up one value for each entry, row by row."""
         return floats(np.bincount(self.rows, np.asarray(values), self.height))
@@ -91,3 +94,10 @@ class Pairs(NamedTuple):
 
     def take(self, which: NDArray[np.intp] | Mask | slice) -> "Pairs":
         return Pairs(self.diners[which], self.places[which])
+
+
+def mutual(friendships: Pairs, people: int) -> Sparse:
+    """People × people, with a 1 both ways for each friendship. Repeats and self-links are ignored."""
+    one, other = friendships.take(friendships[0] != friendships[1])
+    links = (np.ones(2 * len(one), np.float32), (np.append(one, other), np.append(other, one)))
+    return Sparse.of(sp.csr_array(links, shape=(people, people))).ones()

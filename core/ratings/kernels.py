@@ -80,6 +80,18 @@ def product(left: Sparse, right: Sparse, width: int, pairs: Pairs) -> Floats:
 
 
 @compiled
+def dots(of_diners: Floats, of_places: Floats, pairs: Pairs) -> Floats:
+    """`of_diners @ of_places.T` at each pair."""
+    out = np.empty(len(pairs.diners), np.float32)
+    for pair in range(len(out)):
+        diner, place, total = pairs.diners[pair], pairs.places[pair], np.float32(0)
+        for column in range(of_diners.shape[1]):
+            total += of_diners[diner, column] * of_places[place, column]
+        out[pair] = total
+    return out
+
+
+@compiled
 def _solve_dual(vectors: Sparse, rated: Ints, error: Floats, scratch: Floats) -> Floats:
     """Solve (V Vᵀ + I) x = error by conjugate gradients, whose steps are linear in the history's length."""
     size = len(rated)
