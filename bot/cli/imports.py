@@ -1,4 +1,4 @@
-"""`dinecast import`: bring in places, ratings and word lists."""
+"""`dinecast import` brings in places, ratings and word lists, and `dinecast generate` invents some."""
 
 from pathlib import Path
 from typing import Annotated
@@ -57,6 +57,16 @@ def csv(
     print(report)
 
 
+@imports.command("osm")
+def osm(file: Annotated[Path, typer.Argument(help="Overpass JSON or GeoJSON.")]) -> None:
+    """Import restaurants from an OpenStreetMap export."""
+    from core.corpus.osm import import_osm
+
+    with progress_bar() as progress:
+        report = import_osm(Settings(), progress, file)
+    print(report)
+
+
 @imports.command("lexicon")
 def lexicon(
     folder: Annotated[Path, typer.Argument(help="Holds positive-words.txt and negative-words.txt.")],
@@ -66,4 +76,18 @@ def lexicon(
 
     with progress_bar() as progress:
         report = import_lexicon(Settings(), progress, folder)
+    print(report)
+
+
+@app.command()
+def generate(
+    folder: Annotated[Path, typer.Argument(help="Where to write the three JSON files.")],
+    scale: Annotated[float, typer.Option(min=0, max=4, help="Of the real download's size, 9 GB.")] = 0.01,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+) -> None:
+    """Write an invented town in Yelp's format, to try imports and training at any size."""
+    from core.corpus.town_dump import write_dump
+
+    with progress_bar() as progress:
+        report = write_dump(folder, scale, seed, progress)
     print(report)

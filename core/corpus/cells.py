@@ -93,7 +93,7 @@ def _time_of_day(cell: pl.Expr) -> pl.Expr:
 
 
 def refuse_other_scale(rows: pl.DataFrame, name: str) -> None:
-    """In marks out of ten, a 4 is a bad meal. So a few stars above 5 are slips, and many are another scale."""
+    """In marks out of ten, a 4 is a bad meal. A few stars above 5 are slips; many are another scale."""
     high = rows.filter(number(pl.col("stars")) > 5)
     if len(high) > max(1, len(rows) / 10):
         raise DinecastError(

@@ -7,6 +7,7 @@ can merge. So every doubt ends in a new place.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 from rapidfuzz import fuzz
@@ -23,6 +24,9 @@ RESPELLED = 70  # and that lets an id go on meaning the same restaurant
 
 _FILLER = {"the", "and", "restaurant", "restaurante", "ristorante", "cafe", "bar", "grill", "kitchen"}
 
+Coverage = Callable[[np.ndarray, np.ndarray], np.ndarray]
+"""Which of these latitudes and longitudes an import would have listed a restaurant at."""
+
 Pairs = Iterator[tuple[int, Known]]
 """Positions among the incoming listings, each with a stored listing that it may be, the likeliest first."""
 
@@ -31,11 +35,11 @@ def reconcile(
     source: str,
     incoming: Sequence[Listing],
     known: Sequence[Known],
-    covers: Callable[[Known], bool] = lambda _: True,
+    covers: Coverage | None = None,
     server_areas: Mapping[int, Area] = {},
 ) -> Changes:
-    """Match listings and places one to one. The source's other listings are dropped where `covers` says
-    that this import would have held them."""
+    """Match listings and places one to one. The source's other listings are dropped, if this import
+    covers them; by default it covers everywhere."""
     own = [old for old in known if old.source == source]
     positions = {listing.outside_id: position for position, listing in enumerate(incoming)}
     same_id = [(positions[old.outside_id], old) for old in own if old.outside_id in positions]
@@ -58,8 +62,10 @@ def reconcile(
     others = [old for old in known if old.place not in listed]
     match(_neighbours(unmatched, others))
     match(_found_at_last(unmatched, free(others), server_areas))
-    dropped = [old.place for old in free(own) if not old.dropped and covers(old)]
-    return Changes(list(unmatched.values()), matched, dropped)
+    missing = [old for old in free(own) if not old.dropped]
+    if covers and missing:
+        missing = list(compress(missing, covers(*_coordinates(missing))))
+    return Changes(list(unmatched.values()), matched, [old.place for old in missing])
 
 
 def likeness(name: str, other: str) -> float:

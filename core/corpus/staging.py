@@ -8,7 +8,7 @@ import asyncio
 import json
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -18,11 +18,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from core.corpus.corpus import FORMAT, scan_stored_ratings
-from core.corpus.identity import reconcile
+from core.corpus.identity import Coverage, reconcile
 from core.corpus.report import ImportReport
 from core.corpus.roll import Roll
 from core.errors import DinecastError
 from core.folder import DataFolder
+from core.places.area import Area
 from core.places.place import Listing
 from core.shelf import exclusive, flush
 from core.store import listings
@@ -77,17 +78,15 @@ class Stage:
         pairs = np.minimum(diners, friends) << 32 | np.maximum(diners, friends)
         self._friendships.append(pairs[diners != friends])
 
-    def check(self, places: Sequence[Listing], covers: Callable[[Known], bool] = lambda _: True) -> Changes:
+    def check(self, places: Sequence[Listing], covers: Coverage | None = None) -> Changes:
         """What committing these listings would do to the places. See `reconcile`."""
 
-        async def read() -> list[Known]:
+        async def read() -> tuple[list[Known], dict[int, Area]]:
             async with open_database(self._folder) as db:
-                return await listings.known_listings(db)
+                return await listings.known_listings(db), await listings.server_areas(db)
 
-        changes = reconcile(self._source, places, asyncio.run(read()), covers)
-        self.report.places, self.report.new_places = len(places), len(changes.new)
-        self.report.dropped_places = len(changes.dropped)
-        return changes
+        known, server_areas = asyncio.run(read())
+        return reconcile(self._source, places, known, covers, server_areas)
 
     def commit(self, changes: Changes, as_of: date | None, diners: Roll | None = None) -> ImportReport:
         corpus = None
@@ -100,6 +99,8 @@ class Stage:
                 await listings.commit_import(db, self._source, changes, as_of, corpus)
 
         asyncio.run(write())
+        self.report.places = len(changes.new) + len(changes.matched)
+        self.report.new_places, self.report.dropped_places = len(changes.new), len(changes.dropped)
         return self.report
 
     def _seal(self, diners: Roll) -> None:

@@ -88,6 +88,8 @@ def generate_town(
     rng = np.random.default_rng(seed)
     district_count = max(1, places // _PLACES_PER_DISTRICT)
     centres_km = rng.uniform(-1, 1, (district_count, 2)) * np.sqrt(district_count)
+    # In strips, so that districts with near numbers are near each other.
+    centres_km = centres_km[np.lexsort((centres_km[:, 1], np.rint(centres_km[:, 0] / 6)))]
     districts = np.arange(places) % district_count
     spots_km = centres_km[districts] + rng.normal(0, 0.4, (places, 2))
     listings, kitchens = invent_places(rng, CENTRE + spots_km / _KM_PER_DEGREE)

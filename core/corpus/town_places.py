@@ -25,11 +25,13 @@ class Kitchen:
 
 # fmt: off
 KITCHENS = tuple(Kitchen(*row) for row in (
-    ("italian", 9, 2.5, 0.8, "Trattoria, Osteria, Cucina, Casa", "Velluto, Fiorella, del Faro, Nebbia, Lucciola",
+    ("italian", 9, 2.5, 0.8, "Trattoria, Osteria, Cucina, Casa",
+     "Velluto, Fiorella, del Faro, Nebbia, Lucciola",
      "lasagna, gnocchi, risotto, carbonara, ravioli, tiramisu"),
     ("pizza", 8, 1.5, 0.9, "Nino's, Ember, Crooked Crust, Forno Blu", "Pizza, Pizzeria, Slices",
      "margherita pizza, pepperoni pizza, calzone, garlic bread, caesar salad"),
-    ("mexican", 8, 1.5, 0.7, "Taquería, Cantina, Fonda, Cocina", "El Farol, La Cigüeña, Doña Inés, Azul, Limón",
+    ("mexican", 8, 1.5, 0.7, "Taquería, Cantina, Fonda, Cocina",
+     "El Farol, La Cigüeña, Doña Inés, Azul, Limón",
      "fish tacos, enchiladas, carnitas, guacamole, quesadilla, churros"),
     ("burgers", 7, 1.4, 0.4, "Big Otto's, Flat Top, Dockside, Hattie's", "Burgers, Burger Shack, Patties",
      "cheeseburger, fries, onion rings, milkshake, veggie burger"),
@@ -90,8 +92,9 @@ _SHIFTS = (
     ("17:30-1:0", ("Monday", "Tuesday")),
     ("7:0-15:0", ()),
 )
-WEEKS = tuple({day: span for day in DAYS if day not in off} for span, off in _SHIFTS)
-"""In Yelp's form."""
+_WEEKS = ({day: span for day in DAYS if day not in off} for span, off in _SHIFTS)
+HOURS = {opening_hours(week): week for week in _WEEKS}
+"""Yelp's form of each of the town's opening hours."""
 
 
 def invent_places(rng: np.random.Generator, spots: np.ndarray) -> tuple[list[Listing], np.ndarray]:
@@ -99,7 +102,7 @@ def invent_places(rng: np.random.Generator, spots: np.ndarray) -> tuple[list[Lis
     shares = np.array([kitchen.share for kitchen in KITCHENS])
     kitchens = rng.choice(len(KITCHENS), len(spots), p=shares / shares.sum())
     cuisines = [kitchen.cuisine for kitchen in KITCHENS]
-    hours = [opening_hours(week) for week in WEEKS]
+    hours = list(HOURS)
     used: Counter[str] = Counter()
     listings = []
     for number, (latitude, longitude) in enumerate(spots.round(6).tolist()):
@@ -113,7 +116,7 @@ def invent_places(rng: np.random.Generator, spots: np.ndarray) -> tuple[list[Lis
             name = _name(rng, kitchen, street, used)
         price = 1 if is_branch else int(np.clip(round(rng.normal(kitchen.price, 0.55)), 1, 4))
         serves, lacks = _diets(rng, kitchen)
-        week = -1 if kitchen.cuisine == "breakfast" else rng.integers(len(WEEKS) - 1)
+        week = -1 if kitchen.cuisine == "breakfast" else rng.integers(len(hours) - 1)
         listings.append(
             Listing(
                 outside_id=f"p{number}",

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from core.diner import Diner
+from core.places.catalog import PlaceIds
 from core.places.place import Place
 from core.places.spelling import fold
+from core.ranking.guide import Guide
 
 MISERY = 2.5  # stars; a place forecast under this for anyone comes after all the others
 MAX_WEIGHT = 3.0  # nobody counts for more than this many of anyone else
@@ -27,6 +30,16 @@ class Outing:
     """Their best forecast among the places that the group could have chosen."""
     got: float
     """The chosen place's stars: their own rating once given, and until then the forecast."""
+
+
+def expected_stars(guide: Guide, diners: Sequence[Diner], places: PlaceIds) -> NDArray[np.float64]:
+    """A row for each attendee: their own stars where they have rated the place, and else the forecast."""
+    stars = np.empty((len(diners), len(places)))
+    for row, diner in zip(stars, diners, strict=True):
+        row[:] = guide.forecast(diner, places).stars
+        rated = np.isin(places, list(diner.ratings))
+        row[rated] = [diner.ratings[place] for place in places[rated].tolist()]
+    return stars
 
 
 def weights(histories: Sequence[Sequence[Outing]]) -> NDArray[np.float64]:

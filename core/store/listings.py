@@ -12,6 +12,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from core.folder import DataFolder
+from core.places.area import Area
 from core.places.catalog import Catalog
 from core.places.place import Details, Diet, Listing, Place
 from core.store.database import Database, Transaction
@@ -77,7 +78,7 @@ async def load_corpus(db: Database, folder: DataFolder) -> "Corpus":
 async def live_corpus_folders(db: Database) -> dict[str, str]:
     """Their names, by source."""
     rows = await db.all("SELECT source, corpus FROM imports WHERE corpus IS NOT NULL")
-    return {source: corpus for source, corpus in rows}
+    return {row["source"]: row["corpus"] for row in rows}
 
 
 async def place_aliases(db: Database) -> dict[str, int]:
@@ -85,7 +86,7 @@ async def place_aliases(db: Database) -> dict[str, int]:
     rows = await db.all(
         "SELECT source || ':' || outside_id, place_id FROM listings WHERE outside_id IS NOT NULL"
     )
-    return {alias: place for alias, place in rows}
+    return {row[0]: row[1] for row in rows}
 
 
 async def revision(db: Database) -> int:
@@ -111,6 +112,11 @@ async def known_listings(db: Database) -> list[Known]:
            FROM listings JOIN places ON places.id = place_id ORDER BY place_id"""
     )
     return [Known(*row) for row in rows]
+
+
+async def server_areas(db: Database) -> dict[int, Area]:
+    rows = await db.all("SELECT server_id, name, latitude, longitude, radius_km FROM areas")
+    return {server: Area(*area) for server, *area in rows}
 
 
 async def commit_import(
@@ -165,13 +171,14 @@ def _columns(details: Details) -> tuple[Any, ...]:
 
 
 def _read_as_one(listings: Sequence[sqlite3.Row]) -> Place:
-    """The newest source that still lists the place speaks first, and the others fill its gaps."""
+    """The living map speaks first, then the newest data, and each fills the gaps of those before it."""
     if len(listings) == 1:
         return _place(listings[0])
-    ranked = sorted(
-        listings, key=lambda row: (row["source"] != MEMBER, not row["dropped"], row["as_of"] or "")
-    )
-    place, *others = map(_place, reversed(ranked))
+
+    def authority(row: sqlite3.Row) -> tuple[object, ...]:
+        return row["source"] != MEMBER, not row["dropped"], row["source"] == "osm", row["as_of"] or ""
+
+    place, *others = map(_place, sorted(listings, key=authority, reverse=True))
     for other in others:
         if other.sources != (MEMBER,):  # a member's words were meant for their own server alone
             place = replace(
