@@ -12,7 +12,7 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from core.text.foods import LONGEST_NAME, food_stems
-from core.text.words import NEGATION_REACH, NOT, PAUSE, STOP, spell, split
+from core.text.words import NOT, PAUSE, STOP, spell, split
 
 Ints = NDArray[np.intp]
 Keys = NDArray[np.uint64]
@@ -20,6 +20,7 @@ Keys = NDArray[np.uint64]
 
 KEY_BITS = np.uint64(16)
 MOST_SPELLINGS = 60_000  # so that an id fits in KEY_BITS
+NEGATION_REACH = 3  # words after "not", of which the first that means something is denied
 
 _RARE = "?"  # a word that the tables lack
 _MARKS = ("", _RARE, NOT, PAUSE, STOP)  # the first is never read, so that no key begins with a zero
@@ -107,7 +108,12 @@ class TermReader:
         self.terms = terms
         self.labels = labels
         """How people most often write each term: "fish tacos" for "fish taco"."""
+        self._ids = {term: at for at, term in enumerate(terms)}
         self._keys = pl.Series([speller.key(term) for term in terms], dtype=pl.UInt64)
+
+    def find(self, words: Sequence[str]) -> int | None:
+        """The term that these words are, each as `spell` gives it."""
+        return self._ids.get(" ".join(self.speller.lemma_of.get(word, word) for word in words))
 
     def mentions(self, scan: Scan) -> tuple[Ints, Ints]:
         """The token at which each mention starts, and its term."""

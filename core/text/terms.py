@@ -1,4 +1,4 @@
-"""Read the corpus's reviews into counts of terms, once, for the forecast, the menus and the text recommender."""
+"""Read the corpus's reviews into counts of terms, once, for everything that learns from text."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from core.corpus.corpus import Corpus
 from core.diner import LIKED
-from core.text.reader import TermReader
+from core.text.reader import Speller, TermReader
 
 MOST_REVIEWS = 1_500_000  # about 1 GB of counts
 SAMPLE = 200_000  # reviews from which the terms and their tones are learned
@@ -25,7 +25,7 @@ _STARS_TONE = 0.75  # log odds for each star above or below three
 @dataclass(frozen=True)
 class ReviewTerms:
     counts: sp.csr_array
-    """Reviews by terms, with a row for each of `Corpus.ratings()`. A review that was not read has an empty one."""
+    """Reviews by terms, with a row for each of `Corpus.ratings()`, empty where no review was read."""
     tones: NDArray[np.int8]
     """For each of `counts.data`: 1 where the review praises the term, -1 where it complains of it, else 0."""
     lengths: NDArray[np.int16]
@@ -33,8 +33,11 @@ class ReviewTerms:
     reader: TermReader
     dishes: Sequence[int]
     """The terms that name one."""
-    term_tones: NDArray[np.float32]
-    """The log odds that each term adds to a review's being good; 0 for most."""
+
+    @classmethod
+    def none(cls, ratings: int) -> "ReviewTerms":
+        counts, reader = sp.csr_array((ratings, 0), dtype=np.float32), TermReader(Speller({}, []), [], [])
+        return cls(counts, np.zeros(0, np.int8), np.zeros(ratings, np.int16), reader, [])
 
     @property
     def vocabulary(self) -> Sequence[str]:
@@ -73,7 +76,7 @@ def read_terms(corpus: Corpus) -> ReviewTerms | None:
         ),
         shape=(total, len(reader.terms)),
     )
-    return ReviewTerms(matrix, np.concatenate(tones), lengths, reader, dishes, term_tones)
+    return ReviewTerms(matrix, np.concatenate(tones), lengths, reader, dishes)
 
 
 def _rows_to_read(ratings: pl.LazyFrame) -> pl.Series:
@@ -93,6 +96,7 @@ def _batches(ratings: pl.LazyFrame, rows: pl.Series) -> Iterator[pl.DataFrame]:
 
 
 def _learn_tones(reader: TermReader, sample: Sequence[pl.DataFrame]) -> NDArray[np.float32]:
+    """The log odds that each term adds to a review's being good; 0 for most."""
     liked = np.concatenate([batch["stars"].to_numpy() for batch in sample]) >= LIKED
     said = sp.vstack([reader.count(batch["text"]) for batch in sample], "csr").sign()
     good, bad = liked @ said, ~liked @ said

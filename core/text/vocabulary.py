@@ -21,6 +21,7 @@ RAREST = 3  # mentions in the sample
 _SPELLING_SAMPLE = 4  # words are far fewer than phrases, so one batch in this many shows them
 # spaCy would drop these, or merge them with a word that means something else at a table.
 _KEPT_AS_WRITTEN = frozenset({"better", "best", "worst", "empty", "bit", "dining", "dressing", "parking"})
+_LISTS = ("soup salad", "soup sandwich", "salad soup", "burger fry")  # two dishes, written with no comma
 
 
 def learn_vocabulary(batches: Sequence[pl.Series]) -> tuple[TermReader, list[int]]:
@@ -102,7 +103,7 @@ def _match_dishes(nlp: Language, terms: Sequence[str]) -> set[str]:
     dishes = set()
     for term in terms:
         words = term.split()
-        if words[0] in food_stems() and words[-1] in food_stems():
+        if words[0] in food_stems() and words[-1] in food_stems() and not term.startswith(_LISTS):
             parts = list(find_foods(words))
             names = [name for _, _, name in parts]
             if " ".join(names) == term and len(set(words)) == len(words):

@@ -8,15 +8,14 @@ import polars as pl
 from core.places.spelling import fold
 
 LONGEST_TEXT = 5000  # characters, as on Yelp; the rest is not read
-NEGATION_REACH = 3  # words after "not" among which the first that means something is denied
 
 # What punctuation, and the words that work like it, are read as.
 NOT, PAUSE, STOP = "not", ",", "."
 
 _TOKEN = r"\w+(?:['’]\w+)?|[.!?;\n]+|[,:()/&]"
 _TURNS = frozenset({"but", "however", "although", "though", "except"})
-_DENIALS = """not no never nothing without hardly barely nor neither cannot cant dont doesnt didnt isnt wasnt
-    arent werent wont wouldnt couldnt shouldnt havent hasnt hadnt aint"""
+_DENIALS = """not no non never nothing without hardly barely nor neither cannot cant dont doesnt didnt isnt
+    wasnt arent werent wont wouldnt couldnt shouldnt havent hasnt hadnt aint"""
 _SPELLINGS = {
     **dict.fromkeys(_DENIALS.split(), NOT),
     **dict.fromkeys(_TURNS, STOP),
@@ -55,9 +54,10 @@ def stems(name: str) -> tuple[str, ...]:
 
 @dataclass(frozen=True, slots=True)
 class Word:
+    typed: str  # in lower case
     text: str  # as `spell` gives it
     stem: str
 
 
 def words_of(text: str) -> list[Word]:
-    return [Word(word, stem(word)) for word in map(spell, split(pl.Series([text]))[0])]
+    return [Word(token, spell(token), stem(spell(token))) for token in split(pl.Series([text]))[0]]

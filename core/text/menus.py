@@ -1,0 +1,148 @@
+"""What a place serves and is known for, and what a diner writes about."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.diner import Diner
+from core.folder import DataFolder
+from core.places.place import Place
+from core.text.aspects import ASPECTS, aspects_in
+from core.text.foods import Dish, dish_named
+from core.text.model import NO_TERM, TextModel
+from core.text.typical import ANYWHERE, every_typical_dish, typical_dishes
+from core.text.words import PAUSE, STOP, stems, words_of
+
+MOST_DISHES = 8
+MOST_OPINIONS = 6
+MOST_ASPECTS = 3
+USUAL_LENGTH = 70  # words, for someone who has written nothing
+
+_FEWEST_DISHES = 3  # a shorter menu is filled up with typical ones
+_AGREEMENT = 2  # reviews that must say a thing before it is repeated
+_PASSING = 0.03  # of a place's reviews; fewer is a passing remark
+_LIFT = 1.5  # times as often as in reviews of any place
+_FAULTS = frozenset({"wait", "noise"})  # happy diners mention these too, but never as praise
+
+
+@dataclass(frozen=True)
+class Menu:
+    dishes: tuple[Dish, ...]
+    """The best known first. Never empty."""
+    praised: tuple[str, ...]
+    """Dishes and aspects, such as "fish tacos" and "service", the most praised first."""
+    criticised: tuple[str, ...]
+    from_reviews: bool
+    """Whether reviews gave the first dish. Otherwise all are guessed from the cuisine."""
+    typical: tuple[Dish, ...]
+    """Of its cuisines or, where none is known, of restaurants anywhere. Never empty."""
+
+
+@dataclass(frozen=True)
+class Habits:
+    words: int
+    """In their usual review."""
+    aspects: tuple[str, ...]
+    """Those of `ASPECTS` that they speak of most."""
+
+
+@dataclass(frozen=True)
+class _Tally:
+    name: str
+    mentions: int
+    praise: int
+    complaints: int
+
+
+class Menus:
+    """Immutable, so any thread may ask it. It answers with no model too."""
+
+    def __init__(self, model: TextModel | None = None) -> None:
+        self._model = model
+
+    @classmethod
+    def open(cls, folder: DataFolder) -> "Menus":
+        return cls(TextModel.open(folder))
+
+    @cached_property
+    def dishes(self) -> frozenset[str]:
+        """The name of every dish that a menu can hold."""
+        mined = (self._model.reader.labels[term] for term in self._model.dishes) if self._model else ()
+        return frozenset({*mined, *(dish.name for dish in every_typical_dish())})
+
+    def of(self, place: Place) -> Menu:
+        typical = typical_dishes(place)
+        mined, aspects = self._tallies(place, typical)
+        dishes = [dish_named(tally.name) for tally in mined[:MOST_DISHES]]
+        if len(dishes) < _FEWEST_DISHES:
+            named = {stems(dish.name)[-1] for dish in dishes}
+            dishes += [dish for dish in typical if stems(dish.name)[-1] not in named]
+        praised = [
+            tally for tally in (*mined, *aspects) if tally.praise >= max(_AGREEMENT, 2 * tally.complaints + 1)
+        ]
+        criticised = [
+            tally for tally in (*mined, *aspects) if tally.complaints >= max(_AGREEMENT, tally.praise)
+        ]
+        praised.sort(key=lambda tally: tally.complaints - tally.praise)
+        criticised.sort(key=lambda tally: tally.praise - 2 * tally.complaints)
+        return Menu(
+            tuple(dishes[:MOST_DISHES]) or ANYWHERE,
+            tuple(tally.name for tally in praised if tally.name not in _FAULTS)[:MOST_OPINIONS],
+            tuple(tally.name for tally in criticised)[:MOST_OPINIONS],
+            from_reviews=bool(mined),
+            typical=typical or ANYWHERE,
+        )
+
+    def stars(self, place: int) -> tuple[int, ...]:
+        """How many of the corpus's ratings gave the place 1, 2, 3, 4 and 5 stars."""
+        if self._model and (row := self._model.places.rows([place])[0]) >= 0:
+            return tuple(self._model.places.stars[row].tolist())
+        return (0,) * 5
+
+    def habits(self, diner: Diner) -> Habits:
+        """From their notes and their corpus reviews. Reviews, being the fuller, set the length."""
+        notes = list(diner.notes.values())
+        aspects = Counter(aspect for note in notes for aspect in aspects_in(note))
+        words = sum(word.text not in (PAUSE, STOP) for note in notes for word in words_of(note))
+        length = round(words / len(notes)) if notes else 0
+        if self._model and (row := self._model.diners.row(diner.alias)) is not None:
+            aspects += Counter(dict(zip(ASPECTS, self._model.diners.aspects[row].tolist(), strict=True)))
+            length = int(self._model.diners.lengths[row]) or length
+        return Habits(
+            length or USUAL_LENGTH, tuple(aspect for aspect, _ in aspects.most_common(MOST_ASPECTS))
+        )
+
+    def _tallies(self, place: Place, typical: tuple[Dish, ...]) -> tuple[list[_Tally], list[_Tally]]:
+        """The place's own dishes, the best known first, and the aspects that its reviews dwell on."""
+        if not self._model or (row := self._model.places.rows([place.id])[0]) < 0:
+            return [], []
+        places, reader, rates = self._model.places, self._model.reader, self._model.index.rates
+        reviews = int(places.reviews[row])
+        likely = {stems(dish.name)[-1] for dish in typical}
+        dishes = []
+        for term, counts in zip(places.dishes[row].tolist(), places.dish_tallies[row].tolist(), strict=True):
+            if term == NO_TERM or counts[0] < reviews * max(_PASSING, _LIFT * rates[term]):
+                continue
+            # One mention may be of a meal elsewhere, so it counts only where the cuisine agrees.
+            if counts[0] >= _AGREEMENT or reader.terms[term].split()[-1] in likely:
+                dishes.append(_Tally(reader.labels[term], *counts))
+        aspects = [
+            _Tally(name, *counts)
+            for name, counts in zip(ASPECTS, places.aspect_tallies[row].tolist(), strict=True)
+        ]
+        return _fullest_names(dishes), [
+            tally for tally in aspects if tally.mentions >= 3 * _PASSING * reviews
+        ]
+
+
+def _fullest_names(dishes: list[_Tally]) -> list[_Tally]:
+    """Without those that are mostly part of a longer one, as "potato fries" is of "sweet potato fries"."""
+    spelled = {dish: f" {' '.join(stems(dish.name))} " for dish in dishes}
+    return [
+        dish
+        for dish, words in spelled.items()
+        if not any(
+            words in longer and other is not dish and 2 * other.mentions >= dish.mentions
+            for other, longer in spelled.items()
+        )
+    ]
