@@ -46,7 +46,7 @@ def csv(
     folder: Annotated[Path, typer.Argument(help="Holds places.csv, ratings.csv and perhaps friends.csv.")],
     name: Annotated[str, typer.Option(help="Imports with different names live side by side.")] = "csv",
     replace: Annotated[
-        bool, typer.Option("--replace", help="Replace the import of this name even with other places.")
+        bool, typer.Option("--replace", help="Replace the import of this name even with other data.")
     ] = False,
 ) -> None:
     """Import places, ratings and friendships from CSV files."""

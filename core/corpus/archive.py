@@ -92,7 +92,7 @@ class Download:
         if self._tar:
             # This reads only as far as the member. Going back to an earlier one unpacks the tar again.
             member = next((m for m in self._tar if m.isfile() and _is_named(m.name, pattern)), None)
-            return member and self._tar.extractfile(member)
+            return self._tar.extractfile(member) if member else None
         if self._zip:
             name = self._find(self._zip.namelist(), pattern)
             return self._stack.enter_context(self._zip.open(name)) if name else None

@@ -12,18 +12,32 @@ _SPREADSHEET_EPOCH = pl.date(1899, 12, 30)
 
 def number(cell: pl.Expr) -> pl.Expr:
     """With a decimal point or a decimal comma. No column that we read is large enough for thousands."""
-    plain = cell.str.strip_prefix("'").str.replace_many([",", "−"], [".", "-"])
+    plain = cell.str.normalize("NFKC").str.strip_prefix("'").str.replace_many([",", "−"], [".", "-"])
     value = plain.cast(pl.Float64, strict=False)
     return pl.when(value.is_finite()).then(value)
 
 
 def stars(cell: pl.Expr) -> pl.Expr:
     """From "4", "4,5", "4½", "4/5", "4 stars" or "★★★★☆", if that is from 1 to 5."""
-    cell = cell.str.replace_all("\ufe0f", "").str.replace(r"\s*(½| 1/2)", ".5")
+    cell = cell.str.replace_all("\ufe0f", "").str.replace(r"\s*(½| 1/2)", ".5").str.normalize("NFKC")
     written = number(cell.str.replace(r"(?i)\s*((/|out of|of)\s*5([.,]0)?)?\s*(stars?|[★⭐*])?$", ""))
     drawn = cell.str.count_matches("[★⭐*]") + cell.str.contains(".5", literal=True) / 2
     value = pl.when(cell.str.contains(r"^[★⭐*]+(\.5)?☆*$")).then(drawn).otherwise(written)
     return pl.when(value.is_between(1, 5)).then(value)
+
+
+def degrees(cell: pl.Expr, limit: int) -> pl.Expr:
+    """From "-12.5", "12,5°" or "12.5° W", if that is within the limit."""
+    value = number(cell.str.replace(r"\s*°?\s*[NESW]?$", ""))
+    value = pl.when(cell.str.contains("[SW]$")).then(-value.abs()).otherwise(value)
+    return pl.when(value.abs() <= limit).then(value)
+
+
+def reference(cell: pl.Expr, ids: pl.Series) -> pl.Expr:
+    """An id as another file spells it. An export writes 12 as 12.0 if its column has a blank."""
+    known, whole = ids.implode(), cell.str.replace(r"^(\d+)\.0$", "$1")
+    spellings = (pl.when(spelling.is_in(known)).then(spelling) for spelling in (cell, whole, cell + ".0"))
+    return pl.coalesce(*spellings, cell)
 
 
 def price(cell: pl.Expr) -> pl.Expr:
@@ -38,7 +52,7 @@ def times(rows: pl.DataFrame, column: str) -> tuple[pl.Series, str | None]:
     01/02/2024 is read only if the column's other dates show whether the day or the month comes first.
     """
     cells = rows.select(cell=column).unique().drop_nulls()
-    cell = pl.col("cell")
+    cell = pl.col("cell").str.normalize("NFKC")
     day = cell.str.replace(_CLOCK, "").str.replace_all(r"(\d)(st|nd|rd|th)\b|,", "$1").str.strip_chars()
     day = day.str.replace(r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\s+", "")
     day = day.str.replace(r"^(\d{1,2}-[A-Za-z]+-)(\d\d)$", "${1}20${2}")

@@ -11,9 +11,9 @@ _UNPRINTABLE = dict.fromkeys([*range(32), *range(127, 160)], " ") | dict.fromkey
 )
 
 
-def tidy(text: str | None) -> str | None:
+def tidy(text: str | None, longest: int | None = LONGEST_FIELD) -> str | None:
     """One line of printable text, or None for a blank."""
-    return " ".join((text or "").translate(_UNPRINTABLE).split())[:LONGEST_FIELD] or None
+    return " ".join((text or "").translate(_UNPRINTABLE).split())[:longest] or None
 
 
 def coordinates(latitude: float | None, longitude: float | None) -> tuple[float, float] | tuple[None, None]:

@@ -123,7 +123,7 @@ def _namesakes(incoming: Mapping[int, Listing], stored: Sequence[Known]) -> Pair
     if not stored:
         return
     old = {key(listing): listing for listing in stored}
-    counts = Counter(map(key, (*stored, *incoming.values())))
+    counts = Counter(map(key, stored)) + Counter(map(key, incoming.values()))
     for position, listing in list(incoming.items()):
         twin = old.get(key(listing))
         if twin and counts[key(listing)] == 2 and None in (listing.latitude, twin.latitude):
@@ -141,7 +141,7 @@ def _found_at_last(
     for position, listing in incoming.items():
         named[tuple(_words(listing.name))].append((position, listing))
     for old in added:
-        if old.server_id in areas:
+        if old.server_id is not None and old.server_id in areas:
             candidates = named[tuple(_words(old.name))]
             inside = areas[old.server_id].holds(*_coordinates([listing for _, listing in candidates]))
             if inside.sum() == 1:
@@ -156,6 +156,5 @@ def _coordinates(listings: Sequence[Listing | Known]) -> np.ndarray:
 def _in_space(listings: Sequence[Listing | Known]) -> np.ndarray:
     """Points in three dimensions, in km, where short distances need no trigonometry."""
     lat, lon = np.radians(_coordinates(listings))
-    return EARTH_RADIUS_KM * np.column_stack(
-        [np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)]
-    )
+    across = EARTH_RADIUS_KM * np.cos(lat)
+    return np.column_stack([across * np.cos(lon), across * np.sin(lon), EARTH_RADIUS_KM * np.sin(lat)])

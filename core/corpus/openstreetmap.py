@@ -2,11 +2,11 @@
 
 import asyncio
 import tempfile
-import time
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 import aiohttp
@@ -121,7 +121,7 @@ class _Service:
     async def ask(self, method: str, url: str, **request: Any) -> bytes:
         async with self._turn:
             for _ in range(TRIES):
-                wait_s = self._free_at - time.monotonic()
+                wait_s = self._free_at - monotonic()
                 if wait_s > LONGEST_WAIT_S:
                     break
                 if wait_s > 0:
@@ -157,4 +157,4 @@ class _Service:
         except aiohttp.ClientError as error:
             raise DinecastError(f"{self._name} could not be reached. Try again later.") from error
         finally:
-            self._free_at = time.monotonic() + rest_s
+            self._free_at = monotonic() + rest_s

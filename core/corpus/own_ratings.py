@@ -60,5 +60,5 @@ def read_own_ratings(data: bytes) -> OwnRatings:
         elif stars is None or stars % 0.5:
             skipped.append(Skipped(line, f"{written[:20]!r} is not whole or half stars from 1 to 5"))
         else:
-            rows.append(OwnRating(line, name, stars, note and " ".join(note.split()), day))
+            rows.append(OwnRating(line, name, stars, tidy(note, longest=None), day))
     return OwnRatings(tuple(rows), tuple(sorted(skipped, key=lambda row: row.line)), warning)

@@ -117,16 +117,16 @@ def _rows(
     name: str, lines: Iterator[str], delimiter: str, offset: int, header: list[str], skipped: list[Skipped]
 ) -> Iterator[tuple[int, list[str]]]:
     """Rows as wide as the header, each with the line that it starts on."""
-    width = max(position for position, cell in enumerate(header) if cell.strip()) + 1
+    width = len(header)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = offset + 1
     try:
         for row in reader:
-            if len(row) > len(header) and any(cell.strip() for cell in row[width:]):
+            if len(row) > width and any(cell.strip() for cell in row[width:]):
                 skipped.append(
                     Skipped(line, f"more cells than the header; quote any that holds {delimiter!r}")
                 )
-            elif row != header:  # files that were joined repeat it
+            elif row != header and row != ["```"]:  # joined files repeat it, and chat fences it
                 yield line, row if len(row) >= width else row + [""] * (width - len(row))
             line = offset + reader.line_num + 1
     except csv.Error as error:

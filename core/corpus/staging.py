@@ -32,11 +32,11 @@ from core.store.listings import Changes, Known
 
 STORED = pl.Schema(
     {
-        "diner": pl.String,
-        "place": pl.String,
-        "stars": pl.Float32,
+        "diner": pl.String(),
+        "place": pl.String(),
+        "stars": pl.Float32(),
         "time": pl.Datetime("ms"),
-        "text": pl.String,
+        "text": pl.String(),
     }
 )
 
@@ -44,11 +44,12 @@ STORED = pl.Schema(
 class Stage:
     """An import under way. Add ratings, then friendships, then commit."""
 
-    def __init__(self, folder: DataFolder, source: str, staged: Path) -> None:
+    def __init__(self, folder: DataFolder, source: str, staged: Path, replaces: Path | None) -> None:
         self.report = ImportReport(source)
         self.latest: date | None = None
         """The day of the newest rating, once the ratings are settled."""
         self._folder, self._source, self._staged = folder, source, staged
+        self._replaces = replaces
         self._files = 0
         self._friendships: list[NDArray[np.int64]] = []
 
@@ -72,6 +73,13 @@ class Stage:
         self.report.ratings, self.report.diners = len(keys) - len(superseded), len(raters)
         self.report.skip("ratings: the diner rated the place again later", len(superseded))
         return Roll(raters)
+
+    def share_of_raters_lost(self, diners: Roll) -> float:
+        """Of those with ratings in the import that this one would replace."""
+        if self._replaces is None or not any(self._replaces.glob("ratings-*")):
+            return 0
+        earlier = scan_stored_ratings(self._replaces).select(pl.col("diner").unique()).collect()["diner"]
+        return float(np.mean(diners.find_raters(earlier) < 0))
 
     def add_friendships(self, diners: NDArray[np.int64], friends: NDArray[np.int64]) -> None:
         """Pair up positions on the roll, in either order and as often as the source repeats them."""
@@ -124,16 +132,19 @@ def staging(folder: DataFolder, source: str) -> Iterator[Stage]:
     """Begin an import. Unless it is committed, it leaves nothing behind."""
     folder.root.mkdir(mode=0o700, parents=True, exist_ok=True)
     with exclusive(folder.corpus, "Another import is running. Try again when it has finished."):
-        asyncio.run(_sweep(folder))
+        live = asyncio.run(_sweep(folder))
         try:
-            yield Stage(folder, source, Path(tempfile.mkdtemp(prefix=f"{source}-", dir=folder.corpus)))
+            staged = Path(tempfile.mkdtemp(prefix=f"{source}-", dir=folder.corpus))
+            yield Stage(folder, source, staged, folder.corpus / live[source] if source in live else None)
         finally:
             asyncio.run(_sweep(folder))
 
 
-async def _sweep(folder: DataFolder) -> None:
+async def _sweep(folder: DataFolder) -> dict[str, str]:
+    """Remove the corpus folders that are not live, and name those that are, by source."""
     async with open_database(folder) as db:
         live = await listings.live_corpus_folders(db)
     for path in folder.corpus.iterdir():
         if path.is_dir() and path.name not in live.values():
             shutil.rmtree(path, ignore_errors=True)
+    return live

@@ -1,4 +1,4 @@
-"""Import a folder of places.csv, ratings.csv and, optionally, friends.csv."""
+"""Import a folder of places.csv and, optionally, ratings.csv and friends.csv."""
 
 import re
 from pathlib import Path
@@ -22,7 +22,7 @@ RESERVED = ("yelp", "osm", "town", "member", "discord")
 def import_csv(
     settings: Settings, progress: Progress, path: str | Path, name: str = "csv", replace: bool = False
 ) -> ImportReport:
-    """Replace the source called `name`. If that holds mostly other places, it takes `replace` to do so."""
+    """Replace the source called `name`. If that holds mostly other data, it takes `replace` to do so."""
     folder = Path(path)
     if not re.fullmatch(r"[a-z][a-z0-9-]{0,29}", name) or name in RESERVED:
         raise DinecastError(
@@ -36,19 +36,28 @@ def import_csv(
         places = _read_places(folder / "places.csv", stage.report)
         changes = stage.check(places)
         if len(changes.dropped) > len(changes.matched) and not replace:
-            raise DinecastError(
-                f'These files lack {len(changes.dropped):,} of the places imported as "{name}", so they look '
-                "like other data. Add --name NAME to keep both, or --replace to replace the earlier import."
-            )
+            raise _other_data(name, "places")
         progress("Reading ratings", 0.1)
-        stage.add_ratings(_read_ratings(folder / "ratings.csv", places, stage.report))
+        if (folder / "ratings.csv").exists():
+            stage.add_ratings(_read_ratings(folder / "ratings.csv", places, stage.report))
+        else:
+            stage.report.notes.append("There is no ratings.csv, so only places were imported.")
         diners = stage.settle_ratings()
+        if not replace and stage.share_of_raters_lost(diners) > 0.5:
+            raise _other_data(name, "diners")
         if (folder / "friends.csv").exists():
             progress("Reading friendships", 0.7)
-            friends = _read_friends(folder / "friends.csv", stage.report)
+            friends = _read_friends(folder / "friends.csv", diners.ids, stage.report)
             stage.add_friendships(diners.enrol(friends["user_id"]), diners.enrol(friends["friend_id"]))
         progress("Saving", 0.9)
         return stage.commit(changes, stage.latest, diners)
+
+
+def _other_data(name: str, what: str) -> DinecastError:
+    return DinecastError(
+        f'These files lack most of the {what} imported as "{name}", so they look like other data. '
+        "Add --name NAME to keep both, or --replace to replace the earlier import."
+    )
 
 
 class _Sieve:
@@ -102,8 +111,7 @@ def _read_places(path: Path, report: ImportReport) -> list[Listing]:
     if sieve.rows.is_empty():
         raise DinecastError(f"{path.name} has no places.")
     for column, limit in (("latitude", 90), ("longitude", 180)):
-        degrees = cells.number(pl.col(column))
-        sieve.convert(column, pl.when(degrees.abs() <= limit).then(degrees), f"from -{limit} to {limit}")
+        sieve.convert(column, cells.degrees(pl.col(column), limit), f"from -{limit} to {limit}")
     sieve.convert("price", cells.price(pl.col("price")), "from 1 to 4")
     listings = []
     for _, outside_id, name, categories, city, *spot, price in sieve.rows.iter_rows():
@@ -131,8 +139,9 @@ def _read_ratings(path: Path, places: list[Listing], report: ImportReport) -> pl
     sieve.rows = sieve.rows.with_columns(value=cells.stars(pl.col("stars")))
     cells.refuse_other_scale(sieve.rows, path.name)
     sieve.drop(pl.col("value").is_null(), "stars are not from 1 to 5", "stars")
-    listed = pl.col("place_id").is_in([place.outside_id for place in places])
-    sieve.drop(~listed, "the place is not in places.csv", "place_id")
+    listed = pl.Series([place.outside_id for place in places])
+    sieve.rows = sieve.rows.with_columns(place_id=cells.reference(pl.col("place_id"), listed))
+    sieve.drop(~pl.col("place_id").is_in(listed.implode()), "the place is not in places.csv", "place_id")
     sieve.refuse_if_all_bad()
     times, warning = cells.times(sieve.rows, "date")
     if warning:
@@ -140,8 +149,13 @@ def _read_ratings(path: Path, places: list[Listing], report: ImportReport) -> pl
     return sieve.rows.select("text", diner="user_id", place="place_id", stars="value", time=times)
 
 
-def _read_friends(path: Path, report: ImportReport) -> pl.DataFrame:
+def _read_friends(path: Path, raters: pl.Series, report: ImportReport) -> pl.DataFrame:
     sieve = _Sieve(read_sheet(path, ("user_id", "friend_id")), report)
     sieve.require("user_id", "friend_id")
     sieve.drop(pl.col("user_id") == pl.col("friend_id"), "the user is their own friend", "user_id")
-    return sieve.rows
+    friends = sieve.rows.select(
+        cells.reference(pl.col(column), raters) for column in ("user_id", "friend_id")
+    )
+    if len(friends) and not any(column.is_in(raters.implode()).any() for column in friends):
+        report.notes.append(f"Nobody in {path.name} has a rating. Do both files use the same ids?")
+    return friends

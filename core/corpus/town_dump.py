@@ -83,7 +83,7 @@ class _Dump:
             batch = visits[np.where(extra, rng.integers(len(visits), size=count), rows)]
             shops = rng.integers(restaurants, len(self.business_ids), count)
             anyone = rng.integers(len(self.user_ids), size=count)
-            yield pl.select(
+            yield pl.DataFrame().select(
                 review_id=self._ids(count),
                 user_id=self.user_ids.gather(np.where(elsewhere, anyone, batch["diner"])),
                 business_id=self.business_ids.gather(np.where(elsewhere, shops, batch["place"])),

@@ -55,6 +55,8 @@ def import_yelp(
         reader.friendships(diners)
         download.check_whole()
         progress("Saving", 1)
+        if not stage.report.ratings:
+            stage.report.notes.append("The download has no reviews of these restaurants.")
         stage.report.notes.append(TERMS)
         return stage.commit(stage.check(places), stage.latest, diners)
 
@@ -138,6 +140,7 @@ class _Reader:
         """The file's well-formed lines, a block at a time."""
         decoder = msgspec.json.Decoder(record, strict=False)
         blocks = self._download.blocks(kind)
+        malformed, good = f"lines of the {kind} file: malformed", 0
         with ThreadPoolExecutor(1) as reader:  # unpacks the next block while this one is parsed
             coming = reader.submit(next, blocks, b"")
             while block := coming.result():
@@ -151,5 +154,10 @@ class _Reader:
                         try:
                             records.append(decoder.decode(line))
                         except (ValueError, RecursionError) as error:
-                            self._report.skip(f"lines of the {kind} file: malformed", example=str(error))
+                            self._report.skip(malformed, example=str(error))
+                good += len(records)
                 yield records
+        if self._report.skipped[malformed] > good:
+            raise DinecastError(
+                f"Most lines of the {kind} file are not Yelp's JSON: {self._report.examples[malformed]}."
+            )
