@@ -14,18 +14,34 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
+from isal import igzip, isal_zlib
+
 from core.errors import DinecastError
 
-BLOCK_BYTES = 16 << 20
+BLOCK_BYTES = 4 << 20
 LONGEST_LINE_BYTES = 16 << 20  # Yelp's longest, a user with 15,000 friends, is under half a megabyte
 
 _TAR = r"[^/]*\.(tar|tgz|tar\.(gz|xz|bz2))"
-_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError)
+_DAMAGE = (
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    gzip.BadGzipFile,
+    zlib.error,
+    isal_zlib.error,
+    lzma.LZMAError,
+    EOFError,
+)
 
 
 def _is_named(name: str, pattern: str) -> bool:
     base = name.rpartition("/")[2]
     return not base.startswith(".") and bool(re.fullmatch(pattern, base, re.IGNORECASE))  # macOS adds "._x"
+
+
+def _starts_with(file: IO[bytes], signature: bytes) -> bool:
+    start = file.read(len(signature))
+    file.seek(0)
+    return start == signature
 
 
 def _json(kind: str) -> str:
@@ -50,13 +66,13 @@ class Download:
             path = self._files[tar]
         self._size = path.stat().st_size
         file = self._open(path)
-        signature = file.read(2)
-        file.seek(0)
-        if signature == b"PK":
+        if _starts_with(file, b"PK"):
             self._zip = stack.enter_context(zipfile.ZipFile(file))
             if not (tar := self._find(self._zip.namelist(), _TAR)):
                 return
             file = stack.enter_context(self._zip.open(tar))
+        if _starts_with(file, b"\x1f\x8b"):  # ISA-L unpacks gzip twice as fast as `tarfile` would
+            file = stack.enter_context(igzip.IGzipFile(fileobj=file))  # type: ignore[arg-type]
         try:
             self._tar = stack.enter_context(tarfile.open(fileobj=file))  # noqa: SIM115
         except tarfile.ReadError as error:

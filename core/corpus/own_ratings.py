@@ -17,6 +17,7 @@ _SYNONYMS = {
     "place": ("place name", "restaurant", "restaurant name", "venue", "where", "name", "title"),
     "stars": ("my stars", "my rating", "rating", "star rating", "score"),
     "note": ("notes", "comment", "comments", "review", "text"),
+    "address": ("street", "branch", "location"),
     "date": ("date visited", "visited", "when", "rated at", "rated on"),
 }
 
@@ -28,6 +29,7 @@ class OwnRating:
     stars: float  # whole or half
     note: str | None
     date: datetime.date | None
+    address: str | None  # which tells a chain's branches apart
 
 
 @dataclass(frozen=True)
@@ -43,16 +45,21 @@ def read_own_ratings(data: bytes) -> OwnRatings:
     """Reasons and warnings quote the member's cells, so they need escaping like any of their text."""
     if len(data) > LARGEST_BYTES:
         raise DinecastError(f"The file is over {LARGEST_BYTES >> 20} MB. Split it.")
-    sheet = read_sheet(data, ("place", "stars"), ("note", "date"), _SYNONYMS)
+    sheet = read_sheet(data, ("place", "stars"), ("note", "date", "address"), _SYNONYMS)
     if len(sheet.rows) > MOST_ROWS:
         raise DinecastError(
             f"The file has {len(sheet.rows):,} rows, and the most is {MOST_ROWS:,}. Split it."
         )
     cells.refuse_other_scale(sheet.rows, sheet.name)
     times, warning = cells.times(sheet.rows, "date")
-    table = sheet.rows.with_columns(date=times.dt.date(), value=cells.stars(pl.col("stars")))
+    table = sheet.rows.with_columns(
+        # An export puts an apostrophe before text that a spreadsheet would take for a formula.
+        pl.col("place", "note", "address").str.replace(r"^'([=+@-])", "$1"),
+        date=times.dt.date(),
+        value=cells.stars(pl.col("stars")),
+    )
     rows, skipped = [], list(sheet.skipped)
-    for line, place, written, note, day, stars in table.iter_rows():
+    for line, place, written, note, day, address, stars in table.iter_rows():
         if not (name := tidy(place)):
             skipped.append(Skipped(line, "no place"))
         elif written is None:
@@ -60,5 +67,5 @@ def read_own_ratings(data: bytes) -> OwnRatings:
         elif stars is None or stars % 0.5:
             skipped.append(Skipped(line, f"{written[:20]!r} is not whole or half stars from 1 to 5"))
         else:
-            rows.append(OwnRating(line, name, stars, tidy(note, longest=None), day))
+            rows.append(OwnRating(line, name, stars, tidy(note, longest=None), day, tidy(address)))
     return OwnRatings(tuple(rows), tuple(sorted(skipped, key=lambda row: row.line)), warning)

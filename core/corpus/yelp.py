@@ -1,7 +1,7 @@
 """Import the Yelp Open Dataset, of any edition, in bounded memory."""
 
 from collections.abc import Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -26,7 +26,9 @@ TERMS = (
     "you run a bot on it. Dinecast never shows an imported review."
 )
 
-Record = TypeVar("Record")
+_BATCH = 50_000  # ratings in each file of the corpus
+
+Item = TypeVar("Item")
 
 
 class Review(msgspec.Struct, gc=False):
@@ -90,37 +92,35 @@ class _Reader:
         return list(kept.values())
 
     def reviews(self, places: set[str]) -> None:
-        with ThreadPoolExecutor(1) as writer:  # compresses one block while the next is parsed
-            written: Future[None] | None = None
-            for reviews in self._records("review", Review, "Reading reviews"):
-                ours = [review for review in reviews if review.business_id in places]
-                kept = [review for review in ours if 1 <= review.stars <= 5 and review.user_id]
-                self._report.skip("reviews: not of an imported restaurant", len(reviews) - len(ours))
-                self._report.skip("reviews: no user, or stars not from 1 to 5", len(ours) - len(kept))
-                frame = pl.DataFrame(
-                    [
-                        pl.Series("diner", [review.user_id for review in kept], pl.String),
-                        pl.Series("place", [review.business_id for review in kept], pl.String),
-                        pl.Series("stars", [review.stars for review in kept], pl.Float32),
-                        pl.Series("time", [review.date for review in kept], pl.String),
-                        pl.Series("text", [review.text or None for review in kept], pl.String),
-                    ]
-                )
-                if written:
-                    written.result()
-                written = writer.submit(self._write, frame)
-            if written:
-                written.result()
+        for ratings in _ahead(self._ratings(places)):  # one batch is compressed while the next is parsed
+            time = (pl.col("time") + " 00:00:00").str.head(19)  # old editions give only the day
+            time = time.str.to_datetime("%Y-%m-%d %H:%M:%S", strict=False, cache=False)
+            self._stage.add_ratings(ratings.with_columns(time))
 
-    def _write(self, ratings: pl.DataFrame) -> None:
-        time = (pl.col("time") + " 00:00:00").str.head(19)  # old editions give only the day
-        self._stage.add_ratings(
-            ratings.with_columns(time.str.to_datetime("%Y-%m-%d %H:%M:%S", strict=False, cache=False))
-        )
+    def _ratings(self, places: set[str]) -> Iterator[pl.DataFrame]:
+        batch = pl.DataFrame()
+        for reviews in self._records("review", Review, "Reading reviews"):
+            ours = [review for review in reviews if review.business_id in places]
+            kept = [review for review in ours if 1 <= review.stars <= 5 and review.user_id]
+            self._report.skip("reviews: not of an imported restaurant", len(reviews) - len(ours))
+            self._report.skip("reviews: no user, or stars not from 1 to 5", len(ours) - len(kept))
+            columns = [
+                pl.Series("diner", [review.user_id for review in kept], pl.String),
+                pl.Series("place", [review.business_id for review in kept], pl.String),
+                pl.Series("stars", [review.stars for review in kept], pl.Float32),
+                pl.Series("time", [review.date for review in kept], pl.String),
+                pl.Series("text", [review.text or None for review in kept], pl.String),
+            ]
+            batch = batch.vstack(pl.DataFrame(columns))
+            if len(batch) >= _BATCH:
+                yield batch
+                batch = pl.DataFrame()
+        if len(batch):
+            yield batch
 
     def friendships(self, diners: Roll) -> None:
         """Keep the links to diners who rated. A user with no ratings still gains from such friends."""
-        for users in self._records("user", User, "Reading friendships"):
+        for users in _ahead(self._records("user", User, "Reading friendships")):
             named = [", ".join(u.friends) if isinstance(u.friends, list) else u.friends for u in users]
             entries = (
                 pl.DataFrame({"friend": pl.Series(named, dtype=pl.String)})
@@ -136,28 +136,33 @@ class _Reader:
             positions = diners.enrol(pl.Series([users[row].user_id for row in rows], dtype=pl.String))
             self._stage.add_friendships(positions[row_of_entry], friends[useful])
 
-    def _records(self, kind: str, record: type[Record], step: str) -> Iterator[list[Record]]:
+    def _records(self, kind: str, record: type[Item], step: str) -> Iterator[list[Item]]:
         """The file's well-formed lines, a block at a time."""
         decoder = msgspec.json.Decoder(record, strict=False)
-        blocks = self._download.blocks(kind)
         malformed, good = f"lines of the {kind} file: malformed", 0
-        with ThreadPoolExecutor(1) as reader:  # unpacks the next block while this one is parsed
-            coming = reader.submit(next, blocks, b"")
-            while block := coming.result():
-                self._progress(step, self._download.share_read)
-                coming = reader.submit(next, blocks, b"")
-                try:
-                    records = decoder.decode_lines(block)
-                except (ValueError, RecursionError):
-                    records = []
-                    for line in filter(bytes.strip, block.split(b"\n")):
-                        try:
-                            records.append(decoder.decode(line))
-                        except (ValueError, RecursionError) as error:
-                            self._report.skip(malformed, example=str(error))
-                good += len(records)
-                yield records
+        for block in _ahead(self._download.blocks(kind)):
+            self._progress(step, self._download.share_read)
+            try:
+                records = decoder.decode_lines(block)
+            except (ValueError, RecursionError):
+                records = []
+                for line in filter(bytes.strip, block.split(b"\n")):
+                    try:
+                        records.append(decoder.decode(line))
+                    except (ValueError, RecursionError) as error:
+                        self._report.skip(malformed, example=str(error))
+            good += len(records)
+            yield records
         if self._report.skipped[malformed] > good:
             raise DinecastError(
                 f"Most lines of the {kind} file are not Yelp's JSON: {self._report.examples[malformed]}."
             )
+
+
+def _ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """Make each item in another thread while the one before it is being used."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(lambda: next(items, None))
+        while (item := coming.result()) is not None:
+            coming = thread.submit(lambda: next(items, None))
+            yield item

@@ -33,6 +33,11 @@ def test_reads_a_sheet_however_it_was_saved(text):
     )
 
 
+def test_text_that_an_export_kept_from_being_a_formula_is_read_as_it_was():
+    [row] = read("place,stars,note,date,address\n'=1+1,4,'- good,,'t Plein 4\n").rows
+    assert (row.place, row.note, row.address) == ("=1+1", "- good", "'t Plein 4")
+
+
 def test_rows_that_cannot_be_used_are_listed_by_line():
     sheet = read('Title\nplace,stars,note\nA,4,"two\nlines"\nB,\n,3\nC,4.2\nD,4,5,x\nE,4/10\nF,nan\nG,1\n')
     assert [(row.line, row.place, row.note) for row in sheet.rows] == [(3, "A", "two lines"), (11, "G", None)]
