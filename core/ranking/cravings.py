@@ -7,7 +7,7 @@ import numpy as np
 
 from core.errors import DinecastError
 from core.places.catalog import Catalog
-from core.text.facts import Facts
+from core.text.facts import TYPICAL, Facts
 from core.text.foods import Role, foods
 from core.text.model import Floats, TextModel
 from core.text.wishes import Thing, Wish, wishes_in
@@ -108,7 +108,8 @@ class Cravings:
         return [evidence for _, evidence in found] + pairs, unknown
 
     def _evidence(self, thing: Thing, listed: Floats, wanted: bool) -> Evidence:
-        reviewed, trust = np.zeros_like(self._reviews), self._listing if wanted else 1
+        reviewed = np.zeros_like(self._reviews)
+        trust = self._listing if wanted else np.where(listed > TYPICAL, 1, self._listing)
         term = self._term(thing)
         if self._model and term is not None:
             places, tallies = self._model.index.of(term)

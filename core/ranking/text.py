@@ -135,7 +135,7 @@ class TextGuide:
         return scores / max(scores.max(initial=0), 1e-9)
 
     def _best(self, candidates: Ints, scores: Floats, places: PlaceIds, count: int) -> list[int]:
-        """The best of `candidates`, which are positions in `places`, with no chain twice while others remain."""
+        """The best `candidates` (positions in `places`), with no chain twice while others remain."""
         ranked = candidates[_top(scores, _MOST_FORECASTS + count)]
         firsts: dict[str, int] = {}
         for at, row in zip(ranked.tolist(), self._catalog.rows(places[ranked]).tolist(), strict=True):

@@ -15,7 +15,11 @@ from core.text.topics import learn_topics
 
 def learn_text(corpus: Corpus, terms: ReviewTerms | None, into: Path, progress: Progress = silent) -> None:
     """It is given the corpus alone, so nothing that a member wrote can reach the model."""
-    ratings = corpus.ratings().select("diner", "place", "stars", written=pl.col("text").is_not_null())
+    fit_text(corpus.ratings(), terms, progress).save(into)
+
+
+def fit_text(ratings: pl.LazyFrame, terms: ReviewTerms | None, progress: Progress = silent) -> TextModel:
+    ratings = ratings.select("diner", "place", "stars", written=pl.col("text").is_not_null())
     diner, place, stars, written = ratings.collect(engine="streaming")
     terms = terms or ReviewTerms.none(len(stars))
 
@@ -35,6 +39,4 @@ def learn_text(corpus: Corpus, terms: ReviewTerms | None, into: Path, progress: 
     )
 
     progress("Matching words to places", 0.6)
-    TextModel(terms.reader, list(terms.dishes), places, index, diners, learn_topics(described, diners)).save(
-        into
-    )
+    return TextModel(terms.reader, list(terms.dishes), places, index, diners, learn_topics(described, diners))

@@ -46,7 +46,11 @@ class ReviewTerms:
 
 def read_terms(corpus: Corpus) -> ReviewTerms | None:
     """None if there is too little text to find any term in."""
-    ratings = corpus.ratings()
+    return read_reviews(corpus.ratings())
+
+
+def read_reviews(ratings: pl.LazyFrame) -> ReviewTerms | None:
+    """`read_terms` for any rows shaped like `Corpus.ratings()`."""
     rows = _rows_to_read(ratings)
     if not len(rows):
         return None
@@ -79,6 +83,14 @@ def read_terms(corpus: Corpus) -> ReviewTerms | None:
     return ReviewTerms(matrix, np.concatenate(tones), lengths, reader, dishes)
 
 
+def good_odds(counts: sp.csr_array, liked: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """For each term, the log of how much commoner it is in good reviews than in bad; near 0 if it is rare."""
+    said = counts.sign()
+    good, bad = liked @ said, ~liked @ said
+    share = (good.sum() + 1) / (good.sum() + bad.sum() + 2)
+    return np.asarray(np.log((good / share + _TONE_PRIOR) / (bad / (1 - share) + _TONE_PRIOR)))
+
+
 def _rows_to_read(ratings: pl.LazyFrame) -> pl.Series:
     """Every review or, past MOST_REVIEWS, those that most add to what is known of a place or a diner."""
     written = ratings.with_row_index("row").filter(pl.col("text").is_not_null())
@@ -98,10 +110,7 @@ def _batches(ratings: pl.LazyFrame, rows: pl.Series) -> Iterator[pl.DataFrame]:
 def _learn_tones(reader: TermReader, sample: Sequence[pl.DataFrame]) -> NDArray[np.float32]:
     """The log odds that each term adds to a review's being good; 0 for most."""
     liked = np.concatenate([batch["stars"].to_numpy() for batch in sample]) >= LIKED
-    said = sp.vstack([reader.count(batch["text"]) for batch in sample], "csr").sign()
-    good, bad = liked @ said, ~liked @ said
-    share = (good.sum() + 1) / (good.sum() + bad.sum() + 2)
-    odds = np.log((good / share + _TONE_PRIOR) / (bad / (1 - share) + _TONE_PRIOR))
+    odds = good_odds(sp.vstack([reader.count(batch["text"]) for batch in sample], "csr"), liked)
     odds[[" " in term and not term.startswith("not ") for term in reader.terms]] = 0  # their words count
     return np.where(np.abs(odds) > _TONE_FLOOR, odds, 0).astype(np.float32)
 
