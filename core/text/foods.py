@@ -68,7 +68,7 @@ class Dish:
 def foods() -> dict[str, Food]:
     """By their stems, joined with spaces."""
     table = tomllib.loads(files(__package__).joinpath("foods.toml").read_text("utf-8"))
-    known = {}
+    known: dict[str, Food] = {}
     for role in Role:
         for key, names in table[role].items():
             contains = frozenset(Content(word) for word in key.split() if word != "plain")

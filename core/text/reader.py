@@ -122,7 +122,7 @@ class TermReader:
         terms = pl.Series(keys).replace_strict(self._keys, ids, default=-1).to_numpy()
         return starts[terms >= 0], terms[terms >= 0]
 
-    def count(self, texts: Sequence[str]) -> sp.csr_array:
+    def count(self, texts: Sequence[str] | pl.Series) -> sp.csr_array:
         """How often each text has each term."""
         scan = self.speller.scan(pl.Series(texts, dtype=pl.String))
         starts, terms = self.mentions(scan)

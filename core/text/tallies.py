@@ -42,9 +42,8 @@ class _Block:
         """Groups × aspects × 3."""
         said = _holding(self.toned, np.ones(self.toned.nnz, np.float32)) @ aspect_terms
         tone = (self.toned @ aspect_terms).toarray()
-        return np.stack(
-            [self.sum @ kind for kind in (said.toarray() > 0, tone > 0, tone < 0)], 2, dtype=np.float32
-        )
+        kinds = said.toarray() > 0, tone > 0, tone < 0
+        return np.stack([self.sum @ kind for kind in kinds], 2).astype(np.float32)
 
 
 def term_rates(terms: ReviewTerms) -> Floats:

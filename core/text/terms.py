@@ -1,5 +1,6 @@
 """Read the corpus's reviews into counts of terms, once, for everything that learns from text."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -56,11 +57,11 @@ def read_reviews(ratings: pl.LazyFrame) -> ReviewTerms | None:
         return None
     from core.text.vocabulary import learn_vocabulary  # spaCy takes seconds to load
 
-    sample = list(_batches(ratings, rows[:: -(-len(rows) // SAMPLE)]))
+    sample = list(_batches(ratings, rows[:: math.ceil(len(rows) / SAMPLE)]))
     reader, dishes = learn_vocabulary([batch["text"] for batch in sample])
     if not reader.terms:
         return None
-    term_tones = _learn_tones(reader, sample[::2])
+    term_tones = _learn_tones(reader, [batch.gather_every(2) for batch in sample])
     del sample
 
     total = ratings.select(pl.len()).collect().item()
@@ -94,12 +95,12 @@ def good_odds(counts: sp.csr_array, liked: NDArray[np.bool_]) -> NDArray[np.floa
 def _rows_to_read(ratings: pl.LazyFrame) -> pl.Series:
     """Every review or, past MOST_REVIEWS, those that most add to what is known of a place or a diner."""
     written = ratings.with_row_index("row").filter(pl.col("text").is_not_null())
-    written = written.select("row", "place", pl.col("diner").hash()).collect(engine="streaming")
+    reviews = written.select("row", "place", pl.col("diner").hash()).collect(engine="streaming")
     turn = pl.int_range(1, pl.len() + 1)
     urgency = pl.min_horizontal(
         turn.over("place") / _PLACE_SHARE, (turn / pl.len().clip(upper_bound=_DINER_SHARE)).over("diner")
     )
-    return written.sort(urgency, "row")["row"].head(MOST_REVIEWS).sort()
+    return reviews.sort(urgency, "row")["row"].head(MOST_REVIEWS).sort()
 
 
 def _batches(ratings: pl.LazyFrame, rows: pl.Series) -> Iterator[pl.DataFrame]:

@@ -3,6 +3,7 @@
 spaCy reads each distinct word and phrase once, not each review, so its cost does not grow with the corpus.
 """
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -18,7 +19,7 @@ from core.text.words import NOT, PAUSE, STOP, spell, split, stem
 
 MOST_TERMS = 30_000  # beside the dishes
 RAREST = 3  # mentions in the sample
-_SPELLING_SAMPLE = 4  # words are far fewer than phrases, so one batch in this many shows them
+_SPELLING_SAMPLE = 50_000  # reviews; words are far fewer than phrases
 # spaCy would drop these, or merge them with a word that means something else at a table.
 _KEPT_AS_WRITTEN = frozenset({"better", "best", "worst", "empty", "bit", "dining", "dressing", "parking"})
 _LISTS = ("soup salad", "soup sandwich", "salad soup", "burger fry")  # two dishes, written with no comma
@@ -28,7 +29,8 @@ def learn_vocabulary(batches: Sequence[pl.Series]) -> tuple[TermReader, list[int
     """A reader for texts like these, and which of its terms are dishes."""
     nlp = spacy.blank("en")
     nlp.add_pipe("lemmatizer", config={"mode": "lookup"}).initialize()
-    speller = _learn_spellings(nlp, batches[::_SPELLING_SAMPLE])
+    stride = math.ceil(sum(map(len, batches)) / _SPELLING_SAMPLE)
+    speller = _learn_spellings(nlp, [batch.gather_every(stride) for batch in batches])
 
     found = (
         pl.concat(_tally(speller, speller.scan(batch)) for batch in batches)
@@ -54,7 +56,9 @@ def learn_vocabulary(batches: Sequence[pl.Series]) -> tuple[TermReader, list[int
 
 
 def _learn_spellings(nlp: Language, batches: Sequence[pl.Series]) -> Speller:
-    seen: Counter[str] = Counter()
+    seen = Counter(
+        dict.fromkeys(map(spell, nlp.Defaults.stop_words), 2)
+    )  # notes have them, if no review does
     for batch in batches:
         for token, count in split(batch).explode(empty_as_null=False).drop_nulls().value_counts().iter_rows():
             seen[spell(token)] += count

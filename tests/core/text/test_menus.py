@@ -1,0 +1,79 @@
+import json
+
+import pytest
+
+from core.diner import Diner
+from core.places.cuisines import spell_cuisines
+from core.places.place import Diet, Place
+from core.text.menus import USUAL_LENGTH, Habits, Menus
+from core.text.typical import ANYWHERE, typical_dishes
+from tests import street
+
+
+def menu(place):
+    return Menus(street.model()).of(street.CATALOG[place])
+
+
+def names(dishes):
+    return [dish.name for dish in dishes]
+
+
+def test_a_menu_begins_with_the_full_names_of_the_places_own_dishes():
+    found = menu(street.BAJA)
+    assert found.from_reviews
+    assert set(names(found.dishes)[:2]) == {"fish tacos", "sweet potato fries"}
+    assert not {"tacos", "fries", "potato fries", "pad thai"} & set(names(found.dishes))
+    assert set(names(found.dishes)) <= Menus(street.model()).dishes
+
+
+def test_praise_and_complaints_are_told_apart():
+    assert set(menu(street.BAJA).praised) == {"fish tacos", "sweet potato fries", "service"}
+    assert set(menu(street.SOGGY).criticised) == {"fish tacos", "service"}
+    assert (menu(street.ROMA).praised, menu(street.ROMA).criticised) == (("margherita pizza",), ("parking",))
+
+
+@pytest.mark.parametrize("trained", [True, False])
+def test_without_reviews_the_cuisine_gives_the_dishes(trained):
+    menus = Menus(street.model() if trained else None)
+    found = menus.of(street.CATALOG[street.UNREVIEWED])
+    assert (found.dishes[0].name, found.from_reviews, found.praised) == ("sushi", False, ())
+    assert menus.of(street.CATALOG[street.NAMELESS]).dishes == ANYWHERE
+    assert menus.stars(street.UNREVIEWED) == (0, 0, 0, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "cuisines", "dish"),
+    [
+        ("Anywhere", ("north vietnamese",), "pho"),
+        ("Anywhere", ("bar", "thai"), "pad thai"),
+        ("Anywhere", ("bar",), "wings"),
+        ("Harbour Sushi Bar & Grill", (), "sushi"),
+    ],
+)
+def test_the_most_telling_hint_gives_the_first_dish(name, cuisines, dish):
+    assert typical_dishes(Place(id=1, name=name, cuisines=cuisines))[0].name == dish
+
+
+def test_copenhagens_cuisines_have_dishes_that_a_vegetarian_can_eat(shared_data):
+    features = json.loads((shared_data / "osm" / "copenhagen.geojson").read_bytes())["features"]
+    tags = [feature["properties"].get("cuisine") for feature in features]
+    menus = [
+        typical_dishes(Place(id=1, name="", cuisines=spell_cuisines(tag.split(";")))) for tag in tags if tag
+    ]
+    assert sum(map(bool, menus)) > 0.85 * len(menus)
+    assert all(any(dish.suits([Diet.VEGETARIAN]) for dish in dishes) for dishes in menus if dishes)
+
+
+def test_stars_are_counted_by_place():
+    assert Menus(street.model()).stars(street.SOGGY) == (40, 0, 0, 0, 0)
+
+
+def test_habits_come_from_a_corpus_diners_reviews():
+    habits = Menus(street.model()).habits(Diner(alias="street:thai0"))
+    assert habits == Habits(words=12, aspects=("prices",))
+
+
+def test_habits_come_from_notes_with_no_model():
+    diner = Diner(notes={1: "Slow waiter, kind staff.", 2: "Our server was lovely here today!"})
+    assert Menus().habits(diner) == Habits(words=5, aspects=("service", "wait"))
+    assert Menus().habits(Diner(alias="street:nobody")) == Habits(USUAL_LENGTH, ())

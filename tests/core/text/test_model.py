@@ -1,0 +1,77 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import polars as pl
+import pytest
+
+from core.corpus.corpus import Corpus
+from core.diner import Diner
+from core.errors import DinecastError
+from core.ranking.text import TextGuide
+from core.text import tallies
+from core.text.learn import fit_text, learn_text
+from core.text.menus import Menus
+from core.text.model import SUBFOLDER, TextModel
+from tests import street
+
+
+@pytest.fixture
+def saved(settings):
+    with settings.folder.model.stage() as staged:
+        street.model().save(staged / SUBFOLDER)
+    return settings.folder.model.current() / SUBFOLDER
+
+
+def test_an_open_model_outlives_its_folder_and_answers_as_it_did(settings, saved):
+    opened = TextModel.open(settings.folder)
+    with settings.folder.model.stage() as staged:
+        learn_text(Corpus(), None, staged / SUBFOLDER)
+    assert not saved.exists()
+    diner = Diner(notes={street.NAMELESS: "green curry"})
+    answers = [
+        (
+            Menus(model).of(street.CATALOG[1]),
+            TextGuide(street.CATALOG, model).recommend(diner, street.CATALOG.ids, 5),
+        )
+        for model in (opened, street.model())
+    ]
+    assert answers[0] == answers[1]
+    assert not Menus.open(settings.folder).of(street.CATALOG[1]).from_reviews
+
+
+def test_ratings_without_text_still_give_star_charts():
+    model = fit_text(street.RATINGS.with_columns(text=pl.lit(None, pl.String)).lazy(), None)
+    assert Menus(model).stars(street.BAJA) == (0, 0, 0, 0, 40)
+    diner = Diner(notes={street.BAJA: "I wish they had sushi"})
+    assert street.UNREVIEWED in TextGuide(street.CATALOG, model).recommend(diner, street.CATALOG.ids, 3)
+
+
+def test_the_size_of_a_block_changes_nothing(monkeypatch):
+    whole = street.model()
+    monkeypatch.setattr(tallies, "BLOCK", 13)
+    blocked = fit_text(street.RATINGS.lazy(), street.terms())
+    for part in ("places", "index", "diners"):
+        np.testing.assert_equal(vars(getattr(blocked, part)), vars(getattr(whole, part)))
+
+
+def test_a_newer_format_is_refused(settings, saved):
+    (saved / "words.json").write_text(json.dumps({"format": 99}))
+    with pytest.raises(DinecastError, match="format 99"):
+        TextModel.open(settings.folder)
+
+
+@pytest.mark.parametrize("name", ["words.json", "Topics.weights.npy"])
+@pytest.mark.parametrize("share", [0, 0.9])
+def test_a_half_written_file_is_named_as_damage(settings, saved, name, share):
+    content = (saved / name).read_bytes()
+    (saved / name).write_bytes(content[: int(share * len(content))])
+    with pytest.raises(DinecastError, match="damaged"):
+        TextModel.open(settings.folder)
+
+
+def test_serving_loads_no_training_library():
+    code = "import sys, core.ranking.text, core.text.menus; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"spacy", "torch", "sklearn"}.isdisjoint(loaded)
