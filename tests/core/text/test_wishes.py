@@ -26,6 +26,7 @@ def read(text):
         ("anything but sushi", ["-sushi"]),
         ("asian except sushi", ["+asian", "-sushi"]),
         ("curry without meat with a patio", ["+curry", "-meat", "+patio"]),
+        ("middle eastern, no fast food", ["+middle eastern", "-fast food"]),
         ("Smørrebrød!", ["+smørrebrød"]),
         ("something good, please", []),
     ],
