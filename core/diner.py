@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from core.places.place import Diet
+
 Ratings = Mapping[int, float]
 """Stars by place id."""
 
@@ -26,3 +28,11 @@ class Diner:
 
     notes: Mapping[int, str] = field(default_factory=dict)
     """Their words by place id. They shape this diner's own results, and nothing else."""
+
+
+@dataclass(frozen=True)
+class Preferences:
+    diets: frozenset[Diet] = frozenset()
+    budget: int | None = None  # the highest price, 1 to 4
+    cuisines: frozenset[str] = frozenset()
+    within_km: float | None = None  # of the server's centre

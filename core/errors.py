@@ -1,5 +1,9 @@
-"""The one kind of error that is shown to people."""
+"""The errors that are shown to people."""
 
 
 class DinecastError(Exception):
     """Something a member or the operator can act on. The message is plain text that names the cause."""
+
+
+class SettingsError(DinecastError):
+    """Starting again will not help until the operator changes a setting."""

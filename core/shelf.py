@@ -23,22 +23,30 @@ class Shelf:
         pointer = self.root / "current"
         return self.root / pointer.read_text("ascii") if pointer.exists() else None
 
+    def clear(self) -> None:
+        with self._turn():
+            (self.root / "current").unlink(missing_ok=True)
+
     @contextmanager
     def stage(self) -> Iterator[Path]:
         """Lend an empty folder, which goes live if the block ends without an error. One writer at a time."""
-        with exclusive(self.root, f"Another process is already building the {self.root.name}."):
+        with self._turn():
             staged = Path(tempfile.mkdtemp(prefix="version-", dir=self.root))
+            yield staged
+            pointer = self.root / "next"
+            pointer.write_text(staged.name, "ascii")
+            flush(pointer, *staged.rglob("*"))
+            pointer.replace(self.root / "current")
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Each writer ends by removing all but the live version, a killed writer's leavings included."""
+        with exclusive(self.root, f"Another process is already building the {self.root.name}."):
             try:
-                yield staged
-                pointer = self.root / "next"
-                pointer.write_text(staged.name, "ascii")
-                flush(pointer, *staged.rglob("*"))
-                pointer.replace(self.root / "current")
+                yield
             finally:
-                live = self.current()
-                for version in self.root.glob("version-*"):
-                    if version != live:
-                        shutil.rmtree(version, ignore_errors=True)
+                for version in set(self.root.glob("version-*")) - {self.current()}:
+                    shutil.rmtree(version, ignore_errors=True)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from core.corpus.corpus import Corpus
 from core.diner import Diner
 from core.folder import DataFolder
 from core.places.catalog import Catalog
-from core.store import listings, members
+from core.store import listings, members, personal
 from core.store.database import open_database
 
 
@@ -28,6 +28,7 @@ class Snapshot:
 def take_snapshot(folder: DataFolder) -> Snapshot:
     async def read() -> Snapshot:
         async with open_database(folder) as db:
+            await personal.honour_ledger(db, folder)
             return Snapshot(
                 catalog=await listings.load_catalog(db),
                 corpus=await listings.load_corpus(db, folder),

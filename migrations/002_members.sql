@@ -18,6 +18,7 @@ CREATE TABLE ratings (
     rated_at  TEXT    NOT NULL,
     PRIMARY KEY (member_id, place_id)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX ratings_by_place ON ratings (place_id);
 
 CREATE TABLE blocks (
     member_id INTEGER NOT NULL REFERENCES members ON DELETE CASCADE,

@@ -1,6 +1,7 @@
 """The `dinecast` command. Each command imports its heavy libraries itself, so that the others start fast."""
 
 import os
+import sqlite3
 import sys
 
 import typer
@@ -8,7 +9,7 @@ from pydantic import ValidationError
 
 from bot.cli import forecasts, host, imports, reports, reviews
 from bot.cli.console import console
-from core.errors import DinecastError
+from core.errors import DinecastError, SettingsError
 
 app = typer.Typer(
     help="Forecast your stars, write your review and settle where friends eat.",
@@ -31,6 +32,6 @@ def main() -> None:
         for problem in error.errors():
             console.print(f"Bad setting DINECAST_{str(problem['loc'][0]).upper()}: {problem['msg']}.")
         sys.exit(BAD_SETTINGS)
-    except (DinecastError, OSError) as error:
+    except (DinecastError, OSError, sqlite3.OperationalError) as error:
         console.print(f"Error: {error}")
-        sys.exit(1)
+        sys.exit(BAD_SETTINGS if isinstance(error, SettingsError) else 1)

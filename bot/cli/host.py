@@ -1,3 +1,80 @@
+"""Commands for the one who hosts the bot."""
+
+import logging
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from core.settings import Settings
+
 app = typer.Typer()
+
+
+@app.command()
+def run() -> None:
+    """Start the bot. Its token is DISCORD_TOKEN."""
+    import asyncio
+
+    from bot.gateway import serve
+
+    _log(logging.INFO)
+    with suppress(KeyboardInterrupt):
+        asyncio.run(serve(Settings()))
+
+
+@app.command()
+def demo(
+    browser: Annotated[
+        bool, typer.Option("--browser", help="Show it in a browser, not in the terminal.")
+    ] = False,
+) -> None:
+    """Try the real bot with no token, on a scratch copy of your data or on an invented town."""
+    import asyncio
+
+    from bot.demo.session import run_demo
+
+    _log(logging.WARNING)
+    with suppress(KeyboardInterrupt):
+        asyncio.run(run_demo(Settings(), browser=browser))
+
+
+@app.command()
+def doctor() -> None:
+    """Check the set-up, and say how to mend what is wrong."""
+    import asyncio
+
+    from bot.cli.doctor import Verdict, examine
+
+    _log(logging.ERROR)
+    findings = asyncio.run(examine(Settings()))
+    for subject, verdict, words in findings:
+        print(f"{verdict:<5} {subject:<12} {words}")
+    raise typer.Exit(any(verdict is Verdict.FAIL for _, verdict, _ in findings))
+
+
+@app.command()
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="By default, in the data folder's backups/.")] = None,
+) -> None:
+    """Copy the store: members, ratings, places and picks. The bot can keep running."""
+    from core.club.safekeeping import back_up
+
+    print(back_up(Settings().folder, file))
+
+
+@app.command()
+def restore(file: Path) -> None:
+    """Put a backup in the store's place. Stop the bot first."""
+    from core.club import safekeeping
+
+    print(safekeeping.restore(Settings().folder, file))
+
+
+def _log(level: int) -> None:
+    logging.basicConfig(level=level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in record.getMessage())
+    logging.getLogger("discord.ext.commands.bot").setLevel(
+        logging.ERROR
+    )  # we explain a missing intent ourselves

@@ -1,12 +1,13 @@
 """Every place the host knows, in memory."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.places.place import Place
+from core.places.place import Diet, Place
 from core.places.spelling import fold
 
 PlaceIds = NDArray[np.int64]
@@ -18,6 +19,7 @@ class Catalog:
     def __init__(self, places: Iterable[Place]) -> None:
         self._by_id = {place.id: place for place in sorted(places, key=lambda place: place.id)}
         self.ids: PlaceIds = np.fromiter(self._by_id, np.int64, len(self._by_id))
+        self._serving: dict[Diet, NDArray[np.float32]] = {}
 
     def __len__(self) -> int:
         return len(self._by_id)
@@ -45,6 +47,10 @@ class Catalog:
         """NaN where unknown."""
         return np.array([place.longitude for place in self], np.float64)
 
+    @property
+    def coordinates(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        return self.latitudes, self.longitudes
+
     @cached_property
     def prices(self) -> NDArray[np.int8]:
         """0 where unknown."""
@@ -58,3 +64,25 @@ class Catalog:
     def folded_names(self) -> list[str]:
         """Branches of a chain share one."""
         return [fold(place.name) for place in self]
+
+    @cached_property
+    def by_cuisine(self) -> dict[str, list[int]]:
+        """The ids of the places that serve each cuisine, the commonest cuisine first."""
+        ids = defaultdict(list)
+        for place in self:
+            for cuisine in place.cuisines:
+                ids[cuisine].append(place.id)
+        return dict(sorted(ids.items(), key=lambda entry: -len(entry[1])))
+
+    @cached_property
+    def schedules(self) -> tuple[list[str | None], NDArray[np.intp]]:
+        """The distinct opening hours, and the position of each place's among them."""
+        positions: dict[str | None, int] = {}
+        column = np.array([positions.setdefault(place.hours, len(positions)) for place in self], np.intp)
+        return list(positions), column
+
+    def serving(self, diet: Diet) -> NDArray[np.float32]:
+        """1 where a place serves this diet, 0 where it does not, and NaN where that is unknown."""
+        if diet not in self._serving:
+            self._serving[diet] = np.array([place.suits(diet) for place in self], np.float32)
+        return self._serving[diet]

@@ -29,6 +29,13 @@ class Details:
     lacks: frozenset[Diet] = frozenset()
     closed: bool = False  # for good
 
+    def suits(self, diet: Diet) -> bool | None:
+        if diet in self.serves or diet in self.lacks:
+            return diet in self.serves
+        if diet is Diet.VEGETARIAN and Diet.VEGAN in self.serves:
+            return True
+        return False if diet is Diet.VEGAN and Diet.VEGETARIAN in self.lacks else None
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Listing(Details):

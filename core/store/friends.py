@@ -1,7 +1,7 @@
 """Friendship, which is an offer from each side."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from core.errors import DinecastError
 from core.store.database import Database
@@ -9,6 +9,7 @@ from core.store.members import enrol
 
 MAX_OFFERS = 500
 MAX_CIRCLE = 50
+CIRCLE_LASTS = timedelta(hours=24)
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,10 @@ async def accept(db: Database, member: int, asker: int) -> bool:
     return bool(await db.write(sql, asker, member))
 
 
-async def part(db: Database, member: int, other: int) -> bool:
-    """End a friendship, or a request in either direction. Whether there was one."""
-    sql = "DELETE FROM offers WHERE (member_id, friend_id) IN (VALUES (?, ?), (?, ?)) RETURNING 1"
-    return bool(await db.write(sql, member, other, other, member))
+async def part(db: Database, member: int, other: int) -> None:
+    """End a friendship, or a request in either direction."""
+    sql = "DELETE FROM offers WHERE (member_id, friend_id) IN (VALUES (?, ?), (?, ?))"
+    await db.write(sql, member, other, other, member)
 
 
 async def join_circle(db: Database, circle: str, member: int, now: datetime) -> list[int]:

@@ -4,23 +4,14 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
 from datetime import datetime
 
-from core.diner import Diner
+from core.diner import Diner, Preferences
 from core.errors import DinecastError
 from core.places.place import Diet
 from core.store.database import Database, Transaction
 
 AMONG = "IN (SELECT value FROM json_each(?))"  # takes `json.dumps` of a list of any length
-
-
-@dataclass(frozen=True)
-class Preferences:
-    diets: frozenset[Diet] = frozenset()
-    budget: int | None = None  # the highest price, 1 to 4
-    cuisines: frozenset[str] = frozenset()
-    within_km: float | None = None  # of the server's centre
 
 
 async def enrol(tx: Transaction, now: datetime, *members: int) -> None:
@@ -85,10 +76,8 @@ async def link_yelp(db: Database, member: int, yelp_id: str, now: datetime) -> N
         ) from None
 
 
-async def unlink_yelp(db: Database, member: int) -> bool:
-    """Whether they had a link."""
-    sql = "UPDATE members SET yelp_id = NULL WHERE id = ? AND yelp_id IS NOT NULL RETURNING id"
-    return bool(await db.write(sql, member))
+async def unlink_yelp(db: Database, member: int) -> None:
+    await db.write("UPDATE members SET yelp_id = NULL WHERE id = ?", member)
 
 
 async def release_yelp(db: Database, yelp_id: str) -> bool:

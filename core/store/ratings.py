@@ -1,5 +1,6 @@
 """Members' stars and notes."""
 
+import json
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from datetime import datetime
 
 from core.store import memos
 from core.store.database import Database, Transaction
-from core.store.members import enrol
+from core.store.members import AMONG, enrol
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,10 @@ async def by_friends(db: Database, member: int) -> dict[int, dict[int, float]]:
     return given
 
 
-async def count(db: Database) -> int:
-    [(total,)] = await db.all("SELECT count(*) FROM ratings")
-    return int(total)
+async def of_places(db: Database, places: Sequence[int]) -> list[float]:
+    """Members' stars, with no word of whose they are."""
+    rows = await db.all(f"SELECT stars FROM ratings WHERE place_id {AMONG}", json.dumps(places))
+    return [stars for (stars,) in rows]
 
 
 async def _save(tx: Transaction, member: int, ratings: Sequence[Rating]) -> None:

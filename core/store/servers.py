@@ -55,3 +55,9 @@ async def redirect(db: Database, server: int, duplicate: int, into: int | None) 
            ON CONFLICT DO UPDATE SET merged_into = excluded.merged_into""",
         *(server, duplicate, into),
     )
+
+
+async def additions(db: Database, server: int) -> int:
+    """How many places its members have added."""
+    [(count,)] = await db.all("SELECT count(*) FROM places WHERE server_id = ?", server)
+    return int(count)

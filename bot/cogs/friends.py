@@ -1,0 +1,191 @@
+"""`friend` and `yelp`: the people whose ratings shape yours."""
+
+import secrets
+
+import discord
+from discord import ButtonStyle, app_commands
+from discord.ext import commands
+
+from bot.actions import Ask, action, secret_action
+from bot.cogs.options import list_subcommands
+from bot.replies import Context, answer, withdraw
+from bot.views.card import ANYONE, Audience, Button, Card, embed
+from bot.views.text import mention, mentions
+from core.errors import DinecastError
+from core.phrases.wishes import read_yelp_id
+from core.store import friends, members
+
+WHAT_FRIENDS_SEE = "Friends see each other's stars, never notes, and can count each other in to a pick."
+
+
+@commands.hybrid_group(case_insensitive=True, invoke_without_command=True)
+async def friend(ctx: Context) -> None:
+    """Friends' ratings shape your forecasts."""
+    list_subcommands(ctx)
+
+
+@friend.command("add", usage="<@person>")
+@commands.guild_only()
+@app_commands.describe(person="Who to ask")
+async def friend_add(ctx: Context, person: discord.Member) -> None:
+    """Ask someone to be your friend. Nothing is shared until they accept."""
+    if person.bot or person == ctx.author:
+        raise DinecastError("A friend has to be another person.")
+    await answer(ctx, request(person.id))
+
+
+@friend.command("remove", usage="<@person>")
+@app_commands.describe(person="Who to part from")
+async def friend_remove(ctx: Context, person: discord.User) -> None:
+    """End a friendship, or take back a request."""
+    await withdraw(ctx)
+    await answer(ctx, part(person.id), private=True)
+
+
+@friend.command("list")
+async def friend_list(ctx: Context) -> None:
+    """See your friends and open requests, privately."""
+    await answer(ctx, show_friends(), private=True)
+
+
+@friend.command("circle")
+@commands.guild_only()
+async def friend_circle(ctx: Context) -> None:
+    """Post one button that makes friends of everyone who presses it."""
+    await answer(ctx, open_circle())
+
+
+@commands.hybrid_group(case_insensitive=True, invoke_without_command=True)
+async def yelp(ctx: Context) -> None:
+    """Let a Yelp account's ratings shape your forecasts."""
+    await withdraw(ctx)
+    list_subcommands(ctx)
+
+
+@yelp.command("link", usage="<id or profile URL>")
+@app_commands.describe(account="A Yelp user id, or the link to its profile")
+async def yelp_link(ctx: Context, *, account: str) -> None:
+    """Let a Yelp account's ratings and friends shape your forecasts."""
+    await withdraw(ctx)
+    await answer(ctx, link(account), private=True)
+
+
+@yelp.command("unlink")
+async def yelp_unlink(ctx: Context) -> None:
+    """Stop using your linked Yelp account."""
+    await answer(ctx, unlink(), private=True)
+
+
+@yelp.command("release", usage="<id or profile URL>")
+@app_commands.describe(account="A Yelp user id, or the link to its profile")
+async def yelp_release(ctx: Context, *, account: str) -> None:
+    """Operator: free a Yelp account that the wrong member has linked."""
+    await withdraw(ctx)
+    await answer(ctx, release(account), private=True)
+
+
+COMMANDS = [friend, yelp]
+
+
+@action
+async def request(ask: Ask, other: int) -> Card:
+    before = await friends.of(ask.table.db, ask.member)
+    await friends.offer(ask.table.db, ask.member, other, ask.now)
+    if other in before.accepted | before.asking:
+        return _now_friends(ask.member, other)
+    buttons = [
+        Button("Accept", accept(ask.member), ButtonStyle.success, owner=other),
+        Button("Decline", decline(ask.member), owner=other),
+    ]
+    text = f"{mention(other)}, {mention(ask.member)} would like to be your friend.\n-# {WHAT_FRIENDS_SEE}"
+    return Card(text, rows=[buttons], pings=[] if other in before.asked else [other])
+
+
+@action
+async def accept(ask: Ask, asker: int) -> Card:
+    if not await friends.accept(ask.table.db, ask.member, asker):
+        raise DinecastError("That request has been taken back.")
+    return _now_friends(asker, ask.member)
+
+
+@action
+async def decline(ask: Ask, asker: int) -> Card:
+    await friends.part(ask.table.db, ask.member, asker)
+    return Card("That request is closed.")
+
+
+@action
+async def part(ask: Ask, other: int) -> Card:
+    await friends.part(ask.table.db, ask.member, other)
+    return Card("Done: the two of you share nothing now.")
+
+
+@action
+async def show_friends(ask: Ask) -> Card:
+    known = await friends.of(ask.table.db, ask.member)
+    waiting = {
+        f"Waiting for you (`{ask.prefix}friend add` them)": known.asking,
+        "Waiting for them": known.asked,
+    }
+    shown = embed(
+        "Your friends",
+        mentions(sorted(known.accepted), 150)
+        or f"None yet. Try `{ask.prefix}friend add` or `{ask.prefix}friend circle`.",
+        fields=[(name, mentions(sorted(people))) for name, people in waiting.items() if people],
+    )
+    return Card(embed=shown, audience=Audience.PRIVATE)
+
+
+@action
+async def open_circle(ask: Ask) -> Card:
+    card = await _circle(ask, secrets.token_hex(8), int((ask.now + friends.CIRCLE_LASTS).timestamp()))
+    return Card(embed=card.embed, rows=card.rows, audience=Audience.CHANNEL)
+
+
+@action
+async def join_circle(ask: Ask, circle: str, closes: int) -> Card:
+    if ask.now.timestamp() >= closes:
+        raise DinecastError(f"This circle has closed. Start a new one with {ask.prefix}friend circle.")
+    return await _circle(ask, circle, closes)
+
+
+@secret_action
+async def link(ask: Ask, account: str) -> Card:
+    yelp_id = read_yelp_id(account)
+    await members.link_yelp(ask.table.db, ask.member, yelp_id, ask.now)
+    if ask.table.edition.guide.knows(f"yelp:{yelp_id}"):
+        return Card(
+            "Linked. That account's ratings and Yelp friends now shape your forecasts. I never show them."
+        )
+    return Card("Linked, though my model has no ratings from that account, so it changes nothing for now.")
+
+
+@action
+async def unlink(ask: Ask) -> Card:
+    await members.unlink_yelp(ask.table.db, ask.member)
+    return Card("No Yelp account shapes your forecasts now.")
+
+
+@secret_action
+async def release(ask: Ask, account: str) -> Card:
+    ask.require_operator()
+    held = await members.release_yelp(ask.table.db, read_yelp_id(account))
+    return Card("Released: it can be linked again." if held else "Nobody had linked that account.")
+
+
+async def _circle(ask: Ask, circle: str, closes: int) -> Card:
+    people = await friends.join_circle(ask.table.db, circle, ask.member, ask.now)
+    shown = embed(
+        "A circle of friends",
+        f"Press the button to be friends with everyone who presses it, before you or after. "
+        f"It closes <t:{closes}:R>.",
+        f"**In so far:** {mentions(people, friends.MAX_CIRCLE)}",
+        f"-# {WHAT_FRIENDS_SEE}",
+    )
+    return Card(
+        embed=shown, rows=[[Button("Count me in", join_circle(circle, closes), ButtonStyle.success, ANYONE)]]
+    )
+
+
+def _now_friends(one: int, other: int) -> Card:
+    return Card(f"{mention(one)} and {mention(other)} are friends.")

@@ -1,0 +1,101 @@
+"""`mydata`: import, export and forget."""
+
+import discord
+from discord import ButtonStyle, app_commands
+from discord.ext import commands
+
+from bot.actions import Ask, action, secret_action
+from bot.cogs.finding import dismiss
+from bot.cogs.options import list_subcommands
+from bot.replies import Context, acknowledge, answer, withdraw
+from bot.views import imports
+from bot.views.card import Audience, Button, Card
+from bot.views.text import counted
+from core.club import own_data
+from core.errors import DinecastError
+from core.store import ratings
+from core.store.ratings import Rating
+
+MAX_UPLOAD = 2 << 20  # bytes
+
+
+@commands.hybrid_group(case_insensitive=True, invoke_without_command=True)
+async def mydata(ctx: Context) -> None:
+    """Bring your ratings in, take everything out, or be forgotten."""
+    list_subcommands(ctx)
+
+
+@mydata.command("import", usage="<attach a CSV>")
+@app_commands.describe(file="A CSV with the columns place and stars, and if you like note, date and address")
+async def mydata_import(ctx: Context, file: discord.Attachment) -> None:
+    """Add a spreadsheet of your ratings. You see the matches before anything is saved."""
+    await acknowledge(ctx, private=True, slow=True)
+    if file.size > MAX_UPLOAD:
+        raise DinecastError(
+            f"That file is over {MAX_UPLOAD >> 20} MB. Save just the ratings as CSV, or split it."
+        )
+    sheet = await file.read()
+    await withdraw(ctx)
+    await answer(ctx, preview(sheet), private=True)
+
+
+@mydata.command("export")
+async def mydata_export(ctx: Context) -> None:
+    """Get everything that I hold on you, privately."""
+    await answer(ctx, export(), private=True)
+
+
+@mydata.command("forget")
+async def mydata_forget(ctx: Context) -> None:
+    """Erase everything that I hold on you. I ask first."""
+    await answer(ctx, confirm_forget(), private=True)
+
+
+COMMANDS = [mydata]
+
+
+@secret_action
+async def preview(ask: Ask, sheet: bytes) -> Card:
+    found = await own_data.preview_import(ask.table, sheet)
+    sure, guessed = ([row.rating for row in rows] for rows in (found.sure, found.guessed))
+    buttons = (
+        [Button(f"Save {counted(len(sure), 'rating')}", save(sure), ButtonStyle.success)] if sure else []
+    )
+    if guessed:
+        buttons.append(Button(f"Save with {counted(len(guessed), 'guess', 'guesses')}", save(sure + guessed)))
+    shown, full = imports.preview(ask.table.scene, found, (await ask.table.diner(ask.member)).ratings)
+    return Card(
+        embed=shown,
+        rows=[[*buttons, Button("Cancel", dismiss())]] if buttons else [],
+        files=[("preview.txt", full.encode())] if full else [],
+        audience=Audience.PRIVATE,
+    )
+
+
+@secret_action
+async def save(ask: Ask, chosen: list[Rating]) -> Card:
+    await ratings.record_all(ask.table.db, ask.member, chosen, ask.now)
+    return Card(f"Saved {counted(len(chosen), 'rating')}. They shape your forecasts from now on.")
+
+
+@action
+async def export(ask: Ask) -> Card:
+    files = await own_data.export(ask.table, ask.member)
+    text = "`dinecast.json` is all that I hold on you. `ratings.csv` is your ratings as a spreadsheet."
+    return Card(text, files=list(files.items()), audience=Audience.PRIVATE)
+
+
+@action
+async def confirm_forget(ask: Ask) -> Card:
+    text = (
+        "This erases your ratings, notes, preferences, friendships, votes and Yelp link, in every server "
+        f"that I am in. It cannot be undone. `{ask.prefix}mydata export` gives you a copy first."
+    )
+    return Card(text, rows=[[Button("Forget me", forget(), ButtonStyle.danger), Button("Cancel", dismiss())]])
+
+
+@action
+async def forget(ask: Ask) -> Card:
+    await own_data.forget(ask.table, ask.member)
+    ask.bot.clockwork.do_chores_soon()
+    return Card("Done: I hold nothing on you now, and the model is about to be retrained without your stars.")

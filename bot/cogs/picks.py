@@ -1,0 +1,188 @@
+"""`pick`, and the buttons on its cards."""
+
+import re
+
+from discord import ButtonStyle, app_commands
+from discord.ext import commands
+
+from bot.actions import Ask, action
+from bot.cogs import ratings
+from bot.cogs.finding import complete_cuisine, require_places
+from bot.cogs.options import as_line
+from bot.replies import Context, answer
+from bot.views import picks as views
+from bot.views.card import Audience, Button, Card
+from bot.views.text import day_and_time, listed, mentions, plain
+from core.club import advice, picking
+from core.club.club import Table
+from core.errors import DinecastError
+from core.phrases.wishes import read_keys, read_wishes
+from core.pick import Pick, Stage, Standing
+
+_MENTION = re.compile(r"<@!?(\d{1,19})>[\s,]*(?:and\s+(?=<@))?")
+
+
+@commands.hybrid_command(usage="[@people] [when] [cuisine] [price]")
+@commands.guild_only()
+@app_commands.describe(
+    people="Mention who is going, or leave out and let people join",
+    when="Such as now, tonight or friday 19:30",
+    cuisine="Only this cuisine",
+    price="At most this: 1 to 4, or $ to $$$$",
+    within="How far from the centre, such as 2km",
+)
+@app_commands.autocomplete(cuisine=complete_cuisine)
+async def pick(
+    ctx: Context,
+    *,
+    people: str = "",
+    when: str | None = None,
+    cuisine: str | None = None,
+    price: str | None = None,
+    within: str | None = None,
+) -> None:
+    """Settle where a group eats: a fair shortlist, then a vote."""
+    line = as_line(people, when=when, cuisine=cuisine, price=price, within=within)
+    await answer(ctx, start(line), private=True, slow=True)
+
+
+COMMANDS = [pick]
+
+
+@action
+async def start(ask: Ask, line: str) -> Card | None:
+    require_places(ask)
+    named = list(dict.fromkeys(map(int, _MENTION.findall(line))))
+    line = _MENTION.sub(" ", line)
+    if "@" in line:
+        raise DinecastError("Mention people one by one, or name nobody and let them press Join.")
+    bare, keys = read_keys(line, ["when", "cuisine", "price", "within"])
+    wishes = read_wishes(bare, keys, ask.table.scene, ask.now)
+    people = [member for member in named if member != ask.bot.application_id and member < 2**63]
+    made = await picking.start(ask.table, ask.member, ask.channel.id, people, wishes)
+    if not await ask.bot.board.show(made.id):
+        raise DinecastError("A pick needs me to post in this channel, and I may not. An admin can allow it.")
+    return Card("The pick is up.") if ask.private else None
+
+
+def cards(table: Table, pick: Pick) -> tuple[Card, Card | None]:
+    """The pick's own card, and the announcement of its stage if that has one."""
+    joining = [Button("Join", join(pick.id), ButtonStyle.success), Button("Leave", leave(pick.id))]
+    call_off = Button("Call off", cancel(pick.id))
+    going = mentions(pick.going)
+    match pick.stage:
+        case Stage.GATHERING:
+            invited = pick.who(Standing.INVITED)
+            rows = [
+                [
+                    *joining,
+                    Button("Start the vote", hurry(pick.id, pick.stage), ButtonStyle.primary),
+                    call_off,
+                ]
+            ]
+            return Card(mentions(invited), views.gathering(table, pick), rows, pings=invited), None
+        case Stage.VOTING:
+            ballot = [
+                Button(
+                    f"{o.number}. {table.recall(o.place).name[:30]}",
+                    approve(pick.id, o.place),
+                    ButtonStyle.primary,
+                )
+                for o in pick.live
+            ]
+            ends = [Button("Close the vote", hurry(pick.id, pick.stage)), call_off]
+            rows = [ballot, [*joining, Button("Veto", offer_veto(pick.id), ButtonStyle.danger), *ends]]
+            named = [] if pick.shown_stage else [member for member in pick.going if member != pick.organiser]
+            card = Card(mentions(named), views.voting(table, pick), rows, pings=named)
+            return card, Card(f"The shortlist is up, so cast your votes: {going}", pings=pick.going)
+        case Stage.DECIDED | Stage.EATEN:
+            assert pick.place
+            name, result = plain(table.recall(pick.place).name), views.decided(table, pick)
+            if pick.stage is Stage.DECIDED:
+                when = day_and_time(pick.meal_at.astimezone(table.scene.zone))
+                news = Card(f"It's **{name}**, {when}. Enjoy, {going}!", pings=pick.going)
+                return Card(embed=result, rows=[[joining[1], call_off]]), news
+            rows = [
+                ratings.star_buttons(lambda stars: rate(pick.id, stars)),
+                [Button("I didn't go", leave(pick.id))],
+            ]
+            text = f"How was **{name}**, {going}? One tap tells me, and only your friends can see it."
+            return Card(embed=result), Card(text, rows=rows, pings=pick.going)
+        case Stage.NOWHERE:
+            return Card(embed=views.nowhere(table, pick)), Card(
+                f"No place fits everyone: {going}", pings=pick.going
+            )
+        case Stage.CANCELLED:
+            return Card(embed=views.cancelled(table, pick)), None
+
+
+@action
+async def join(ask: Ask, pick_id: int) -> None:
+    await picking.join(ask.table, pick_id, ask.member)
+    await ask.bot.board.show(pick_id)
+
+
+@action
+async def leave(ask: Ask, pick_id: int) -> Card:
+    await picking.leave(ask.table, pick_id, ask.member)
+    return _done(ask, pick_id, "Noted: this outing will not count for you.")
+
+
+@action
+async def approve(ask: Ask, pick_id: int, place_id: int) -> Card:
+    after = await picking.approve(ask.table, pick_id, ask.member, place_id)
+    approved = [
+        ask.table.recall(o.place) for o in after.live if o.place in after.attendees[ask.member].approves
+    ]
+    forecasts = [await advice.forecast(ask.table, ask.member, place) for place in approved]
+    names = [f"**{plain(own.place.name)}** (your forecast: {own.stars:.1f})" for own in forecasts]
+    words = (
+        f"You back {listed(names, 5)}. Press again to take one back." if names else "You back no place now."
+    )
+    return _done(ask, pick_id, words)
+
+
+@action
+async def offer_veto(ask: Ask, pick_id: int) -> Card:
+    live = (await picking.ballot(ask.table, pick_id, ask.member)).live
+    buttons = [
+        Button(
+            f"Veto {o.number}. {ask.table.recall(o.place).name[:30]}",
+            veto(pick_id, o.place),
+            ButtonStyle.danger,
+        )
+        for o in live
+    ]
+    text = "You have one veto. The place comes off the list for good, and nobody is told that it was you."
+    return Card(text, rows=[buttons], audience=Audience.PRIVATE)
+
+
+@action
+async def veto(ask: Ask, pick_id: int, place_id: int) -> Card:
+    await picking.veto(ask.table, pick_id, ask.member, place_id)
+    return _done(ask, pick_id, f"**{plain(ask.table.recall(place_id).name)}** is off the list.")
+
+
+@action
+async def hurry(ask: Ask, pick_id: int, stage: Stage) -> None:
+    await picking.hurry(ask.table, pick_id, stage, ask.member, admin=ask.is_admin)
+    await ask.bot.board.show(pick_id)
+
+
+@action
+async def cancel(ask: Ask, pick_id: int) -> None:
+    await picking.cancel(ask.table, pick_id, ask.member, admin=ask.is_admin)
+    await ask.bot.board.show(pick_id)
+
+
+@action
+async def rate(ask: Ask, pick_id: int, stars: float) -> Card | None:
+    place = await picking.meal_of(ask.table, pick_id, ask.member)
+    return await ratings.record(place, stars, None).run(ask)
+
+
+def _done(ask: Ask, pick_id: int, words: str) -> Card:
+    ask.bot.spawn(
+        ask.bot.board.show(pick_id)
+    )  # Discord limits edits, and the member need not wait for this one
+    return Card(words, audience=Audience.PRIVATE)

@@ -1,0 +1,169 @@
+"""`setup` and `place`: a server's area, and the places in it."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.actions import Ask, action
+from bot.cogs import portraits
+from bot.cogs.finding import complete_cuisine, complete_place, with_place
+from bot.cogs.options import as_line
+from bot.replies import Context, answer
+from bot.views.card import ANYONE, Audience, Button, Card, embed
+from bot.views.hosting import coverage
+from bot.views.places import facts, label
+from bot.views.text import listed, mention, plain
+from core.club import upkeep
+from core.corpus.openstreetmap import LARGEST_RADIUS_KM
+from core.errors import DinecastError
+from core.phrases.wishes import read_area, read_details, read_distance
+from core.places.place import Diet, Place
+
+_NAME = "The place's name"
+_PRICE = "1 to 4, or $ to $$$$"
+_DIET = "What it serves or not, such as: vegetarian, no halal"
+
+
+@commands.hybrid_command(usage="<city or address> [radius]")
+@commands.guild_only()
+@app_commands.describe(where="A city or an address", radius="Such as 3km or 2mi; 5 km if left out")
+async def setup(ctx: Context, *, where: str, radius: str | None = None) -> None:
+    """Admins: set this server's area, and load its restaurants from OpenStreetMap."""
+    if ctx.interaction:
+        radius_km = read_distance(radius) if radius else None
+    else:
+        where, radius_km = read_area(where, LARGEST_RADIUS_KM)
+    await answer(ctx, set_up(where, radius_km), slow=True)
+
+
+@commands.hybrid_group(fallback="show", case_insensitive=True, invoke_without_command=True, usage="<place>")
+@app_commands.describe(name=_NAME)
+@app_commands.autocomplete(name=complete_place)
+async def place(ctx: Context, *, name: str) -> None:
+    """See a place's stars, and what people praise and complain of."""
+    await answer(ctx, portraits.find_place(name))
+
+
+@place.command("add", usage="<name> [cuisine:…] [price:…] [diet:…] [address:…]")
+@app_commands.describe(
+    name=_NAME, cuisine="With commas between", price=_PRICE, diet=_DIET, address="Its street"
+)
+@app_commands.autocomplete(cuisine=complete_cuisine)
+async def place_add(
+    ctx: Context,
+    *,
+    name: str,
+    cuisine: str | None = None,
+    price: str | None = None,
+    diet: str | None = None,
+    address: str | None = None,
+) -> None:
+    """Add a place that I do not know, for this server."""
+    await answer(ctx, add(as_line(name, cuisine=cuisine, price=price, diet=diet, address=address)))
+
+
+@place.command("fix", usage="<place> [price:…] [diet:…]")
+@app_commands.describe(name=_NAME, price=_PRICE, diet=_DIET)
+@app_commands.autocomplete(name=complete_place)
+async def place_fix(ctx: Context, *, name: str, price: str | None = None, diet: str | None = None) -> None:
+    """Correct a place's price or diets, for this server."""
+    await answer(ctx, find_to_fix(as_line(name, price=price, diet=diet)))
+
+
+@place.command("merge", usage="<duplicate> | <place to keep>")
+@app_commands.describe(duplicate="The entry to hide", into="The entry to keep")
+@app_commands.autocomplete(duplicate=complete_place, into=complete_place)
+async def place_merge(ctx: Context, *, duplicate: str, into: str | None = None) -> None:
+    """Admins: make two entries one place, for this server."""
+    if into is None:
+        duplicate, _, into = duplicate.partition("|")
+    await answer(ctx, find_duplicate(duplicate.strip(), into.strip()))
+
+
+@place.command("unmerge", usage="<place>")
+@app_commands.describe(name=_NAME)
+@app_commands.autocomplete(name=complete_place)
+async def place_unmerge(ctx: Context, *, name: str) -> None:
+    """Admins: part what was merged into a place."""
+    await answer(ctx, find_to_unmerge(name))
+
+
+COMMANDS = [setup, place]
+
+
+@action
+async def set_up(ask: Ask, where: str, radius_km: float | None) -> Card:
+    ask.require_admin()
+    return Card(embed=coverage(await upkeep.set_up(ask.table, where, radius_km), ask.prefix))
+
+
+@action
+async def add(ask: Ask, line: str) -> Card:
+    added = await upkeep.add(ask.table, read_details(line, ["cuisine", "price", "diet", "address"]))
+    scene = (await ask.table.club.table(ask.table.server)).scene
+    return Card(embed=embed(f"Added {plain(added.name)}", facts(scene, added, ask.now)))
+
+
+@action
+async def find_to_fix(ask: Ask, line: str) -> Card | None:
+    said = read_details(line, ["price", "diet"])
+    diets = dict.fromkeys(said.serves, True) | dict.fromkeys(said.lacks, False)
+    if not said.price and not diets:
+        raise DinecastError("Say what to correct, such as price:2 or diet:vegetarian, no halal.")
+    return await with_place(ask, said.name, lambda place_id: fix(place_id, said.price, diets))
+
+
+@action
+async def fix(ask: Ask, place_id: int, price: int | None, diets: dict[Diet, bool]) -> Card:
+    scene = (await upkeep.correct(ask.table, place_id, price=price, diets=diets)).scene
+    fixed = scene.place(place_id)
+    return Card(embed=embed(f"Corrected {plain(fixed.name)}", facts(scene, fixed, ask.now)))
+
+
+def closure_button(place: Place) -> Button:
+    words = "It's open again" if place.closed else "Report closed"
+    return Button(words, set_closed(place.id, not place.closed), owner=ANYONE)
+
+
+@action
+async def set_closed(ask: Ask, place_id: int, closed: bool) -> Card:
+    scene = (await upkeep.correct(ask.table, place_id, closed=closed)).scene
+    name = plain(label(scene, ask.table.scene.place(place_id)).removesuffix(" · closed"), 120)
+    news = "has closed for good, so I no longer suggest it here" if closed else "is open, so I may suggest it"
+    undo = Button("Undo", set_closed(place_id, not closed), owner=ANYONE)
+    return Card(
+        f"{mention(ask.member)} says that **{name}** {news}.", rows=[[undo]], audience=Audience.CHANNEL
+    )
+
+
+@action
+async def find_duplicate(ask: Ask, duplicate: str, into: str) -> Card | None:
+    ask.require_admin()
+    if not into:
+        raise DinecastError("Name both: the duplicate, then a |, then the place to keep.")
+    return await with_place(ask, duplicate, lambda place_id: find_keeper(place_id, into), purpose=" to hide")
+
+
+@action
+async def find_keeper(ask: Ask, duplicate: int, into: str) -> Card | None:
+    return await with_place(ask, into, lambda place_id: merge(duplicate, place_id), purpose=" to keep")
+
+
+@action
+async def merge(ask: Ask, duplicate_id: int, into_id: int) -> Card:
+    ask.require_admin()
+    duplicate, into = await upkeep.merge(ask.table, duplicate_id, into_id)
+    text = f"In this server **{plain(duplicate.name)}** is now **{plain(into.name)}**, ratings and all."
+    return Card(text, rows=[[Button("Undo", unmerge(duplicate.id))]])
+
+
+@action
+async def find_to_unmerge(ask: Ask, name: str) -> Card | None:
+    ask.require_admin()
+    return await with_place(ask, name, unmerge)
+
+
+@action
+async def unmerge(ask: Ask, place_id: int) -> Card:
+    ask.require_admin()
+    parted = await upkeep.unmerge(ask.table, place_id)
+    return Card(f"Listed separately again: {listed([f'**{plain(place.name)}**' for place in parted], 10)}.")

@@ -1,0 +1,181 @@
+"""`rate`, `history` and `top`."""
+
+import asyncio
+from collections.abc import Callable
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.actions import Ask, Step, action, secret_action
+from bot.cogs import places, reviews
+from bot.cogs.finding import complete_place, with_place
+from bot.cogs.paging import page_of
+from bot.replies import Context, answer
+from bot.views import forecasts
+from bot.views.card import ANYONE, Audience, Button, Card, embed
+from bot.views.places import label
+from bot.views.text import counted, dotted, listed, mention, plain, star_row
+from core.club import advice
+from core.errors import DinecastError
+from core.phrases.stars import may_hold_stars, read_line
+from core.places.search import Fit
+from core.store import ratings
+from core.store.ratings import Rating
+
+
+@commands.hybrid_command(usage="<place> [stars] [| note]")
+@app_commands.describe(
+    place="The place's name", stars="Leave out to see your forecast", note="Only you see it"
+)
+@app_commands.autocomplete(place=complete_place)
+async def rate(ctx: Context, *, place: str, stars: float | None = None, note: str | None = None) -> None:
+    """See the stars that you would give a place, or say what you gave it."""
+    private = stars is not None or note is not None or may_hold_stars(place)
+    await answer(ctx, read(place, stars, note), private=private)
+
+
+@commands.hybrid_command()
+async def history(ctx: Context) -> None:
+    """List your ratings, privately."""
+    await answer(ctx, show_history(0), private=True)
+
+
+@commands.hybrid_command()
+async def top(ctx: Context) -> None:
+    """See the favourites among your friends, privately."""
+    await answer(ctx, show_top(0), private=True)
+
+
+@commands.hybrid_command(usage="<place>")
+@app_commands.describe(place="The place's name")
+@app_commands.autocomplete(place=complete_place)
+async def unrate(ctx: Context, *, place: str) -> None:
+    """Remove your rating of a place, and its note."""
+    await answer(ctx, find_to_remove(place), private=True)
+
+
+COMMANDS = [rate, unrate, history, top]
+
+
+@secret_action
+async def read(ask: Ask, line: str, stars: float | None, note: str | None) -> Card | None:
+    said = await asyncio.to_thread(read_line, ask.table.scene, line, stars, note)
+    if (given := said.stars) is not None:
+        purpose = f", for your {given:g} stars"
+        return await with_place(
+            ask, said.name, lambda place: record(place, given, said.words), match=said.match, purpose=purpose
+        )
+    if said.words:
+        raise DinecastError("A note goes with stars, so nothing was saved. Give the stars as well.")
+    return await with_place(ask, said.name, forecast, match=said.match, sure=Fit.PART)
+
+
+@action
+async def forecast(ask: Ask, place_id: int) -> Card:
+    place = ask.table.scene.place(place_id)
+    found = await advice.forecast(ask.table, ask.member, place)
+    buttons = [
+        Button("Friends", visits(place.id)),
+        Button("Write my review", reviews.write(place.id, None, None), aside=True),
+    ]
+    if ask.table.server:
+        buttons.append(places.closure_button(place))
+    return Card(
+        embed=forecasts.forecast(ask.table.scene, ask.member, found, ask.now),
+        rows=[buttons, star_buttons(lambda stars: record_stars(place.id, stars), ANYONE)],
+    )
+
+
+@action
+async def visits(ask: Ask, place_id: int) -> Card:
+    place = ask.table.scene.place(place_id)
+    own = (await ask.table.diner(ask.member)).ratings.get(place.id)
+    favourites = await advice.friends_favourites(ask.table, ask.member)
+    friends = next((favourite.stars for favourite in favourites if favourite.place.id == place.id), {})
+    return Card(embed=forecasts.visits(place, own, friends), audience=Audience.PRIVATE)
+
+
+@secret_action
+async def record(ask: Ask, place_id: int, stars: float, note: str | None) -> Card:
+    place = ask.table.scene.place(place_id)
+    rating, before = await advice.rate(ask.table, ask.member, place.id, stars, note)
+    # In public, say no more than they have just typed.
+    was = f" It was {before.stars:g}." if before and ask.private and before.stars != stars else ""
+    return Card(
+        f"Saved: {star_row(stars)} {stars:g} for **{plain(label(ask.table.scene, place), 120)}**"
+        f"{', with your note' if note else ''}.{was}",
+        rows=[[Button("Undo", undo(rating, before))]],
+    )
+
+
+@action
+async def record_stars(ask: Ask, place_id: int, stars: float) -> Card | None:
+    """For a button that anyone may press, which cannot be a secret."""
+    return await record(place_id, stars, None).run(ask)
+
+
+def star_buttons(then: Callable[[float], Step], owner: int | None = None) -> list[Button]:
+    return [Button(f"{stars} ★", then(stars), owner=owner, aside=True) for stars in range(1, 6)]
+
+
+@secret_action
+async def undo(ask: Ask, rating: Rating, before: Rating | None) -> Card:
+    if not await ratings.undo(ask.table.db, ask.member, rating, before):
+        raise DinecastError("That rating has changed since, so I left it as it is.")
+    return Card(f"Undone: **{plain(ask.table.recall(rating.place).name)}** is as it was before.")
+
+
+@action
+async def find_to_remove(ask: Ask, name: str) -> Card | None:
+    return await with_place(ask, name, remove)
+
+
+@action
+async def remove(ask: Ask, place_id: int) -> Card:
+    scene = ask.table.scene
+    place = scene.place(place_id)
+    for rating in await ratings.history(ask.table.db, ask.member):
+        if scene.redirect(rating.place) == place.id:
+            await ratings.remove(ask.table.db, ask.member, rating.place)
+    return Card(f"I hold no rating of yours for **{plain(place.name)}** now.")
+
+
+@action
+async def show_history(ask: Ask, page: int) -> Card:
+    given = await ratings.history(ask.table.db, ask.member)
+    shown, buttons = page_of(given, page, 10, show_history)
+    lines = [
+        f"{star_row(rating.stars)} {rating.stars:g} **{plain(ask.table.recall(rating.place).name, 60)}** · "
+        f"{rating.rated_at.astimezone(ask.table.scene.zone):%d %b %Y}"
+        + (f"\n-# {plain(rating.note, 110)}" if rating.note else "")
+        for rating in shown
+    ]
+    empty = None if given else f"Rate a place with `{ask.prefix}rate`, or a few with `{ask.prefix}start`."
+    return Card(
+        embed=embed(f"Your {counted(len(given), 'rating')}", *lines, empty),
+        rows=[buttons],
+        audience=Audience.PRIVATE,
+    )
+
+
+@action
+async def show_top(ask: Ask, page: int) -> Card:
+    favourites = [
+        found for found in await advice.friends_favourites(ask.table, ask.member) if found.mean >= 3.5
+    ]
+    shown, buttons = page_of(favourites, page, 8, show_top)
+    fields = [
+        (
+            dotted(
+                [f"{plain(found.place.name)}  ★ {found.mean:.1f}", "closed" if found.place.closed else None]
+            ),
+            listed([f"{mention(friend)} {stars:g}" for friend, stars in found.stars.items()], 12),
+        )
+        for found in shown
+    ]
+    empty = None if favourites else f"Nothing yet. Add friends with `{ask.prefix}friend add`, and eat out."
+    return Card(
+        embed=embed("Your friends' favourites", empty, fields=fields),
+        rows=[buttons],
+        audience=Audience.PRIVATE,
+    )

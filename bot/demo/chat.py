@@ -1,0 +1,99 @@
+"""The demo's chat lines, acted out in the simulator."""
+
+import re
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.simulator import Channel, Person, Simulator
+from core.errors import DinecastError
+
+GUIDE = """\
+ana: !rate Chez Théo 5          a message from "ana", made on first use; the first member is an admin
+ana: /recommend cuisine:thai    a slash command
+ana: !friend add @ben           a mention
+ben: [Accept]                   presses the newest button with that label, or that starts so
+ana: {Diet} Vegan, Halal        chooses in the newest menu of that name
+ana: !mydata import file:a.csv  attaches a file
+wait 2h                         lets time pass: s, m, h or d
+restart                         restarts the bot"""
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+async def act(sim: Simulator, line: str) -> None:
+    line = line.strip()
+    if not line or line.startswith("#"):
+        return
+    if line == "restart":
+        await sim.restart()
+    elif waiting := re.fullmatch(r"wait\s+(\d{1,4}(?:\.\d+)?)\s*([smhd])[a-z]*", line):
+        await sim.wait(float(waiting[1]) * _SECONDS[waiting[2]])
+    elif spoken := re.fullmatch(r"([\w.-]{1,32}):\s*(.+)", line):
+        await say(sim, sim.person(spoken[1]), spoken[2])
+    else:
+        raise DinecastError(f"I cannot read that line. Lines look like these:\n{GUIDE}")
+
+
+async def say(sim: Simulator, person: Person, said: str, channel: Channel | None = None) -> None:
+    channel = channel or sim.channel
+    said = re.sub(
+        r"(?<![\w<])@(?!everyone|here)([\w.-]*\w)", lambda name: _mention(sim, name[1], channel), said
+    )
+    if button := re.fullmatch(r"\[(.+)\]", said):
+        await sim.press(person, button[1], channel)
+    elif menu := re.fullmatch(r"\{(.+?)\}(.*)", said):
+        await sim.choose(person, menu[1], [label.strip() for label in menu[2].split(",") if label.strip()])
+    elif said.startswith("/"):
+        name, options = _slash(sim, said[1:], channel)
+        await sim.do(partial(person.slash, channel, name, **options))
+    else:
+        text, _, path = said.partition(" file:")
+        await sim.do(partial(person.send, channel, text, attachments=[_upload(path)] if path else []))
+
+
+def _mention(sim: Simulator, name: str, channel: Channel) -> str:
+    assert sim.bot.user
+    return sim.bot.user.mention if name.lower() == "dinecast" else sim.person(name, channel).mention
+
+
+def _slash(sim: Simulator, line: str, channel: Channel) -> tuple[str, dict[str, Any]]:
+    """Words before any `option:` go to the first option, as they do in Discord's own client."""
+    name, _, rest = line.partition(" ")
+    command = sim.bot.tree.get_command(name)
+    if isinstance(command, app_commands.Group):
+        subcommand, _, after = rest.partition(" ")
+        named = command.get_command(subcommand)
+        command, rest = (named, after) if named else (command.get_command("show"), rest)
+    if not isinstance(command, app_commands.Command):
+        raise DinecastError(f"There is no slash command /{line}. Try /help.")
+
+    kinds = {option.name: option.type for option in command.parameters}
+    bare, *pieces = re.split(rf"(?<!\S)({'|'.join(kinds)}):", rest) if kinds else [""]
+    typed = dict(zip([*list(kinds)[:1], *pieces[::2]], [bare, *pieces[1::2]], strict=False))
+    return command.qualified_name, {
+        option: _value(sim, kinds[option], text.strip(), channel)
+        for option, text in typed.items()
+        if text.strip()
+    }
+
+
+def _value(sim: Simulator, kind: discord.AppCommandOptionType, text: str, channel: Channel) -> Any:
+    match kind:
+        case discord.AppCommandOptionType.number if re.fullmatch(r"-?\d+(\.\d+)?", text):
+            return float(text)
+        case discord.AppCommandOptionType.user:
+            return sim.person(
+                sim.name_of(int(text[2:-1])) if re.fullmatch(r"<@\d+>", text) else text, channel
+            )
+        case discord.AppCommandOptionType.attachment:
+            return _upload(text)
+    return text
+
+
+def _upload(path: str) -> tuple[str, bytes]:
+    file = Path(path.strip())
+    return file.name, file.read_bytes()

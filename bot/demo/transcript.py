@@ -1,0 +1,64 @@
+"""The bot's messages as plain text."""
+
+import re
+from datetime import UTC, datetime
+from typing import Any
+
+import discord
+
+from bot.simulator import Channel, Message, Simulator
+from bot.views.card import as_text
+
+SHOWN_OF_FILE = 3000  # characters
+_MARKUP = re.compile(r"\\(.)|\[map\]\((\S+?)\)|<@!?(\d+)>|<t:(\d+):\w>|\*+|^(?:-#|##) |\u200b", re.MULTILINE)
+
+
+class Transcript:
+    def __init__(self, sim: Simulator, channel: Channel | None = None) -> None:
+        self._sim, self._channel = sim, channel
+        self._told: dict[int, object] = {}
+
+    def news(self) -> list[str]:
+        """Each message that the bot has sent or changed since the last call."""
+        assert self._sim.bot.user
+        told = []
+        for message in self._sim.messages(self._channel):
+            state = message.content, message.embeds, message.components, message.edited_timestamp
+            if message.author_id == self._sim.bot.user.id and self._told.get(message.id) != state:
+                viewer = self._sim.viewer(message)
+                marks = [f"only {self._sim.name_of(viewer)} sees this"] if viewer else []
+                marks += ["edited"] if message.id in self._told else []
+                body = "".join(f"\n  {line}".rstrip() for line in self._text(message).splitlines())
+                told.append(f"Dinecast{''.join(f' ({mark})' for mark in marks)}:{body}")
+                self._told[message.id] = state
+        return told
+
+    def _text(self, message: Message) -> str:
+        parts = [message.content, *(as_text(discord.Embed.from_dict(shown)) for shown in message.embeds)]
+        lines = [_MARKUP.sub(self._as_shown, part) for part in parts if part]
+        for attachment in message.attachments:
+            content = self._sim.download(attachment)
+            lines.append(f"(file {attachment['filename']}, {len(content):,} bytes)")
+            if not attachment["content_type"].startswith("image/"):
+                lines.append(content.decode("utf-8-sig")[:SHOWN_OF_FILE])
+        lines += [" ".join(map(_control, row["components"])) for row in message.components]
+        return "\n".join(lines)
+
+    def _as_shown(self, markup: re.Match[str]) -> str:
+        escaped, link, user, timestamp = markup.groups()
+        if user:
+            return f"@{self._sim.name_of(int(user))}"
+        if timestamp:
+            minutes = round(
+                (datetime.fromtimestamp(int(timestamp), UTC) - self._sim.now()).total_seconds() / 60
+            )
+            span = f"{abs(minutes)} min" if abs(minutes) < 120 else f"{abs(minutes) / 60:.0f} hours"
+            return f"in {span}" if minutes > 0 else f"{span} ago"
+        return escaped or link or ""
+
+
+def _control(control: dict[str, Any]) -> str:
+    if "label" in control:
+        return f"[{control['label']}]"
+    choices = (("✓ " if option.get("default") else "") + option["label"] for option in control["options"])
+    return f"{{{control['placeholder']}}} {', '.join(choices)}"

@@ -1,0 +1,1 @@
+"""How things look in Discord. All escaping and all size limits are here."""

@@ -1,0 +1,119 @@
+"""One member's forecasts: for one place, as a list, and as a review."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+import discord
+
+from bot.views.card import embed
+from bot.views.places import credit, facts, place_url
+from bot.views.text import counted, day_and_time, distance, dotted, mention, plain, star_row
+from core.club.advice import Forecast
+from core.phrases.wishes import Wishes
+from core.places.place import Place
+from core.places.scene import Scene
+from core.ranking.reasons import Reason, Why
+from core.ranking.text import Match
+
+GUESSING = "I have no trained model yet, so this is a guess from your ratings and your friends'."
+
+
+def forecast(scene: Scene, member: int, found: Forecast, now: datetime) -> discord.Embed:
+    place = found.place
+    been = [
+        f"Learned from {counted(found.ratings, 'rating')} of it" if found.ratings else None,
+        f"{counted(found.friends, 'friend has', 'friends have')} been" if found.friends else None,
+    ]
+    return embed(
+        plain(place.name),
+        f"## {star_row(found.stars)} {found.stars:.1f}",
+        f"The forecast for {mention(member)}: a **{found.chance:.0%}** chance of 4 stars or more.",
+        dotted(been) or None,
+        "",
+        facts(scene, place, now),
+        place.address and plain(place.address),
+        f"-# {GUESSING}" if found.guessing else None,
+        footer=credit([place]),
+    )
+
+
+def visits(place: Place, own: float | None, friends: Mapping[int, float]) -> discord.Embed:
+    ranked = sorted(friends.items(), key=lambda given: -given[1])
+    return embed(
+        f"Who has been to {plain(place.name)}",
+        (own and f"{star_row(own)} {own:g} from you") or None,
+        *(f"{star_row(stars)} {stars:g} from {mention(friend)}" for friend, stars in ranked[:60]),
+        None if friends else "None of your friends has rated it yet.",
+    )
+
+
+def ranked(
+    scene: Scene,
+    title: str,
+    member: int,
+    wishes: Wishes,
+    entries: Sequence[tuple[Place, float, str]],
+    *,
+    first: int,
+    now: datetime,
+    notes: Sequence[str | None] = (),
+) -> discord.Embed:
+    """Each entry is a place, its forecast stars, and why it is listed."""
+    return embed(
+        title,
+        dotted([f"For {mention(member)}", *asked_for(scene, wishes)]),
+        *(f"-# {note}" for note in notes if note),
+        fields=[
+            (
+                f"{number}. {plain(place.name)}  ★ {stars:.1f}",
+                f"*{why}*\n{facts(scene, place, wishes.at or now)}",
+            )
+            for number, (place, stars, why) in enumerate(entries, first)
+        ],
+        footer=credit(place for place, _, _ in entries),
+    )
+
+
+def asked_for(scene: Scene, wishes: Wishes) -> list[str | None]:
+    return [
+        wishes.cuisine and plain(wishes.cuisine),
+        f"up to {'$' * wishes.price}" if wishes.price else None,
+        f"within {distance(wishes.within_km)}" if wishes.within_km else None,
+        f"open {day_and_time(wishes.at.astimezone(scene.zone))}" if wishes.at else None,
+    ]
+
+
+def reason(why: Reason) -> str:
+    """A list is public, so it never names a place from the member's history."""
+    count = why.count or 0
+    return {
+        Why.FRIENDS: f"{counted(count, 'friend')} of yours gave it 4 stars or more",
+        Why.CUISINE: f"Fits your taste for {plain(why.cuisine or '').title()}",
+        Why.CHAIN: "You liked another branch",
+        Why.SIMILAR: "People who go where you go come here too",
+        Why.NEARBY: "Close to a place that you liked",
+        Why.PRICE: "You tend to enjoy places at this price",
+        Why.WELL_RATED: f"Well rated by {counted(count, 'diner')}",
+        Why.POPULAR: f"Popular: {counted(count, 'diner has', 'diners have')} rated it",
+        Why.GEM: f"A high forecast, and only {counted(count, 'rating')}"
+        if count
+        else "Nobody has rated it yet",
+        Why.HUNCH: "Worth a try: I know little about how it suits you",
+    }[why.kind]
+
+
+def craved(match: Match) -> str:
+    kinds = {"Praised for": match.praised, "Listed under": match.listed}
+    return dotted(f"{kind} {plain(', '.join(words))}" for kind, words in kinds.items() if words) or "May fit"
+
+
+def review(member: int, place: Place, forecast: float, stars: float, text: str) -> discord.Embed:
+    forced = f", written as {stars:g} stars on request" if stars != forecast else ""
+    return embed(
+        plain(place.name),
+        f"**{star_row(forecast)} {forecast:.1f}** is the forecast for {mention(member)}{forced}.",
+        "",
+        *(f"> {plain(line, limit=1500)}" for line in text.splitlines() if line.strip()),
+        footer=credit([place]),
+        url=place_url(place),
+    )

@@ -1,0 +1,99 @@
+"""A pick at each stage. It is public, so it shows nobody's forecast, limit, ballot or veto: only counts."""
+
+import discord
+from discord.utils import format_dt
+
+from bot.views.card import embed
+from bot.views.forecasts import asked_for
+from bot.views.places import credit, facts, place_url
+from bot.views.text import counted, day_and_time, dotted, mentions, plain
+from core.club.club import Table
+from core.phrases.wishes import Wishes
+from core.pick import Pick, Standing
+from core.ranking.group import TIE_BREAK
+
+
+def gathering(table: Table, pick: Pick) -> discord.Embed:
+    assert pick.due_at
+    invited = pick.who(Standing.INVITED)
+    return embed(
+        "Who's eating?",
+        *_heading(table, pick),
+        f"**Invited:** {mentions(invited)}" if invited else None,
+        "",
+        f"Press **Join** to have your taste and limits counted. Voting opens {format_dt(pick.due_at, 'R')}.",
+    )
+
+
+def voting(table: Table, pick: Pick) -> discord.Embed:
+    assert pick.due_at
+    places = [table.recall(option.place) for option in pick.live]
+    struck = [f"~~{plain(table.recall(option.place).name, 30)}~~" for option in pick.options if option.struck]
+    voted = sum(bool(pick.attendees[member].approves) for member in pick.going)
+    return embed(
+        "Where shall we eat?",
+        *_heading(table, pick),
+        "",
+        f"Press every place that you would be happy with. Voting closes {format_dt(pick.due_at, 'R')}, "
+        f"and {voted} of {len(pick.going)} have voted.",
+        "Too little fitted nearby, so I looked further out." if pick.widened else None,
+        "Too little else fitted, so a recent place is back on the list." if pick.repeats else None,
+        f"Off the list: {', '.join(struck[-5:])}" if struck else None,
+        f"-# {TIE_BREAK}",
+        fields=[
+            (
+                f"{option.number}. {plain(place.name)}  {_tally(pick.approvals(place.id))}",
+                facts(table.scene, place, pick.meal_at),
+            )
+            for option, place in zip(pick.live, places, strict=True)
+        ],
+        footer=credit(places),
+    )
+
+
+def decided(table: Table, pick: Pick) -> discord.Embed:
+    assert pick.place
+    place, most = table.recall(pick.place), pick.approvals(pick.place)
+    others = sorted((o.place for o in pick.live if o.place != place.id), key=pick.approvals, reverse=True)
+    if not most:
+        how = "Nobody voted, so it is the first on the list."
+    else:
+        tied = f" {TIE_BREAK}" if others and pick.approvals(others[0]) == most else ""
+        how = f"It won with {counted(most, 'vote')}.{tied}"
+    return embed(
+        f"Locked in: {plain(place.name)}",
+        *_heading(table, pick),
+        "",
+        facts(table.scene, place, pick.meal_at),
+        place.address and plain(place.address),
+        "",
+        how,
+        "-# " + dotted(f"{plain(table.recall(id_).name, 40)}: {pick.approvals(id_)}" for id_ in others)
+        if others
+        else None,
+        footer=credit([place]),
+        url=place_url(place),
+    )
+
+
+def nowhere(table: Table, pick: Pick) -> discord.Embed:
+    return embed(
+        "No place fits everyone",
+        *_heading(table, pick),
+        "",
+        "I looked across the whole area, recent places included. Try another time, cuisine or price.",
+    )
+
+
+def cancelled(table: Table, pick: Pick) -> discord.Embed:
+    return embed("This pick was called off", _heading(table, pick)[0])
+
+
+def _heading(table: Table, pick: Pick) -> list[str]:
+    when = day_and_time(pick.meal_at.astimezone(table.scene.zone))
+    wishes = Wishes(pick.cuisine, pick.price, pick.within_km)
+    return [dotted([f"**{when}**", *asked_for(table.scene, wishes)]), f"**Going:** {mentions(pick.going)}"]
+
+
+def _tally(votes: int) -> str:
+    return f"👍 {votes}" if votes else ""

@@ -1,0 +1,87 @@
+"""The facts about a place. Every card gives the same ones, whoever asked, so none betrays a preference."""
+
+from collections.abc import Iterable
+from datetime import date, datetime
+from urllib.parse import urlencode
+
+from bot.views.text import distance, dotted, plain
+from core.places.place import Diet, Place
+from core.places.scene import Scene
+
+_CREDITS = {
+    "osm": "© OpenStreetMap contributors (ODbL)",
+    "yelp": "Yelp Open Dataset",
+    "member": "Added by members",
+    "town": "Invented town: no place in it is real",
+}
+
+
+def facts(scene: Scene, place: Place, at: datetime) -> str:
+    """Two lines: what and where it is, then when and for whom."""
+    km = scene.distance_km(place) if place.id in scene.places else None
+    where = f"{distance(km)} from the centre" if km is not None else place.city and plain(place.city, 40)
+    price = "$" * place.price if place.price else "price unknown"
+    link = f"[map]({place_url(place)})"
+    return (
+        f"{dotted([cuisines(place), price, where, link])}\n{dotted([hours(scene, place, at), diets(place)])}"
+    )
+
+
+def cuisines(place: Place) -> str:
+    return plain(", ".join(place.cuisines[:3]).capitalize(), 60) or "Cuisine unknown"
+
+
+def hours(scene: Scene, place: Place, at: datetime) -> str:
+    if place.closed:
+        return "**Closed for good**"
+    state = scene.opening(place.hours, at)
+    if state is None:
+        return "Hours unknown"
+    if state.until is None:
+        return "Always open" if state.open else "Closed all week"
+    same_day = state.until.date() == at.astimezone(scene.zone).date()
+    soon = same_day or (state.open and (state.until - at).days == 0)
+    until = f"{state.until:%H:%M}" if soon else f"{state.until:%a %H:%M}"
+    return f"Open until {until}" if state.open else f"Opens {until}"
+
+
+def diets(place: Place) -> str:
+    known = {diet: suits for diet in Diet if (suits := place.suits(diet)) is not None}
+    if not known:
+        return "diets unknown"
+    named = [diet if suits else f"not {diet}" for diet, suits in known.items()]
+    return ", ".join(named + ["other diets unknown"] * (len(known) < len(Diet)))
+
+
+def label(scene: Scene, place: Place) -> str:
+    """Enough to tell branches apart, unescaped, for a button or a choice."""
+    km = scene.distance_km(place)
+    where = [place.address, None if scene.compact and place.address else place.city]
+    apart = None if place.address or km is None else distance(km)
+    return dotted([place.name[:50], *where, apart, "closed" if place.closed else None])
+
+
+def place_url(place: Place) -> str:
+    if place.latitude is not None and place.longitude is not None:
+        return map_url(place.latitude, place.longitude)
+    query = urlencode({"query": f"{place.name[:30]} {(place.city or '')[:20]}".strip().encode()[:60]})
+    return f"https://www.openstreetmap.org/search?{query}"
+
+
+def map_url(latitude: float, longitude: float) -> str:
+    return f"https://www.openstreetmap.org/?mlat={latitude:.5f}&mlon={longitude:.5f}&zoom=18"
+
+
+def credit(places: Iterable[Place]) -> str:
+    """Each source of these places, with the date of its oldest data."""
+    dates: dict[str, list[date]] = {}
+    for place in places:
+        for position, source in enumerate(place.sources):
+            dates.setdefault(source, []).extend([place.as_of] if place.as_of and not position else [])
+
+    def age(source: str) -> str:
+        if dates[source]:
+            return f", data from {min(dates[source]):%b %Y}"
+        return "" if source in ("member", "town") else ", date unknown"
+
+    return dotted(_CREDITS.get(source, f"The operator's list “{source}”") + age(source) for source in dates)

@@ -1,0 +1,54 @@
+"""The privacy notice, and a member's own preferences."""
+
+import discord
+
+from bot.views.card import Choice, embed
+from bot.views.text import distance, plain
+from core.diner import Preferences
+from core.places.place import Diet
+from core.places.scene import Scene
+
+_DISTANCES_KM = (1, 2, 3, 5, 10, 20)
+
+
+def notice(prefix: str) -> discord.Embed:
+    return embed(
+        "Welcome to Dinecast",
+        "I forecast the stars that you would give a restaurant, and help your friends settle where to eat.",
+        "",
+        "**What I keep:** your Discord id, and your ratings, notes, preferences, friends and votes.",
+        "**What it is for:** your stars train the forecasts for everyone here. Your notes shape only your "
+        "own results, and never train a language model.",
+        "**Who sees it:** accepted friends see your stars. No other member sees your notes, diet or budget.",
+        f"**It is yours:** `{prefix}mydata export` gives it all, and `{prefix}mydata forget` erases it.",
+    )
+
+
+def summary(own: Preferences) -> discord.Embed:
+    return embed(
+        "Your preferences",
+        f"**Diet:** {', '.join(sorted(own.diets)) or 'anything'}",
+        f"**Budget:** {'up to ' + '$' * own.budget if own.budget else 'any'}",
+        f"**Cuisines that you like:** {plain(', '.join(sorted(own.cuisines)), 800) or 'none chosen'}",
+        f"**Distance from the centre:** {'up to ' + distance(own.within_km) if own.within_km else 'any'}",
+        "-# Each choice is saved at once. A pick honours your limits, and never says whose they are.",
+    )
+
+
+def menus(scene: Scene, own: Preferences) -> list[tuple[str, str, list[Choice], bool]]:
+    """For each preference: its key, its placeholder, its choices, and whether it takes several."""
+    cuisines = dict.fromkeys([*sorted(own.cuisines), *scene.places.by_cuisine])
+    offered = sorted([name for name in cuisines if len(name) <= 30 and not {",", ":"} & set(name)][:25])
+    budgets = [Choice(str(price), f"Up to {'$' * price}", price == own.budget) for price in range(1, 5)]
+    distances = [Choice(str(km), f"Up to {km} km", km == own.within_km) for km in _DISTANCES_KM]
+    return [
+        ("diet", "Diet", [Choice(diet, diet.capitalize(), diet in own.diets) for diet in Diet], True),
+        ("budget", "Budget", [Choice("any", "Any price"), *budgets], False),
+        (
+            "cuisines",
+            "Cuisines",
+            [Choice(name, name.capitalize(), name in own.cuisines) for name in offered],
+            True,
+        ),
+        ("within", "Distance", [Choice("any", "Any distance"), *distances], False),
+    ]

@@ -1,0 +1,204 @@
+"""The steps of a pick. Each reads it, changes it and saves it in one turn, so that none can happen twice."""
+
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from core.club import shortlists
+from core.club.club import Club, Table
+from core.errors import DinecastError
+from core.phrases.times import next_meal
+from core.phrases.wishes import Wishes
+from core.pick import Attendee, Pick, Stage, Standing
+from core.store import friends, picks
+
+MAX_ATTENDEES = 40
+MAX_UNDECIDED = 5  # for each server
+AFTER_MEAL = timedelta(hours=2)  # when the ratings are asked for
+
+# A stage lasts this share of the time left until the meal, within these bounds.
+_LENGTHS = {
+    Stage.GATHERING: (1 / 4, timedelta(minutes=3), timedelta(hours=12)),
+    Stage.VOTING: (1 / 2, timedelta(minutes=5), timedelta(hours=24)),
+}
+
+
+async def start(table: Table, organiser: int, channel: int, named: Collection[int], wishes: Wishes) -> Pick:
+    """Named friends are counted at once. Anyone else is only invited, and counts once they join."""
+    now, server = table.club.now(), table.own_server
+    if len(named) >= MAX_ATTENDEES:
+        raise DinecastError(f"A pick holds {MAX_ATTENDEES} people at most.")
+    if len(await picks.undecided(table.db, server)) >= MAX_UNDECIDED:
+        raise DinecastError(f"This server has {MAX_UNDECIDED} picks under way. Finish or cancel one first.")
+    counted = (await friends.of(table.db, organiser)).accepted | {organiser}
+    meal_at = wishes.at or next_meal(now.astimezone(table.scene.zone))
+    pick = Pick(
+        server=server,
+        channel=channel,
+        organiser=organiser,
+        meal_at=meal_at,
+        cuisine=wishes.cuisine,
+        price=wishes.price,
+        within_km=wishes.within_km,
+        due_at=_deadline(Stage.GATHERING, now, meal_at),
+        attendees={
+            member: Attendee(Standing.GOING if member in counted else Standing.INVITED)
+            for member in (organiser, *named)
+        },
+    )
+    if named and not pick.who(Standing.INVITED):
+        pick = await _open_vote(table, pick)
+    return replace(pick, id=await picks.create(table.db, pick, now))
+
+
+async def join(table: Table, pick_id: int, member: int) -> None:
+    async with _turn(table, pick_id, Stage.GATHERING, Stage.VOTING) as pick:
+        if member in pick.going:
+            raise DinecastError("You are in already.")
+        if len(pick.going) >= MAX_ATTENDEES:
+            raise DinecastError(f"A pick holds {MAX_ATTENDEES} people at most.")
+        awaited = pick.who(Standing.INVITED)
+        pick = pick.with_attendee(member, standing=Standing.GOING)
+        if pick.stage is Stage.VOTING:
+            pick = await _restock(table, pick, shortlists.FEWEST)
+        elif awaited == [member]:
+            pick = await _open_vote(table, pick)
+        await picks.save(table.db, pick, table.club.now(), joining=[member])
+
+
+async def leave(table: Table, pick_id: int, member: int) -> None:
+    """Also for someone who did not come after all: the outing then counts neither for nor against them."""
+    async with _turn(table, pick_id, Stage.GATHERING, Stage.VOTING, Stage.DECIDED, Stage.EATEN) as pick:
+        if member not in pick.going + pick.who(Standing.INVITED):
+            raise DinecastError("You are not in this pick.")
+        pick = pick.with_attendee(member, standing=Standing.LEFT, approves=frozenset())
+        if not pick.going and pick.stage is not Stage.EATEN:
+            pick = _ended(pick, Stage.CANCELLED)
+        await picks.save(table.db, pick, table.club.now())
+
+
+async def approve(table: Table, pick_id: int, member: int, place: int) -> Pick:
+    """Give an approval, or take it back."""
+    async with _turn(table, pick_id, Stage.VOTING) as pick:
+        pick = pick.with_attendee(member, approves=_voter(pick, member, place).approves ^ {place})
+        await picks.save(table.db, pick, table.club.now())
+    return pick
+
+
+async def ballot(table: Table, pick_id: int, member: int) -> Pick:
+    """The pick, for a member who still has their veto."""
+    async with _turn(table, pick_id, Stage.VOTING) as pick:
+        _vetoer(pick, member, None)
+    return pick
+
+
+async def veto(table: Table, pick_id: int, member: int, place: int) -> None:
+    async with _turn(table, pick_id, Stage.VOTING) as pick:
+        _vetoer(pick, member, place)
+        pick = pick.with_attendee(member, vetoed=True).striking({place})
+        await picks.save(table.db, await _restock(table, pick, shortlists.FEWEST), table.club.now())
+
+
+async def hurry(table: Table, pick_id: int, stage: Stage, member: int, *, admin: bool) -> None:
+    """End `stage` before its deadline."""
+    async with _turn(table, pick_id, stage) as pick:
+        _in_charge(pick, member, admin)
+        await picks.save(table.db, await _next_stage(table, pick), table.club.now())
+
+
+async def cancel(table: Table, pick_id: int, member: int, *, admin: bool) -> None:
+    async with _turn(table, pick_id, Stage.GATHERING, Stage.VOTING, Stage.DECIDED) as pick:
+        _in_charge(pick, member, admin)
+        await picks.save(table.db, _ended(pick, Stage.CANCELLED), table.club.now())
+
+
+async def abandon(club: Club, pick_id: int) -> None:
+    """End a pick whose channel is out of reach."""
+    async with club.pick_turns.take(pick_id):
+        if pick := await picks.load(club.db, pick_id):
+            pick = _ended(
+                pick, Stage.EATEN if pick.stage in (Stage.DECIDED, Stage.EATEN) else Stage.CANCELLED
+            )
+            await picks.save(club.db, pick, club.now())
+            await picks.mark_shown(club.db, pick_id, None, pick.stage)
+
+
+async def advance(club: Club, pick_id: int) -> None:
+    """Move on to the next stage, if the deadline has come."""
+    async with club.pick_turns.take(pick_id):
+        pick = await picks.load(club.db, pick_id)
+        if pick and pick.due_at and pick.due_at <= club.now():
+            await picks.save(club.db, await _next_stage(await club.table(pick.server), pick), club.now())
+
+
+async def meal_of(table: Table, pick_id: int, member: int) -> int:
+    """The place that this attendee ate at."""
+    async with _turn(table, pick_id, Stage.EATEN) as pick:
+        if member not in pick.going or pick.place is None:
+            raise DinecastError("These buttons are for those who went. Anyone can use the rate command.")
+        return pick.place
+
+
+@asynccontextmanager
+async def _turn(table: Table, pick_id: int, *stages: Stage) -> AsyncIterator[Pick]:
+    async with table.club.pick_turns.take(pick_id):
+        pick = await picks.load(table.db, pick_id)
+        if pick is None or pick.server != table.server:
+            raise DinecastError("That pick is gone.")
+        overdue = pick.stage is Stage.VOTING and pick.due_at and pick.due_at <= table.club.now()
+        if pick.stage not in stages or overdue:
+            raise DinecastError("Too late: that pick has moved on.")
+        yield pick
+
+
+async def _next_stage(table: Table, pick: Pick) -> Pick:
+    if pick.stage is Stage.DECIDED:
+        return _ended(pick, Stage.EATEN)
+    if not pick.going or table.club.now() > pick.meal_at + AFTER_MEAL:  # the bot was down through the meal
+        return _ended(pick, Stage.CANCELLED)
+    if pick.stage is Stage.GATHERING:
+        return await _open_vote(table, pick)
+    pick = await _restock(table, pick, 1)  # a place may have been blocked or reported closed meanwhile
+    if pick.stage is Stage.NOWHERE:
+        return pick
+    return replace(
+        await shortlists.decide(table, pick), stage=Stage.DECIDED, due_at=pick.meal_at + AFTER_MEAL
+    )
+
+
+async def _open_vote(table: Table, pick: Pick) -> Pick:
+    due_at = _deadline(Stage.VOTING, table.club.now(), pick.meal_at)
+    return await _restock(table, replace(pick, stage=Stage.VOTING, due_at=due_at), shortlists.MOST)
+
+
+async def _restock(table: Table, pick: Pick, size: int) -> Pick:
+    pick = await shortlists.restock(table, pick, size)
+    return pick if pick.live else _ended(pick, Stage.NOWHERE)
+
+
+def _ended(pick: Pick, stage: Stage) -> Pick:
+    return replace(pick, stage=stage, due_at=None)
+
+
+def _deadline(stage: Stage, now: datetime, meal_at: datetime) -> datetime:
+    share, shortest, longest = _LENGTHS[stage]
+    return now + min(max((meal_at - now) * share, shortest), longest)
+
+
+def _voter(pick: Pick, member: int, place: int | None) -> Attendee:
+    if member not in pick.going:
+        raise DinecastError("Press Join first: only those who are going can vote.")
+    if place is not None and all(option.place != place for option in pick.live):
+        raise DinecastError("That place is off the list already.")
+    return pick.attendees[member]
+
+
+def _vetoer(pick: Pick, member: int, place: int | None) -> None:
+    if _voter(pick, member, place).vetoed:
+        raise DinecastError("You have used your one veto in this pick.")
+
+
+def _in_charge(pick: Pick, member: int, admin: bool) -> None:
+    if not admin and member != pick.organiser:
+        raise DinecastError("Only the one who started this pick, or an admin, can do that.")

@@ -1,0 +1,65 @@
+"""The figures behind a picture of a diner, of two friends, or of a place."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from statistics import fmean
+
+from core.club.club import Table
+from core.diner import Ratings
+from core.errors import DinecastError
+from core.places.place import Place
+from core.store import ratings
+
+FEWEST_MEMBERS = 3  # fewer members' stars in a public chart could be told apart
+FEWEST_SHARED = 3  # places; with fewer, two friends are compared by cuisine
+
+
+@dataclass(frozen=True)
+class Comparison:
+    rows: list[tuple[str, float, float]]
+    """A place or a cuisine, and each one's stars for it. The two's favourites come first."""
+    by_cuisine: bool
+
+    @property
+    def gap(self) -> float:
+        """In stars, on average."""
+        return fmean(abs(mine - theirs) for _, mine, theirs in self.rows)
+
+
+def cuisines(table: Table, given: Ratings) -> list[tuple[str, float, int]]:
+    """Each cuisine with its mean stars and its number of ratings."""
+    stars = defaultdict(list)
+    for place, own in given.items():
+        for cuisine in table.recall(place).cuisines:
+            stars[cuisine].append(own)
+    return [(cuisine, fmean(own), len(own)) for cuisine, own in stars.items()]
+
+
+async def compare(table: Table, member: int, friend: int) -> Comparison:
+    theirs = (await ratings.by_friends(table.db, member)).get(friend)
+    if theirs is None:
+        raise DinecastError("I can compare you with an accepted friend who has rated something.")
+    mine, theirs = (await table.diner(member)).ratings, table.scene.redirected(theirs)
+    rows = [(table.recall(place).name, mine[place], theirs[place]) for place in mine if place in theirs]
+    by_cuisine = len(rows) < FEWEST_SHARED
+    if by_cuisine:
+        means = {cuisine: mean for cuisine, mean, _ in cuisines(table, theirs)}
+        rows = [
+            (cuisine, mean, means[cuisine]) for cuisine, mean, _ in cuisines(table, mine) if cuisine in means
+        ]
+    if not rows:
+        raise DinecastError("You two have rated no cuisine in common yet.")
+    return Comparison(sorted(rows, key=lambda row: -row[1] - row[2]), by_cuisine)
+
+
+async def star_counts(table: Table, place: Place) -> list[int]:
+    """How many gave it 1, 2, 3, 4 and 5 stars, a half counting for the star above."""
+    entries = [
+        place.id,
+        *(duplicate.id for duplicate, into in table.scene.merged.items() if into == place.id),
+    ]
+    counts = [sum(each) for each in zip(*map(table.edition.menus.stars, entries), strict=True)]
+    given = await ratings.of_places(table.db, entries)
+    for stars in given if len(given) >= FEWEST_MEMBERS else ():
+        counts[int(stars + 0.5) - 1] += 1
+    return counts

@@ -1,0 +1,63 @@
+"""Backing up and restoring."""
+
+import asyncio
+from datetime import UTC, datetime
+from pathlib import Path
+
+from core.errors import DinecastError
+from core.folder import DataFolder
+from core.shelf import exclusive
+from core.store import backups, listings, personal
+from core.store.database import open_database
+
+
+def back_up(folder: DataFolder, target: Path | None = None) -> Path:
+    target = target or folder.backups / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}.sqlite3"
+    if target.exists():
+        raise DinecastError(f"{target} exists already. Give a new file's name.")
+    backups.check(folder.store)
+    partial = target.with_name(f"{target.name}.part")
+    backups.copy_store(folder.store, partial)
+    return partial.replace(target)
+
+
+def restore(folder: DataFolder, backup: Path) -> str:
+    """Put a backup in the store's place. The store that it replaces is kept, and nobody forgotten returns."""
+    backups.check(backup)
+    with exclusive(folder.root, "The bot is running on this folder. Stop it, restore, and start it again."):
+        notes, corpus = [], {}
+        if folder.store.exists():
+            try:
+                notes.append(f"The store that it replaces is now {back_up(folder)}.")
+                corpus = asyncio.run(_corpus_of(folder))
+            except DinecastError:
+                notes.append(
+                    f"The store that it replaces could not be read, and is now in {_set_aside(folder)}."
+                )
+        # The model knows places by ids that the older store may give to others.
+        folder.model.clear()
+        backups.copy_store(backup, folder.store)
+        lost = asyncio.run(_settle(folder, corpus))
+    notes += [
+        f'The ratings of the import "{source}" are not in a backup: import it again.' for source in lost
+    ]
+    return "\n".join([f"Restored {backup}.", *notes, "Run `dinecast train`, or let the bot do it."])
+
+
+def _set_aside(folder: DataFolder) -> Path:
+    aside = folder.backups / f"unreadable-{datetime.now(UTC):%Y-%m-%d-%H%M%S}"
+    aside.mkdir(mode=0o700, parents=True)
+    for file in folder.root.glob(f"{folder.store.name}*"):
+        file.replace(aside / file.name)
+    return aside
+
+
+async def _corpus_of(folder: DataFolder) -> dict[str, str]:
+    async with open_database(folder) as db:
+        return await listings.live_corpus_folders(db)
+
+
+async def _settle(folder: DataFolder, corpus: dict[str, str]) -> list[str]:
+    async with open_database(folder) as db:
+        await personal.honour_ledger(db, folder)
+        return await backups.point_at_corpus(db, folder, corpus)

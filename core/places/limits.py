@@ -1,0 +1,60 @@
+"""Which places someone can eat at."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.places.catalog import PlaceIds
+from core.places.cuisines import kinds_of
+from core.places.place import Diet
+from core.places.scene import Scene
+
+
+@dataclass(frozen=True)
+class Limits:
+    diets: frozenset[Diet] = frozenset()
+    price: int | None = None  # at most
+    cuisine: str | None = None
+    within_km: float | None = None
+    open_at: datetime | None = None
+    stay: timedelta = timedelta(0)  # how long it must stay open after `open_at`
+    excluded: frozenset[int] = frozenset()
+
+
+def tiers(scene: Scene, limits: Limits) -> list[PlaceIds]:
+    """The places not known to break a limit: first those known to meet them all, then by growing doubt.
+
+    Doubt about a diet weighs more than all the other doubts together.
+    """
+    places = scene.places
+    allowed = ~places.closed & ~np.isin(places.ids, [scene.redirect(id_) for id_ in limits.excluded])
+    doubt = np.zeros(len(places), np.int64)
+
+    def require(verdicts: NDArray[np.floating], weight: int = 1) -> None:
+        """1 fits, 0 does not, and NaN is unknown."""
+        allowed[verdicts == 0] = False
+        doubt[np.isnan(verdicts)] += weight
+
+    if limits.cuisine:
+        served = [id_ for kind in kinds_of(limits.cuisine) for id_ in places.by_cuisine.get(kind, ())]
+        allowed &= np.isin(places.ids, served)
+    for diet in limits.diets:
+        require(places.serving(diet), weight=4)
+    if limits.price:
+        require(np.where(places.prices == 0, np.nan, places.prices <= limits.price))
+    if limits.within_km:
+        require(np.where(np.isnan(scene.distances), np.nan, scene.distances <= limits.within_km))
+    if limits.open_at:
+        require(_open(scene, allowed, limits.open_at, limits.stay))
+    return [places.ids[allowed & (doubt == level)] for level in np.unique(doubt[allowed])]
+
+
+def _open(scene: Scene, wanted: NDArray[np.bool_], at: datetime, stay: timedelta) -> NDArray[np.float64]:
+    schedules, schedule_of = scene.places.schedules
+    verdicts = np.full(len(schedules), np.nan)
+    for index in np.unique(schedule_of[wanted]).tolist():
+        if state := scene.opening(schedules[index], at):
+            verdicts[index] = state.open and (state.until is None or state.until >= at + stay)
+    return verdicts[schedule_of]

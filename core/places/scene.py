@@ -1,0 +1,113 @@
+"""The places of one server: those in its area, with its additions, corrections and merges."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime
+
+import numpy as np
+
+from core.diner import Diner, Ratings
+from core.errors import DinecastError
+from core.places.area import Area, distance_km
+from core.places.catalog import Catalog
+from core.places.hours import Opening, Point, opening, time_zone
+from core.places.place import Correction, Place
+from core.places.search import Fit, Match, NameIndex
+from core.places.spelling import fold
+
+ONE_AREA_KM, ONE_AREA_SHARE = 60, 0.9  # data with this share this close to its middle needs no `setup`
+_BY_ID = re.compile(r"#(\d{1,12})")  # what autocomplete fills in
+
+
+class Scene:
+    """Immutable, and slow enough to build that it belongs in a thread. With no area it has every place."""
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        server: int | None = None,
+        area: Area | None = None,
+        corrections: Mapping[int, Correction] | None = None,
+    ) -> None:
+        corrections = corrections or {}
+        self.area = area
+        inside = np.ones(len(catalog), bool) if area is None else area.holds(*catalog.coordinates)
+        area_name = fold(area.name) if area else ""
+        known = {
+            place.id: corrections[place.id].apply(place) if place.id in corrections else place
+            for place, held in zip(catalog, inside, strict=True)
+            if place.server_id in (None, server)
+            and (held or place.server_id or (place.latitude is None and fold(place.city or "") in area_name))
+        }
+        self.merged = {known[id_]: into for id_, into in _merges(corrections, known).items()}
+        self._redirects = {duplicate.id: into for duplicate, into in self.merged.items()}
+        self.places = Catalog(place for place in known.values() if place.id not in self._redirects)
+
+        self.centre, self.compact = ((area.latitude, area.longitude), True) if area else _middle(self.places)
+        self.zone = time_zone(self.centre)
+        self.distances = np.full(len(self.places), np.nan)
+        """In km from the centre. NaN where unknown, or where the places span many towns."""
+        if self.centre and self.compact:
+            self.distances = distance_km(*self.centre, *self.places.coordinates)
+        nearest_first = self.places.ids[np.argsort(self.distances, kind="stable")].tolist()
+        self.names = NameIndex(
+            [(known[id_].name, known[id_]) for id_ in nearest_first]
+            + [(duplicate.name, known[into]) for duplicate, into in self.merged.items()]
+        )
+
+    def place(self, place_id: int) -> Place:
+        if (place_id := self.redirect(place_id)) not in self.places:
+            raise DinecastError("That place is not one of this server's.")
+        return self.places[place_id]
+
+    def find(self, typed: str) -> Match:
+        if by_id := _BY_ID.fullmatch(typed.strip()):
+            named = self.names.find(typed)  # there are restaurants called "#1"
+            if not any(place.name == typed.strip() for place in named.places):
+                return Match(Fit.EXACT, (self.place(int(by_id[1])),))
+        return self.names.find(typed.strip())
+
+    def distance_km(self, place: Place) -> float | None:
+        km = self.distances[self.places.rows(np.array([place.id]))[0]]
+        return None if np.isnan(km) else float(km)
+
+    def opening(self, hours: str | None, at: datetime) -> Opening | None:
+        """Unknown where the places span many towns, since they may span time zones too."""
+        return opening(hours, at.astimezone(self.zone), self.centre) if self.compact else None
+
+    def redirect(self, place_id: int) -> int:
+        return self._redirects.get(place_id, place_id)
+
+    def redirected(self, ratings: Ratings) -> Ratings:
+        """A rating of a duplicate counts for the place that it was merged into. The latest wins."""
+        return {self.redirect(id_): stars for id_, stars in ratings.items()} if self._redirects else ratings
+
+    def seen_here(self, diner: Diner) -> Diner:
+        friends = tuple(map(self.redirected, diner.friends))
+        return replace(diner, ratings=self.redirected(diner.ratings), friends=friends)
+
+
+def _merges(corrections: Mapping[int, Correction], known: Mapping[int, Place]) -> dict[int, int]:
+    """Where each duplicate leads in the end, since the place it was merged into may be merged as well."""
+    steps = {id_: c.merged_into for id_, c in corrections.items() if id_ in known and c.merged_into in known}
+    ends = {}
+    for start in steps:
+        path = [start]
+        while (onward := steps.get(path[-1])) and onward not in path:
+            path.append(onward)
+        if path[-1] not in steps:
+            ends[start] = path[-1]
+    return ends
+
+
+def _middle(places: Catalog) -> tuple[Point | None, bool]:
+    """The middle of the places, and whether they make up one area."""
+    latitudes, longitudes = (axis[~np.isnan(places.latitudes)] for axis in places.coordinates)
+    if not len(latitudes):
+        return None, True
+    middle = float(np.median(latitudes)), float(np.median(longitudes))
+    km = distance_km(*middle, latitudes, longitudes)
+    if np.mean(km <= ONE_AREA_KM) >= ONE_AREA_SHARE:
+        return middle, True
+    return (float(latitudes[km.argmin()]), float(longitudes[km.argmin()])), False

@@ -1,0 +1,52 @@
+YELP_ID = "-Ab3dEf6hIj9kLm2nOp_45"
+
+
+async def test_a_link_exists_only_once_the_other_accepts(party):
+    await party("ben: /rate Pho 88 5")
+    assert "would like to be your friend" in (await party("ana: %friend add @ben")).public
+    assert "someone else's" in await party("ana: [Accept]")
+    assert "Waiting for them\n  @ben" in await party.privately("ana: %friend list")
+    assert "Pho 88" not in await party.privately("ana: %top")
+    assert "@ana and @ben are friends" in await party("ben: [Accept]")
+    assert "Pho 88" in await party.privately("ana: %top")
+    await party("ben: %friend remove @ana")
+    assert "None yet" in await party.privately("ana: %friend list")
+
+
+async def test_a_request_that_was_taken_back_or_declined_makes_no_link(one_party):
+    assert "taken back" in await one_party(
+        "ana: !friend add @ben", "ana: /friend remove @ben", "ben: [Accept]"
+    )
+    await one_party("ana: !friend add @cho", "cho: [Decline]")
+    assert "@" not in await one_party("ana: /friend list")
+
+
+async def test_asking_back_accepts(one_party):
+    assert "are friends" in await one_party("ana: !friend add @ben", "ben: /friend add @ana")
+
+
+async def test_a_friend_must_be_another_person(party):
+    assert "another person" in await party("ana: %friend add @ana")
+
+
+async def test_a_circle_befriends_those_who_press_and_cannot_undo_a_removal(party):
+    await party("ana: %friend circle", "ben: [Count me in]", "cho: [Count me in]", "dev: hello")
+    friends = await party("cho: /friend list")
+    assert "@ana" in friends and "@ben" in friends and "@dev" not in friends
+    await party("ana: /friend remove @cho", "cho: [Count me in]")
+    assert "@ana" not in await party("cho: /friend list")
+    assert "has closed" in await party("wait 25h", "dev: [Count me in]")
+
+
+async def test_one_member_holds_a_yelp_id_until_they_or_the_operator_let_go(party):
+    await party("ana: hello")
+    linked = await party(f"ben: %yelp link https://www.yelp.com/user_details?userid={YELP_ID}&utm=x")
+    assert "Linked" in linked and YELP_ID not in linked
+    assert all(YELP_ID not in message.content for message in party.sim.messages())
+    refusal = await party(f"cho: %yelp link {YELP_ID}")
+    assert "Another member" in refusal and "ben" not in refusal
+    assert "for the operator" in await party(f"cho: %yelp release {YELP_ID}")
+    assert "Released" in await party(f"ana: %yelp release {YELP_ID}")
+    assert "Linked" in await party(f"cho: %yelp link {YELP_ID}")
+    assert "Linked" in await party("cho: %yelp unlink", f"ben: %yelp link {YELP_ID}")
+    assert "22 characters" in await party("ben: %yelp link nonsense")

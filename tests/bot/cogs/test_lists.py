@@ -1,0 +1,62 @@
+async def test_a_list_has_five_open_unrated_places_and_more_behind_a_button(party):
+    first = await party("ana: !rate Pho 88 5", "ana: %recommend")
+    second = await party("ana: [More]")
+    third = await party("ana: [More]")
+    names = first.numbered + second.numbered + third.numbered
+    assert len(first.public.split("★")) == 6 and "6. " in second and "[More]" not in third
+    assert len(names) == 14 and "Pho 88" not in names and "Old Anchor" not in names
+    assert (await party("ana: [Back]")).numbered == second.numbered
+
+
+async def test_filters_narrow_the_list_and_unknowns_come_last(party):
+    replies = await party("ana: !rate Golden Lotus 1", "ana: %recommend cuisine:Thai price:$$")
+    assert replies.numbered == ["Bangkok Corner", "Siam Garden"] and "price unknown" in replies
+
+
+async def test_distance_and_opening_hours_filter(party):
+    assert (await party("ana: %recommend cuisine:sandwiches open:tomorrow 12:00")).numbered == ["Lunch Hatch"]
+    assert "No more places fit" in await party("ana: %recommend cuisine:sandwiches open:now")
+    assert "No more places fit" in await party("ana: %recommend cuisine:salad within:2km")
+    assert "3.8 km from the centre" in await party("ana: %recommend cuisine:salad within:3mi")
+
+
+async def test_a_list_honours_limits_without_telling_them(party):
+    await party("ana: /prefs diet:vegetarian budget:2", "ana: /never Golden Lotus")
+    replies = await party("ana: %recommend cuisine:thai")
+    assert replies.numbered == ["Bangkok Corner", "Siam Garden"]
+    assert replies.count("diets unknown") == 2 and "vegetarian" not in replies and "up to" not in replies
+    known_first = (await party("ana: %recommend")).numbered
+    assert not {"Bangkok Corner", "Siam Garden", "Five Guys"} & set(known_first)
+
+
+async def test_three_ratings_turn_a_list_towards_a_taste(one_party):
+    await one_party("ana: !rate Golden Lotus 5", "ana: !rate Lemongrass House 5", "ana: !rate Ember Grill 1")
+    await one_party("ben: !rate Golden Lotus 1", "ben: !rate Lemongrass House 2", "ben: !rate Ember Grill 5")
+    ana, ben = await one_party("ana: !recommend"), await one_party("ben: !recommend")
+    assert ana.numbered[0] in ("Bangkok Corner", "Siam Garden") and "your taste for Thai" in ana
+    assert ben.numbered[0] == "Iron Skillet" and "Iron Skillet" not in ana.numbered
+
+
+async def test_a_bad_filter_is_explained(party):
+    assert "The commonest are thai" in await party("ana: %recommend cuisine:martian")
+    assert "A price is 1 to 4" in await party("ana: %recommend price:9")
+    assert "as a time" in await party("ana: %recommend open:whenever")
+
+
+async def test_hidden_gems_are_a_list_of_their_own(party):
+    assert "Hidden gems" in await party("ana: %recommend by:gems")
+
+
+async def test_a_list_by_text_follows_notes_and_says_when_there_are_none(party):
+    assert "no text to go on" in await party("ana: %recommend by:text")
+    replies = await party(
+        "ana: /rate Golden Lotus 5 | the thai curry was wonderful", "ana: %recommend by:text"
+    )
+    assert replies.numbered[0] in ("Bangkok Corner", "Siam Garden", "Lemongrass House")
+    assert "no text to go on" in await party("ben: %recommend by:text")
+
+
+async def test_a_craving_falls_back_on_cuisines_and_keeps_to_limits(party):
+    assert set((await party("ana: %crave a good steak")).numbered[:2]) == {"Iron Skillet", "Ember Grill"}
+    assert "Iron Skillet" not in (await party("ana: %crave a good steak price:3")).numbered
+    assert "no place here for" in await party("ana: %crave xylophones")

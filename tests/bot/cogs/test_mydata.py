@@ -1,0 +1,103 @@
+import csv
+import io
+import json
+
+from core.club import safekeeping
+from tests import village
+from tests.party import party_on
+
+SHEET = """My restaurants;;
+Restaurant;Rating;Notes
+joes cafe;4,5;good coffee
+Five Guys;2;
+Five Guys;3;
+Bankok Cornr;5;
+Pronto Pie;4;
+Nowhere At All;3;
+Pho 88;eleven;
+"""
+
+
+def files(party):
+    return {file["filename"]: party.sim.download(file) for file in party.sim.messages()[-1].attachments}
+
+
+async def test_an_import_previews_its_matches_and_saves_only_when_told(party, tmp_path):
+    (sheet := tmp_path / "mine.csv").write_text(SHEET, "utf-8-sig")
+    preview = await party.privately(f"ana: %mydata import file:{sheet}")
+    for words in (
+        "Matched: 2 rows",
+        "Only guessed: 1 row",
+        "Line 7",
+        "2 branches",
+        "Nowhere At All",
+        "eleven",
+    ):
+        assert words in preview
+    assert await party.stars("ana") == {}
+    await party("ana: [Save 2 ratings]")
+    assert await party.stars("ana") == {"Joe’s Café": 4.5, "Five Guys": 3}
+    await party(f"ana: /mydata import file:{sheet}", "ana: [Save with 1 guess]")
+    assert (await party.stars("ana"))["Bangkok Corner"] == 5
+
+
+async def test_a_file_that_is_too_large_or_no_sheet_is_refused(party, tmp_path):
+    (large := tmp_path / "large.csv").write_bytes(b"place,stars\n" * 200_000)
+    assert "over 2 MB" in await party(f"ana: %mydata import file:{large}")
+    (other := tmp_path / "other.csv").write_text("a,b\n1,2\n")
+    assert "stars" in await party(f"ana: %mydata import file:{other}")
+
+
+async def fill(party):
+    await party.befriend("ana", "ben")
+    await party("ben: /rate Pronto Pie, harbour 4.5 | =1+1 zanzibar", "ben: /never Five Guys")
+    await party("ben: /prefs diet:vegetarian", "ben: /yelp link aaaaaaaaaaaaaaaaaaaaaa")
+    await party("ben: !pick @ana tonight", "ben: [1.]")
+
+
+async def tables_that_mention(party, name):
+    db, member = party.sim.club.db, party.sim.person(name).id
+    tables = [table for (table,) in await db.all("SELECT name FROM sqlite_schema WHERE type = 'table'")]
+    return {
+        table for table in tables for row in await db.all(f"SELECT * FROM {table}") if member in tuple(row)
+    }
+
+
+async def test_an_export_holds_every_table_that_mentions_them_and_reads_back(party, tmp_path):
+    await fill(party)
+    await party.privately("ben: %mydata export")
+    exported = files(party)
+    held = json.loads(exported["dinecast.json"])
+    assert {table for table, rows in held.items() if rows} == await tables_that_mention(party, "ben")
+    [row] = csv.DictReader(io.StringIO(exported["ratings.csv"].decode("utf-8-sig")))
+    assert row["note"] == "'=1+1 zanzibar"
+    (sheet := tmp_path / "back.csv").write_bytes(exported["ratings.csv"])
+    assert "90 Harbour Way" in await party(f"cho: /mydata import file:{sheet}")
+    assert "\n  =1+1 zanzibar" in await party("cho: [Save 1 rating]", "cho: /history")
+
+
+async def test_forget_asks_first_and_then_leaves_no_trace_on_disk(party, settings):
+    await fill(party)
+    safekeeping.back_up(settings.folder)
+    await party("ben: %mydata forget", "ben: [Cancel]")
+    assert await party.stars("ben")
+    await party("ben: %mydata forget")
+    if party.form == "!":
+        assert "someone else's" in await party("ana: [Forget me]")
+    await party("ben: [Forget me]")
+    assert await tables_that_mention(party, "ben") == set()
+    on_disk = b"".join(file.read_bytes() for file in settings.data_dir.rglob("*.sqlite3*"))
+    assert b"zanzibar" not in on_disk and b"a" * 22 not in on_disk
+    assert "Locked in" in await party("ana: [Close the vote]")
+
+
+async def test_restoring_an_older_backup_does_not_bring_the_person_back(settings, tmp_path):
+    await village.install(settings)
+    async with party_on(settings) as party:
+        await party("ana: !rate Pho 88 4", "ben: !rate Pho 88 5")
+        backup = safekeeping.back_up(settings.folder, tmp_path / "offsite.sqlite3")
+        await party("ben: !mydata forget", "ben: [Forget me]")
+        await party.sim.restart(meanwhile=lambda: safekeeping.restore(settings.folder, backup))
+        assert (await party.stars("ana"), await party.stars("ben")) == ({"Pho 88": 4}, {})
+        await party("ben: !rate Five Guys 3", "restart")
+        assert await party.stars("ben") == {"Five Guys": 3}

@@ -1,0 +1,168 @@
+import pytest
+
+from core.store import picks
+
+STEAK = {"Iron Skillet", "Ember Grill"}
+
+
+async def latest(party):
+    [(pick_id,)] = await party.sim.club.db.all("SELECT max(id) FROM picks")
+    return await picks.load(party.sim.club.db, pick_id)
+
+
+def announcements(party, start):
+    return [message for message in party.sim.messages() if message.content.startswith(start)]
+
+
+async def test_named_friends_vote_at_once_and_the_most_approved_place_wins(party):
+    await party.befriend("ana", "ben", "cho")
+    card = await party("ana: %pick @ben, @cho tonight")
+    assert 3 <= len(set(card.numbered)) == len(card.numbered) <= 5
+    assert "Mon 1 Mar, 19:00" in card and "A tie goes to" in card and "★" not in card.public
+    await party("ana: [1.]", "ana: [3.]", "ben: [3.]", "cho: [2.]", "cho: [1.]", "cho: [1.]")
+    assert "Only the one who started" in await party("ben: [Close the vote]")
+    assert f"Locked in: {card.numbered[2]}" in await party("wait 2h")
+    assert len(announcements(party, "It's")) == 1
+
+
+async def test_everyones_limits_hold_and_none_is_named(party):
+    await party.befriend("ana", "ben", "cho")
+    await party("ben: /prefs diet:vegetarian", "cho: /prefs budget:1", "ana: /never Pho 88")
+    card = await party("ana: %pick @ben @cho 19:00")
+    assert set(card.numbered[:2]) == {"Joe’s Café", "Pronto Pie"}  # Lunch Hatch is shut by then
+    assert card.numbered[2:] == ["Bangkok Corner", "Siam Garden"]  # in growing doubt
+    assert "up to" not in card
+
+
+async def test_a_named_stranger_counts_only_once_they_join(party):
+    await party("ben: /prefs diet:vegetarian")
+    assert "Invited: @ben" in await party("ana: %pick @ben tonight steak")
+    assert set((await party("ana: [Start the vote]")).numbered) == STEAK
+    assert "Press Join first" in await party("ben: [1.]")
+    assert "No place fits everyone" in await party("ben: [Join]")
+
+
+async def test_with_no_names_people_join_until_the_deadline(party):
+    await party("ana: %pick", "ben: [Join]", "cho: [Join]", "cho: [Leave]")
+    card = await party("wait 50m")
+    assert "Going: @ana, @ben\n" in card and len(card.numbered) == 5
+
+
+async def test_slash_options_reach_the_same_filters(one_party):
+    await one_party("ana: /pick when:friday 7pm cuisine:thai price:2")
+    card = await one_party("ana: [Start the vote]")
+    assert "Fri 5 Mar, 19:00 · thai · up to $$" in card and card.numbered[-1] == "Siam Garden"
+
+
+async def test_a_veto_is_private_single_and_final_and_the_list_is_refilled(one_party):
+    party = one_party
+    await party.befriend("ana", "ben", "cho")
+    first = (await party("ana: !pick @ben @cho tonight")).numbered
+    await party("ana: [1.]", "cho: [1.]")
+    after = await party("ben: [Veto]", "ben: [Veto 1.]")
+    assert first[0] not in after.numbered and "veto" not in after.public.replace("[Veto]", "").lower()
+    assert "your one veto" in await party("ben: [Veto]")
+    after = await party("ana: [Veto]", "ana: [Veto 2.]", "cho: [Veto]", "cho: [Veto 3.]")
+    assert len(after.numbered) == 3 and not set(after.numbered) & set(first[:3])
+    assert f"Locked in: {first[3]}" in await party("ana: [Close the vote]")
+
+
+async def test_too_few_nearby_widens_the_distance_and_says_so(one_party):
+    card = await one_party("ana: !pick @ana tonight salad 1km")
+    assert card.numbered == ["Far Orchard"] and "further out" in card
+    assert "further out" not in await one_party("ana: !pick @ana tonight thai 1km")
+
+
+async def test_a_recent_place_returns_only_when_too_little_else_fits(one_party):
+    party = one_party
+    winner = (await party("ana: !pick @ana tonight thai")).numbered[0]
+    await party("ana: [Close the vote]", "wait 1d")
+    assert winner not in (await party("ana: !pick @ana tonight thai")).numbered
+    await party("ana: [Call off]")
+    card = await party("ana: !pick @ana tonight thai $$")
+    assert winner in card.numbered and "recent place" in card
+
+
+async def test_a_place_reported_closed_during_the_vote_cannot_win(one_party):
+    first, second = (await one_party("ana: !pick @ana tonight steak")).numbered
+    await one_party("ana: [1.]", f"ben: !rate {first}", "ben: [Report closed]")
+    assert f"Locked in: {second}" in await one_party("ana: [Close the vote]")
+
+
+async def test_simultaneous_presses_all_count_and_the_vote_closes_once(one_party):
+    party, names = one_party, [f"m{n}" for n in range(11)]
+    await party("ana: !pick tonight")
+    await party.at_once((name, "Join") for name in names)
+    await party("ana: [Start the vote]")
+    card = await party.at_once((name, f"{number}.") for name in names for number in (2, 4))
+    assert card.public.count("👍 11") == 2
+    await party.at_once([("ana", "Close the vote"), ("m0", "1."), ("ana", "Close the vote")])
+    await party("wait 100m")
+    assert len(announcements(party, "It's")) == 1
+    assert "Locked in" in str(party.sim.messages()[1].embeds)
+
+
+@pytest.mark.parametrize("down_for", [0, 2 * 3600])
+async def test_a_vote_survives_a_restart(one_party, down_for):
+    party = one_party
+    card = await party("ana: !pick @ana tonight")
+    await party("ana: [4.]")
+    await party.sim.restart(down_for)
+    await party("wait 100m", "restart")
+    assert [message.content.split("**")[1] for message in announcements(party, "It's")] == [card.numbered[3]]
+
+
+async def test_after_the_meal_one_message_asks_those_who_went(one_party):
+    party = one_party
+    await party.befriend("ana", "ben")
+    winner = (await party("ana: !pick @ben tonight")).numbered[0]
+    assert f"How was {winner}, @ana, @ben?" in await party("wait 6h")
+    assert not (await party("ana: [4 ★]")).public
+    assert "for those who went" in await party("cho: [1 ★]")
+    await party("ben: [I didn't go]", "wait 1d")
+    assert await party.stars("ana") == {winner: 4}
+    assert len(announcements(party, "How was")) == 1
+    assert not any(request.path == "/users/@me/channels" for request in party.sim.backend.http_requests)
+    pick = await latest(party)
+    outings = await picks.outings(party.sim.club.db, list(pick.attendees), pick.server)
+    assert [[got for _, got in own] for own in outings.values()] == [[4], []]
+
+
+async def test_whoever_lost_out_last_time_gets_their_way(one_party):
+    party = one_party
+    await party.befriend("ana", "ben")
+    await party("ana: /rate Iron Skillet 5", "ana: /rate Golden Lotus 3", "ana: /rate Pho 88 2")
+    await party("ben: /rate Iron Skillet 3", "ben: /rate Golden Lotus 4.5", "ben: /rate Pho 88 2")
+    assert (await party("ana: !pick @ben tonight")).numbered[0] == "Iron Skillet"
+    await party("wait 6h")
+    await party.sim.restart(down_for=30 * 86400)
+    assert (await party("ana: !pick @ben 19:00")).numbered[0] == "Golden Lotus"
+
+
+async def test_a_deleted_card_is_posted_again(one_party):
+    await one_party("ana: !pick @ana tonight")
+    one_party.sim.backend.delete_message(one_party.sim.channel.id, one_party.sim.messages()[-1].id)
+    assert "Locked in" in await one_party("wait 2h")
+
+
+async def test_a_deleted_channel_ends_the_pick(one_party):
+    one_party.expected_errors.append("out of reach")
+    await one_party("ana: !pick tonight")
+    one_party.sim.backend.delete_channel(one_party.sim.channel.id)
+    await one_party.sim.wait(3600)
+    assert (await latest(one_party)).stage == "cancelled"
+
+
+async def test_an_announcement_that_discord_fails_is_sent_later_and_once(one_party):
+    one_party.expected_errors.append("will be tried again")
+    await one_party("ana: !pick @ana tonight")
+    one_party.sim.env.inject_error("POST", "/channels/*/messages", status=503, times=2)
+    await one_party("wait 2h")
+    assert len(announcements(one_party, "It's")) == 1
+
+
+async def test_bad_picks_are_explained(party):
+    assert "one by one" in await party("ana: %pick @everyone")
+    assert "already passed" in await party("ana: %pick today 12:00")
+    await party(*["ana: !pick"] * 5)
+    assert "5 picks under way" in await party("ana: %pick")

@@ -1,0 +1,55 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.places.search import MAX_FOUND, Fit, NameIndex
+from tests import village
+
+
+def index(*names):
+    return NameIndex((place.name, place) for place in village.catalog([{"name": name} for name in names]))
+
+
+NAMES = index(
+    *("Nørrebro Bryghus", "The Golden Lotus", "McDonald's", "Fish & Chips Co.", "寿司", "🍕"),
+    *("Thai Hut", "Casa Maria", "Casa Mario", "Route 66 Diner", "Pane Bianco Central"),
+)
+
+
+@pytest.mark.parametrize(
+    ("typed", "fit", "name"),
+    [
+        ("NORREBRO  bryghus", Fit.EXACT, "Nørrebro Bryghus"),
+        ("golden lotus", Fit.EXACT, "The Golden Lotus"),
+        ("mc donalds", Fit.EXACT, "McDonald's"),
+        ("fish and chips co", Fit.EXACT, "Fish & Chips Co."),
+        ("寿司", Fit.EXACT, "寿司"),
+        ("🍕", Fit.EXACT, "🍕"),
+        ("Noerrebro Bryghus", Fit.TYPO, "Nørrebro Bryghus"),
+        ("mcdonald", Fit.TYPO, "McDonald's"),
+        ("bryg", Fit.PART, "Nørrebro Bryghus"),
+        ("Thai Hat", Fit.GUESS, "Thai Hut"),
+        ("Casa Marie", Fit.GUESS, "Casa Maria"),
+        ("Route 67 Diner", Fit.GUESS, "Route 66 Diner"),
+        ("pane bainco", Fit.GUESS, "Pane Bianco Central"),
+    ],
+)
+def test_a_match_knows_how_sure_it_is(typed, fit, name):
+    match = NAMES.find(typed)
+    assert (match.fit, match.places[0].name) == (fit, name)
+
+
+def test_a_closed_branch_does_not_compete_with_an_open_one():
+    places = village.catalog([{"name": "Pronto", "closed": True}, {"name": "Pronto"}])
+    assert NameIndex((place.name, place) for place in places).find("pronto").only(Fit.EXACT).id == 2
+
+
+@given(
+    st.lists(st.text(min_size=1, max_size=12).filter(str.strip), min_size=1, max_size=40), st.text(max_size=5)
+)
+def test_every_name_finds_itself_and_completions_are_few(names, typed):
+    names_index = index(*names)
+    for name in names:
+        match = names_index.find(name)
+        assert match.fit is Fit.EXACT and name in [place.name for place in match.places]
+    assert len(names_index.complete(typed)) <= MAX_FOUND

@@ -1,0 +1,57 @@
+import asyncio
+import sqlite3
+import stat
+from contextlib import closing
+
+import pytest
+
+from core.errors import DinecastError
+from core.store import database, memos
+from core.store.database import migrations, open_database
+
+
+def query(path, sql):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute(sql).fetchall()
+
+
+async def test_a_new_store_has_every_migration_and_is_its_owners_alone(settings):
+    async with open_database(settings.folder):
+        modes = {stat.S_IMODE(file.stat().st_mode) for file in settings.data_dir.iterdir()}
+    assert query(settings.folder.store, "PRAGMA user_version") == [(len(migrations()),)]
+    assert modes == {0o600}
+
+
+async def test_a_failed_migration_leaves_the_store_as_it_was_and_a_backup_beside_it(settings, monkeypatch):
+    async with open_database(settings.folder) as db:
+        await memos.write(db, "kept", 1)
+    scripts = migrations()
+    monkeypatch.setattr(database, "migrations", lambda: [*scripts, "DROP TABLE memos; SELECT nonsense"])
+    with pytest.raises(DinecastError, match="nonsense"):
+        async with open_database(settings.folder):
+            pass
+    [backup] = settings.folder.backups.iterdir()
+    for store in (settings.folder.store, backup):
+        assert query(store, "SELECT * FROM memos") == [("kept", "1")]
+        assert query(store, "PRAGMA user_version") == [(len(scripts),)]
+
+
+async def test_a_store_from_a_newer_release_is_refused(settings):
+    async with open_database(settings.folder) as db:
+        await db.write("PRAGMA user_version = 999")
+    with pytest.raises(DinecastError, match="Upgrade Dinecast"):
+        async with open_database(settings.folder):
+            pass
+
+
+async def test_one_coroutines_failure_does_not_undo_anothers_write(settings):
+    async def fail(db):
+        async with db.transaction() as tx:
+            await memos.add(tx, "lost", 1)
+            assert await memos.read(db, "lost") is None
+            raise ZeroDivisionError
+
+    async with open_database(settings.folder) as db:
+        failure, _ = await asyncio.gather(fail(db), memos.write(db, "kept", 1), return_exceptions=True)
+        assert isinstance(failure, ZeroDivisionError)
+        assert (await memos.read(db, "lost"), await memos.read(db, "kept")) == (None, 1)
