@@ -18,6 +18,9 @@ from core.text.reader import Ints
 from core.text.wishes import wishes_in
 from core.text.words import stems
 
+NO_TEXT = "There is no text to go on yet. Add a note to a rating, such as what you ate and liked."
+_NO_MATCH = "Nothing you wrote matches a place here yet. Name a dish or cuisine you liked in a note."
+
 _TASTE = 0.35  # each forecast star more multiplies a place's fit by e to this power
 _GOOD_FIT = 0.55  # of the best fit; no taste lifts a place below this over one above it
 _MOST_FORECASTS = 1000  # places for one craving
@@ -143,10 +146,6 @@ class TextGuide:
                 break
             firsts.setdefault(self._catalog.folded_names[row], at)
         return list(dict.fromkeys([*firsts.values(), *ranked[:count].tolist()]))[:count]
-
-
-NO_TEXT = "There is no text to go on yet. Add a note to a rating, such as what you ate and liked."
-_NO_MATCH = "Nothing you wrote matches a place here yet. Name a dish or cuisine you liked in a note."
 
 
 def _top(scores: Floats, count: int) -> Ints:

@@ -13,6 +13,7 @@ from rapidfuzz import fuzz, process
 
 from core.places.catalog import Catalog
 from core.places.cuisines import kinds_of, spell_cuisine
+from core.text.aspects import ASPECT_OF
 from core.text.foods import Role, foods
 from core.text.model import Floats
 from core.text.typical import dishes_of
@@ -32,6 +33,7 @@ _SUGGESTS = {
     "romantic": "date",
     "intimate": "cozy cosy",
     "takeaway": "takeout",
+    "good for groups": "party crowd",
     "good for kids": "family children",
     "barbecue": "smoky smoked meat",
     **dict.fromkeys(("steak", "burgers", "kebab", "argentine", "brazilian"), "meat beef"),
@@ -46,6 +48,7 @@ _SUGGESTS = {
     "cafe": "coffee",
     "sushi": "fish",
 }
+_WELL_SPELT = {*ASPECT_OF, *map(stem, " ".join([*_SUGGESTS, *_SUGGESTS.values()]).split())}
 
 
 class Facts:
@@ -72,7 +75,9 @@ class Facts:
 
     def nearest(self, key: str) -> str | None:
         """The food or fact that a misspelt word stands for."""
-        known = [*self._tags_by_key, *foods()]
+        if key in _WELL_SPELT:
+            return None
+        known = [word for word in (*self._tags_by_key, *foods()) if word[0] == key[0]]  # "beach" is no peach
         near = process.extractOne(key, known, scorer=fuzz.ratio, score_cutoff=_TYPO_SCORE)
         return near[0] if near else None
 

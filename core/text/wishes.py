@@ -22,8 +22,9 @@ yummy"""
 FILLERS = frozenset(_FILLERS.split())
 
 # These mean something other than their two words.
-_PAIRS = """middle eastern, latin american, new american, new mexican, tex mex, fast food, soul food,
-    comfort food, street food, food truck, fine dining, happy hour, live music, late night, sport bar, wine bar"""
+_PAIRS = """
+middle eastern, latin american, new american, new mexican, tex mex, fast food, soul food, comfort food,
+street food, food truck, fine dining, happy hour, live music, late night, sport bar, wine bar"""
 _IDIOMS = frozenset(tuple(pair.split()) for pair in _PAIRS.split(","))
 _JOINERS = frozenset({PAUSE, STOP, "and", "with", "plus", "on", "in", "at", "for", "of", "like", "or"})
 _BLANKET = frozenset({"no", "without", "nothing", "nor", "neither", "except"})  # "no raw fish" denies both

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 from core.diner import Diner
 from core.errors import DinecastError
+from core.places.catalog import Catalog
+from core.places.place import Place
 from core.ranking.guide import Guide
 from core.ranking.text import TextGuide
 from tests import street
@@ -64,6 +66,13 @@ def test_words_that_match_nothing_are_named_and_left_out():
     assert crave("zorblax").matches == ()
     craving = crave("zorblax pizza")
     assert (craving.unknown, craving.matches[0].place) == (("zorblax",), ROMA)
+
+
+@pytest.mark.parametrize("word", ["price", "party"])
+def test_an_ordinary_word_is_not_taken_for_a_misspelt_food(word):
+    catalog = Catalog([Place(id=1, name="Oven", cuisines=("bakery", "chinese"))])
+    craving = TextGuide(catalog).crave(word, catalog.ids, 5, Diner(), Guide.untrained(catalog))
+    assert (craving.matches, craving.unknown) == ((), (word,))
 
 
 @pytest.mark.parametrize(("words", "cause"), [("", "Say what"), ("🍜 ?", "Say what"), ("pho " * 100, "300")])
