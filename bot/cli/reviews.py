@@ -1,3 +1,108 @@
+"""`dinecast review` and `dinecast tune`."""
+
+import asyncio
+import json
+import zlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from bot.cli.console import console, progress_bar
+from core.errors import DinecastError
+from core.settings import Settings
+
+if TYPE_CHECKING:
+    from core.reviews.reviewer import ReviewRequest
+
 app = typer.Typer()
+
+Job = tuple[dict[str, Any], "ReviewRequest"]
+
+
+@app.command()
+def review(
+    pairs: Annotated[
+        Path, typer.Argument(help="A CSV with user_id and place_id; optional stars and prefix.")
+    ],
+    seed: Annotated[int | None, typer.Option(help="The same seed and file give the same reviews.")] = None,
+) -> None:
+    """Write the review that each user would probably write of each place, as JSON Lines."""
+    settings = Settings()
+    if jobs := _read_pairs(settings, pairs, seed):
+        asyncio.run(_write_all(settings, jobs))
+
+
+@app.command()
+def tune(
+    minutes: Annotated[float, typer.Option(help="How long to train. A stopped run goes on from there.")] = 20,
+) -> None:
+    """Fine-tune GPT-2 on the imported reviews, and swap it in if it is better."""
+    from core.reviews import tuning
+
+    with progress_bar() as progress:
+        report = tuning.tune(Settings(), progress, minutes)
+    print(report)
+
+
+def _read_pairs(settings: Settings, pairs: Path, seed: int | None) -> list[Job]:
+    """Every row is checked before the first is written, since a long file takes minutes."""
+    import numpy as np
+
+    from bot.cli.ids import Ids, read_rows
+    from core.ranking.guide import Guide
+    from core.reviews.checks import Rules
+    from core.reviews.reviewer import ReviewRequest
+    from core.snapshot import take_snapshot
+
+    rows = read_rows(pairs, ["user_id", "place_id"], ["stars", "prefix"])
+    snapshot = take_snapshot(settings.folder)
+    ids = Ids(snapshot)
+    guide = Guide.open(settings.folder, snapshot.catalog) if any(not row["stars"] for row in rows) else None
+    jobs = []
+    for row in rows:
+        try:
+            diner, place = ids.diner(row["user_id"]), snapshot.catalog[ids.place(row["place_id"])]
+            prefix = Rules(place).admit_opening(row["prefix"] or "")
+            if guide and not row["stars"]:
+                stars = round(float(guide.forecast(diner, np.array([place.id])).stars[0]), 2)
+            else:
+                stars = _stars(row["stars"])
+        except DinecastError as error:
+            raise DinecastError(f"{pairs.name}, line {row['line']}: {error}") from None
+        own_seed = None if seed is None else zlib.crc32(f"{seed} {row['line']}".encode())
+        jobs.append((row, ReviewRequest(place, stars, diner, prefix=prefix, seed=own_seed)))
+    return jobs
+
+
+def _stars(cell: str) -> float:
+    try:
+        if 1 <= (stars := float(cell.replace(",", "."))) <= 5:
+            return stars
+    except ValueError:
+        pass
+    raise DinecastError(f"Stars must be a number from 1 to 5, not {cell!r}.")
+
+
+async def _write_all(settings: Settings, jobs: list[Job]) -> None:
+    from core.reviews.reviewer import Reviewer
+
+    def tell(step: str, done: float) -> None:
+        console.print(f"{step} (only the first time)")
+
+    async with Reviewer(settings, tell) as reviewer:
+        await reviewer.ready()
+        if reviewer.failure:
+            raise DinecastError(reviewer.failure)
+        for row, request in jobs:
+            try:
+                text = await reviewer.write(request, asker=0)
+            except DinecastError as error:
+                raise DinecastError(f"Line {row['line']}: {error}") from None
+            result = {
+                "user_id": row["user_id"],
+                "place_id": row["place_id"],
+                "stars": request.stars,
+                "text": text,
+            }
+            print(json.dumps(result, ensure_ascii=False), flush=True)

@@ -1,0 +1,147 @@
+"""Fine-tune GPT-2 with transformers' Trainer, for a set time or a set number of passes."""
+
+import json
+import shutil
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, get_peft_model
+from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
+from transformers.pytorch_utils import Conv1D
+
+from core.reviews import weights
+from core.reviews.examples import Lesson
+from core.shelf import flush
+
+CHECKPOINT_EVERY = 60  # seconds
+_WARM_UP = 0.03  # of the run
+
+
+@dataclass(frozen=True)
+class Recipe:
+    rank: int | None
+    """Of the LoRA adapter. None tunes every weight."""
+    learning_rate: float
+    batch: int
+    layers: tuple[str, ...] = ("c_attn", "c_proj", "c_fc")
+
+
+LORA = Recipe(rank=16, learning_rate=1.5e-3, batch=8)
+FULL = Recipe(rank=None, learning_rate=1e-4, batch=32)
+
+
+def fit(
+    base_model: str,
+    lessons: Sequence[Lesson],
+    recipe: Recipe,
+    workshop: Path,
+    report: Callable[[float], None],
+    *,
+    passes: int,
+    seconds: float = float("inf"),
+) -> tuple[Any, int]:
+    """Train until the passes or the time run out, going on from any checkpoint in `workshop`.
+
+    Returns the model, to be saved with `save_pretrained`, and how many reviews it read.
+    """
+    torch.manual_seed(0)
+    # Drawing dropout masks takes a third of a CPU's time, and a short run cannot overfit.
+    no_dropout = dict.fromkeys(("attn_pdrop", "embd_pdrop", "resid_pdrop"), 0.0)
+    gpt, tokenizer = weights.load(base_model, **(no_dropout if recipe.rank else {}))
+    bf16 = _has_fast_bf16()
+    model, head = gpt, None
+    if recipe.rank:
+        head = weights.centred_head(gpt).detach().to(torch.bfloat16 if bf16 else torch.float32)
+        for layer in gpt.modules():
+            if bf16 and isinstance(layer, Conv1D):
+                layer.bfloat16()  # frozen, so cast once and not at every step
+        adapter = LoraConfig(
+            r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules=list(recipe.layers), fan_in_fan_out=True
+        )
+        model = get_peft_model(gpt, adapter)
+
+    class ReviewTrainer(Trainer):
+        def compute_loss(self, model: Any, inputs: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+            with torch.autocast(self.args.device.type, torch.bfloat16, enabled=bf16):
+                return weights.token_losses(gpt, inputs, head).mean()
+
+    pace = _Pace(workshop, seconds, report)
+    optimizer = torch.optim.AdamW(
+        [weight for weight in model.parameters() if weight.requires_grad],
+        lr=recipe.learning_rate,
+        betas=(0.9, 0.99),
+        fused=True,
+    )
+    arguments = TrainingArguments(
+        output_dir=str(workshop),
+        num_train_epochs=passes,
+        per_device_train_batch_size=recipe.batch,
+        train_sampling_strategy="group_by_length",
+        use_cpu=recipe.rank is not None or not torch.cuda.is_available(),
+        dataloader_pin_memory=False,
+        remove_unused_columns=False,
+        save_strategy="no",
+        logging_strategy="no",
+        disable_tqdm=True,
+        report_to="none",
+    )
+    trainer = ReviewTrainer(
+        model=model,
+        args=arguments,
+        train_dataset=weights.encode(tokenizer, lessons),
+        data_collator=weights.pad,
+        optimizers=(optimizer, torch.optim.lr_scheduler.LambdaLR(optimizer, lambda _: pace.rate())),
+        callbacks=[pace],
+    )
+    trainer.remove_callback(PrinterCallback)  # it writes to standard output
+    trainer.train(resume_from_checkpoint=pace.checkpoint)
+    return model, round(trainer.state.epoch * len(lessons))
+
+
+def _has_fast_bf16() -> bool:
+    """Where it is only emulated, it is slower than fp32."""
+    if torch.cuda.is_available():
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+class _Pace(TrainerCallback):
+    """Ties the learning rate, the checkpoints and the end of the run to the share of it that is done."""
+
+    def __init__(self, workshop: Path, seconds: float, report: Callable[[float], None]) -> None:
+        self._note = workshop / "pace.json"
+        self._seconds = seconds
+        self._report = report
+        saved = json.loads(self._note.read_bytes()) if self._note.exists() else {}
+        self.checkpoint: str | None = str(workshop / saved["checkpoint"]) if saved else None
+        self._spent = self._saved_at = saved.get("seconds", 0.0)
+        self._done = 0.0
+
+    def rate(self) -> float:
+        return min(0.1 + self._done / _WARM_UP, 1.0, 1.4 * (1 - self._done))
+
+    def on_step_begin(self, *args: Any, **kwargs: Any) -> None:
+        self._began = time.monotonic()
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        self._spent += time.monotonic() - self._began
+        self._done = min(1.0, max(self._spent / self._seconds, state.global_step / state.max_steps))
+        control.should_training_stop = self._done == 1
+        control.should_save = self._spent - self._saved_at >= CHECKPOINT_EVERY
+        self._report(self._done)
+
+    def on_save(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        """The note names only a checkpoint that is whole, and the one before it lasts until then."""
+        newest = self._note.with_name(f"checkpoint-{state.global_step}")
+        draft = self._note.with_suffix(".next")
+        draft.write_text(json.dumps({"checkpoint": newest.name, "seconds": self._spent}), "utf-8")
+        flush(draft, *newest.iterdir())
+        draft.replace(self._note)
+        self._saved_at = self._spent
+        for checkpoint in self._note.parent.glob("checkpoint-*"):
+            if checkpoint != newest:
+                shutil.rmtree(checkpoint)

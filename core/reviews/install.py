@@ -1,0 +1,37 @@
+"""Put an untuned writer in the data folder. It is exported once for the machine, and copied from then on."""
+
+import shutil
+from pathlib import Path
+
+from filelock import FileLock
+from huggingface_hub import cached_assets_path
+
+from core.progress import Progress
+from core.reviews.edition import FORMAT, Edition, starter_digest
+from core.settings import Settings
+from core.shelf import Shelf
+
+
+def install(settings: Settings, progress: Progress) -> str:
+    """A job. It replaces whatever writer is there."""
+    base_model = settings.base_model
+    with settings.folder.writer.stage() as staged:
+        if Path(base_model).is_dir():  # its files may change under the same name
+            _export(base_model, staged, progress)
+        else:
+            cache = Shelf(cached_assets_path("dinecast", base_model, f"format-{FORMAT}"))
+            with FileLock(cache.root / "turn"):
+                cached = Edition.on(cache)
+                if not cached or not cached.serves(base_model):
+                    with cache.stage() as fresh:
+                        cached = _export(base_model, fresh, progress)
+                shutil.copytree(cached.folder, staged, dirs_exist_ok=True)
+    return "The review writer is ready."
+
+
+def _export(base_model: str, into: Path, progress: Progress) -> Edition:
+    from core.reviews.export import export  # torch takes seconds to load, and a copy does not need it
+
+    edition = Edition(into, base_model, reviews_read=0, starter=starter_digest())
+    export(edition, progress)
+    return edition

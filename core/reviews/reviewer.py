@@ -1,0 +1,133 @@
+"""The bot's and the command line's way to a review: it readies the writer, and queues for it."""
+
+import asyncio
+import logging
+import time
+from concurrent.futures import ThreadPoolExecutor
+from typing import Self
+
+from core.errors import DinecastError
+from core.jobs import run_job
+from core.progress import Progress, silent
+from core.reviews.edition import Edition
+from core.reviews.turns import Turns
+from core.reviews.writer import LABEL, ReviewRequest, Writer
+from core.settings import Settings
+from core.text.menus import Menus
+
+__all__ = ["LABEL", "ReviewRequest", "Reviewer"]
+
+RETRY_AFTER = 60  # seconds before a request tries again to ready a writer that failed
+PATIENCE = 5  # seconds that a request waits for a writer that is being readied
+
+log = logging.getLogger(__name__)
+
+
+class Reviewer:
+    """`async with` starts it in the background, exporting GPT-2 in a child process if need be."""
+
+    def __init__(self, settings: Settings, progress: Progress = silent) -> None:
+        self._settings = settings
+        self._progress = progress
+        self._turns = Turns(settings.review_workers, settings.review_queue)
+        self._pool = ThreadPoolExecutor(settings.review_workers, thread_name_prefix="review")
+        self._loaded: tuple[Edition, Writer] | None = None
+        self._menus = Menus()
+        self._loading: asyncio.Task[None] | None = None
+        self._step = "Starting"
+        self._failed_at = 0.0
+        self.failure: str | None = None
+        """Why the last attempt to ready a writer failed. It may name paths, so it is for the operator."""
+
+    async def __aenter__(self) -> Self:
+        self._start()
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        if self._loading:
+            self._loading.cancel()
+            await asyncio.wait([self._loading])
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    @property
+    def state(self) -> str:
+        """In plain words."""
+        if self._loaded:
+            return f"Ready ({self._loaded[0]})"
+        return "Not available. The log says why" if self.failure else f"Getting ready. {self._step}"
+
+    async def ready(self) -> None:
+        """Wait until it can write, or has a `failure`."""
+        if self._loading:
+            await asyncio.shield(self._loading)
+
+    async def reload(self) -> None:
+        """Take up what a train or a tune has left. Until then, and if that fails, the old writer serves."""
+        self._start()
+        if self._loaded:
+            await self.ready()
+
+    async def write(self, request: ReviewRequest, asker: int) -> str:
+        """The label is part of the text. Raises `DinecastError` if it is not ready, is full or refuses."""
+        if not self._loaded:
+            await self._wait_briefly()
+        if not self._loaded:
+            if self.failure:
+                raise DinecastError("The review writer could not start. The operator's log says why.")
+            raise DinecastError("The review writer is still getting ready. Try again in a minute.")
+        async with self._turns.take(asker):
+            write = self._loaded[1].write
+            return await asyncio.get_running_loop().run_in_executor(self._pool, write, request, self._menus)
+
+    async def _wait_briefly(self) -> None:
+        if self.failure and time.monotonic() - self._failed_at >= RETRY_AFTER:
+            self._start()
+        if self._loading:
+            await asyncio.wait([self._loading], timeout=PATIENCE)
+
+    def _start(self) -> None:
+        self.failure = None
+        self._loading = asyncio.create_task(self._load(after=self._loading))
+
+    async def _load(self, after: "asyncio.Task[None] | None") -> None:
+        if after:
+            await after
+        try:
+            self._menus = await asyncio.to_thread(self._open_menus)
+            edition = await self._edition()
+            if not self._loaded or self._loaded[0] != edition:
+                self._step = "Loading the model"
+                self._loaded = edition, await asyncio.to_thread(_open_writer, edition)
+            self.failure = None
+        except (DinecastError, OSError) as error:
+            log.error("The review writer could not start: %s", error)
+            self._failed_at, self.failure = time.monotonic(), str(error)
+
+    def _open_menus(self) -> Menus:
+        try:
+            return Menus.open(self._settings.folder)
+        except DinecastError as error:
+            log.warning("Reviews will go by cuisines alone: %s", error)
+            return Menus()
+
+    async def _edition(self) -> Edition:
+        shelf = self._settings.folder.writer
+        edition = await asyncio.to_thread(Edition.on, shelf)
+        if not edition or not await asyncio.to_thread(edition.serves, self._settings.base_model):
+            await run_job("core.reviews.install:install", self._settings, self._report)
+            edition = await asyncio.to_thread(Edition.on, shelf)
+        assert edition
+        return edition
+
+    def _report(self, step: str, done: float) -> None:
+        self._step = step
+        self._progress(step, done)
+
+
+def _open_writer(edition: Edition) -> Writer:
+    try:
+        return Writer(edition.folder)
+    except Exception as error:  # onnxruntime and tokenizers raise plain exceptions
+        raise DinecastError(
+            f"The review writer is damaged. Delete {edition.folder.parent}, and it will be built again."
+        ) from error

@@ -1,0 +1,32 @@
+"""Rebuild the adapter that ships with Dinecast: `python -m core.reviews.starter`.
+
+It is tuned on the model-written `examples.txt` alone.
+"""
+
+import tempfile
+from pathlib import Path
+
+from peft import get_peft_model_state_dict
+from safetensors.torch import save_file
+
+from core.reviews.edition import STARTER, STARTER_BASE
+from core.reviews.examples import read_examples
+from core.reviews.fitting import Recipe, fit
+
+RECIPE = Recipe(rank=2, learning_rate=4e-3, batch=8, layers=("c_attn", "c_proj"))  # 400 KB in fp16
+PASSES = 3
+
+
+def build(base_model: str, into: Path) -> None:
+    lessons = [example for seed in range(PASSES) for example in read_examples(seed)]
+    with tempfile.TemporaryDirectory() as workshop:
+        model, _ = fit(
+            base_model, lessons, RECIPE, Path(workshop), lambda done: print(f"{done:.0%}", end="\r"), passes=1
+        )
+    model.peft_config["default"].save_pretrained(str(into))
+    tensors = {name: tensor.half() for name, tensor in get_peft_model_state_dict(model).items()}
+    save_file(tensors, into / "adapter_model.safetensors")
+
+
+if __name__ == "__main__":
+    build(STARTER_BASE, STARTER)

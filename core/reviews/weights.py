@@ -1,0 +1,91 @@
+"""GPT-2 as transformers holds it. This loads torch, so only tuning, export and reports import it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import PeftModel
+from transformers import AutoConfig, AutoTokenizer, GPT2LMHeadModel
+from transformers.utils import logging
+
+from core.errors import DinecastError
+from core.reviews.examples import Lesson
+
+IGNORED = -100  # the label of a token that no loss is taken on
+_PLAIN_GPT2 = {
+    "model_type": "gpt2",
+    "activation_function": "gelu_new",
+    "scale_attn_weights": True,
+    "scale_attn_by_inverse_layer_idx": False,
+}
+
+
+def load(base_model: str, tuned: Path | None = None, **options: Any) -> tuple[Any, Any]:
+    """The model in fp32 and its tokenizer. `tuned` holds an adapter, which is merged in, or a whole model."""
+    logging.disable_progress_bar()
+    adapter = tuned is not None and (tuned / "adapter_config.json").exists()
+    try:
+        config = AutoConfig.from_pretrained(base_model, trust_remote_code=False)
+        if any(getattr(config, name, None) != value for name, value in _PLAIN_GPT2.items()):
+            raise DinecastError(f"DINECAST_BASE_MODEL must be a GPT-2, and {base_model} is not.")
+        tokenizer = AutoTokenizer.from_pretrained(base_model, trust_remote_code=False)
+        model = GPT2LMHeadModel.from_pretrained(
+            base_model if adapter or tuned is None else tuned,
+            dtype=torch.float32,
+            use_safetensors=True,
+            activation_function="gelu_pytorch_tanh",  # the same function in one kernel
+            **options,
+        )
+    except (OSError, ValueError) as error:
+        reason = str(error).partition("\n")[0]
+        raise DinecastError(f"The language model {base_model} could not be loaded: {reason}") from error
+    if adapter:
+        model = PeftModel.from_pretrained(model, tuned).merge_and_unload()
+    return model.eval(), tokenizer
+
+
+def encode(tokenizer: Any, lessons: Sequence[Lesson]) -> list[dict[str, list[int]]]:
+    """A boundary, the prompt, the text and a boundary, as the engine has them. The last two are labelled."""
+    boundary = [tokenizer.eos_token_id]
+    prompts = tokenizer([lesson.brief.prompt for lesson in lessons], split_special_tokens=True)["input_ids"]
+    texts = tokenizer([f" {lesson.text}" for lesson in lessons], split_special_tokens=True)["input_ids"]
+    return [
+        {
+            "input_ids": boundary + prompt + text + boundary,
+            "labels": [IGNORED] * (1 + len(prompt)) + text + boundary,
+        }
+        for prompt, text in zip(prompts, texts, strict=True)
+    ]
+
+
+def pad(rows: Sequence[dict[str, list[int]]]) -> dict[str, Any]:
+    """Padding follows the text, where no causal attention reaches it, so it needs no mask."""
+    return {
+        key: torch.nn.utils.rnn.pad_sequence(
+            [torch.tensor(row[key]) for row in rows], batch_first=True, padding_value=filler
+        )
+        for key, filler in (("input_ids", 0), ("labels", IGNORED))
+    }
+
+
+def token_losses(model: Any, batch: dict[str, Any], head: Any = None) -> Any:
+    """One for each labelled token. The head is a third of the work, so it skips prompts and padding."""
+    hidden = model.transformer(batch["input_ids"][:, :-1], use_cache=False).last_hidden_state
+    labels = batch["labels"][:, 1:]
+    counted = labels != IGNORED
+    logits = torch.nn.functional.linear(hidden[counted], centred_head(model) if head is None else head)
+    return torch.nn.functional.cross_entropy(logits.float(), labels[counted], reduction="none")
+
+
+def centred_head(model: Any) -> Any:
+    """It gives the same probabilities. GPT-2's own logits lie near -100, too far out for 8 or 16 bits."""
+    return model.lm_head.weight - model.lm_head.weight.mean(0)
+
+
+def perplexity(model: Any, tokenizer: Any, lessons: Sequence[Lesson]) -> float:
+    rows = sorted(encode(tokenizer, lessons), key=lambda row: len(row["labels"]))
+    with torch.inference_mode():
+        head = centred_head(model)
+        losses = [token_losses(model, pad(rows[at : at + 8]), head) for at in range(0, len(rows), 8)]
+    return float(torch.cat(losses).mean().exp())
