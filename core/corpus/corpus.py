@@ -2,7 +2,7 @@
 
 Each import has one immutable folder:
 
-    corpus.json          the format version
+    corpus.json          the format version, and each file's size
     ratings-*.parquet    diner, place (both the source's own ids), stars, time and text, in the order read
     superseded.parquet   the rows of those files that a later rating of the same pair replaces
     diners.parquet       every diner's id
@@ -32,6 +32,10 @@ def scan_stored_ratings(folder: Path) -> pl.LazyFrame:
     return pl.scan_parquet(sorted(folder.glob("ratings-*.parquet")), glob=False, row_index_name="row")
 
 
+def file_sizes(folder: Path) -> dict[str, int]:
+    return {path.name: path.stat().st_size for path in folder.glob("*.parquet")}
+
+
 @dataclass(frozen=True)
 class Part:
     """One source's share of the corpus."""
@@ -48,11 +52,12 @@ class Part:
             .filter(~pl.col("row").is_in(superseded.implode()))
             .select(
                 diner=f"{self.source}:" + pl.col("diner"),
-                place=pl.col("place").replace_strict(self.places, return_dtype=pl.Int64),
+                place=pl.col("place").replace_strict(self.places, default=None, return_dtype=pl.Int64),
                 stars="stars",
                 date=pl.col("time").dt.date(),
                 text="text",
             )
+            .drop_nulls("place")  # a store restored from a backup may not know the newest places
         )
 
     def diners(self) -> pl.LazyFrame:
@@ -63,18 +68,24 @@ class Part:
         return self._scan("friends").select(diner=ids.gather("diner"), friend=ids.gather("friend"))
 
     def _scan(self, name: str) -> pl.LazyFrame:
+        self._check()
+        return pl.scan_parquet(self.folder / f"{name}.parquet", glob=False)
+
+    def _check(self) -> None:
         try:
-            version = int(json.loads((self.folder / "corpus.json").read_bytes())["format"])
-        except (OSError, ValueError, LookupError, TypeError) as error:
+            manifest = json.loads((self.folder / "corpus.json").read_bytes())
+            if manifest["format"] > FORMAT:
+                raise DinecastError(
+                    f"The {self.source} corpus has format {manifest['format']}, and this Dinecast reads up "
+                    f"to {FORMAT}. Upgrade Dinecast, or import it again."
+                )
+            whole = manifest.get("sizes", file_sizes(self.folder)) == file_sizes(self.folder)
+        except (OSError, ValueError, LookupError, TypeError):
+            whole = False
+        if not whole:
             raise DinecastError(
                 f"The {self.source} corpus at {self.folder} is missing or damaged. Import it again."
-            ) from error
-        if version > FORMAT:
-            raise DinecastError(
-                f"The {self.source} corpus has format {version}, and this Dinecast reads up to {FORMAT}. "
-                "Upgrade Dinecast, or import it again."
             )
-        return pl.scan_parquet(self.folder / f"{name}.parquet", glob=False)
 
 
 @dataclass(frozen=True)

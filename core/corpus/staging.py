@@ -17,7 +17,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from core.corpus.corpus import FORMAT, scan_stored_ratings
+from core.corpus.corpus import FORMAT, file_sizes, scan_stored_ratings
 from core.corpus.identity import Coverage, reconcile
 from core.corpus.report import ImportReport
 from core.corpus.roll import Roll
@@ -76,9 +76,12 @@ class Stage:
 
     def share_of_raters_lost(self, diners: Roll) -> float:
         """Of those with ratings in the import that this one would replace."""
-        if self._replaces is None or not any(self._replaces.glob("ratings-*")):
+        if self._replaces is None:
             return 0
-        earlier = scan_stored_ratings(self._replaces).select(pl.col("diner").unique()).collect()["diner"]
+        try:
+            earlier = scan_stored_ratings(self._replaces).select(pl.col("diner").unique()).collect()["diner"]
+        except (pl.exceptions.PolarsError, OSError):  # it is damaged, so there is nothing to lose
+            return 0
         return float(np.mean(diners.find_raters(earlier) < 0))
 
     def add_friendships(self, diners: NDArray[np.int64], friends: NDArray[np.int64]) -> None:
@@ -117,7 +120,8 @@ class Stage:
         self.report.friendships = len(friends)
         self._write(friends, "friends")
         self._write(diners.ids.to_frame("diner"), "diners")
-        (self._staged / "corpus.json").write_text(json.dumps({"format": FORMAT}), "utf-8")
+        manifest = {"format": FORMAT, "sizes": file_sizes(self._staged)}
+        (self._staged / "corpus.json").write_text(json.dumps(manifest), "utf-8")
         flush(*self._staged.iterdir())
 
     def _write(self, frame: pl.DataFrame, name: str) -> None:

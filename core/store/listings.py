@@ -70,7 +70,8 @@ async def load_corpus(db: Database, folder: DataFolder) -> "Corpus":
 
     rows = await db.all(
         """SELECT source, corpus, json_group_object(outside_id, place_id) FROM imports JOIN listings
-           USING (source) WHERE corpus IS NOT NULL AND NOT dropped GROUP BY source ORDER BY source"""
+           USING (source) WHERE corpus IS NOT NULL AND outside_id IS NOT NULL
+           GROUP BY source ORDER BY source"""
     )
     return Corpus(tuple(Part(source, folder.corpus / name, json.loads(ids)) for source, name, ids in rows))
 

@@ -113,15 +113,26 @@ def test_one_import_runs_at_a_time(settings, write):
         import_csv(settings, silent, write(FILES))
 
 
-@pytest.mark.parametrize(("content", "cause"), [(json.dumps({"format": 2}), "Upgrade"), ("{", "damaged")])
-def test_a_newer_or_damaged_corpus_is_refused_and_a_new_import_mends_it(
-    settings, write, stored, content, cause
+@pytest.mark.parametrize(
+    ("file", "content", "cause"),
+    [
+        ("corpus.json", json.dumps({"format": 2}), "Upgrade"),
+        ("corpus.json", "{", "damaged"),
+        ("ratings-*", "PAR1", "damaged"),
+        ("ratings-*", None, "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_corpus_is_refused_until_imported_again(
+    settings, write, stored, file, content, cause
 ):
     import_csv(settings, silent, write(FILES))
-    next(settings.folder.corpus.glob("*/corpus.json")).write_text(content)
+    [path] = settings.folder.corpus.glob(f"*/{file}")
+    path.unlink()
+    if content:
+        path.write_text(content)
     with pytest.raises(DinecastError, match=cause):
         stored()
-    import_csv(settings, silent, write(FILES), replace=True)
+    import_csv(settings, silent, write(FILES))
     assert stored().ratings == RATINGS
 
 
