@@ -14,6 +14,7 @@ import jsonschema
 from bot.demo import chat
 from bot.demo.transcript import Transcript
 from bot.simulator import Simulator
+from tests.tiny_gpt import install_tiny_writer
 
 MONDAY_AFTERNOON = datetime(2027, 3, 1, 15, tzinfo=UTC)
 FIRST_RESPONSE_S = 3
@@ -178,7 +179,9 @@ def _as_sent(value, key=None):
 
 
 @asynccontextmanager
-async def party_on(settings, form="!", **options):
+async def party_on(settings, form="!", *, writer=True, **options):
+    if writer:
+        install_tiny_writer(settings)
     sim = Simulator(settings, **options)
     sim.backend.http_requests = inspector = Inspector(sim)
     sim.backend.subscribers.append(inspector.arrive)

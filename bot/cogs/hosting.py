@@ -14,7 +14,7 @@ from bot.replies import Context, answer
 from bot.views import hosting as views
 from bot.views.card import Card, embed
 from bot.views.text import plain
-from core.club.trainer import TUNE, Trainer
+from core.club.trainer import Trainer
 from core.errors import DinecastError
 from core.phrases.wishes import read_keys
 
@@ -64,7 +64,7 @@ async def start_job(ask: Ask, minutes: str | None) -> Card | None:
             raise DinecastError(
                 f"To tune the review writer, give tune: and 1 to {MAX_TUNING_MINUTES} minutes."
             )
-        job = await trainer.request(TUNE, minutes=int(minutes))
+        job = await trainer.request(tune_minutes=int(minutes))
     ask.bot.spawn(_report(trainer, job, ask.channel))
     return Card("Started. I report in this channel.") if ask.prefix == "/" else None
 

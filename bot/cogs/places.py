@@ -10,7 +10,7 @@ from bot.cogs.options import as_line
 from bot.replies import Context, answer
 from bot.views.card import ANYONE, Audience, Button, Card, embed
 from bot.views.hosting import coverage
-from bot.views.places import facts, label
+from bot.views.places import facts, named
 from bot.views.text import listed, mention, plain
 from core.club import upkeep
 from core.corpus.openstreetmap import LARGEST_RADIUS_KM
@@ -127,11 +127,12 @@ def closure_button(place: Place) -> Button:
 @action
 async def set_closed(ask: Ask, place_id: int, closed: bool) -> Card:
     scene = (await upkeep.correct(ask.table, place_id, closed=closed)).scene
-    name = plain(label(scene, ask.table.scene.place(place_id)).removesuffix(" · closed"), 120)
     news = "has closed for good, so I no longer suggest it here" if closed else "is open, so I may suggest it"
     undo = Button("Undo", set_closed(place_id, not closed), owner=ANYONE)
     return Card(
-        f"{mention(ask.member)} says that **{name}** {news}.", rows=[[undo]], audience=Audience.CHANNEL
+        f"{mention(ask.member)} says that {named(scene.place(place_id))} {news}.",
+        rows=[[undo]],
+        audience=Audience.CHANNEL,
     )
 
 

@@ -13,7 +13,7 @@ from bot.cogs.paging import page_of
 from bot.replies import Context, answer
 from bot.views import forecasts
 from bot.views.card import ANYONE, Audience, Button, Card, embed
-from bot.views.places import label
+from bot.views.places import named
 from bot.views.text import counted, dotted, listed, mention, plain, star_row
 from core.club import advice
 from core.errors import DinecastError
@@ -102,8 +102,7 @@ async def record(ask: Ask, place_id: int, stars: float, note: str | None) -> Car
     # In public, say no more than they have just typed.
     was = f" It was {before.stars:g}." if before and ask.private and before.stars != stars else ""
     return Card(
-        f"Saved: {star_row(stars)} {stars:g} for **{plain(label(ask.table.scene, place), 120)}**"
-        f"{', with your note' if note else ''}.{was}",
+        f"Saved: {star_row(stars)} {stars:g} for {named(place)}{', with your note' if note else ''}.{was}",
         rows=[[Button("Undo", undo(rating, before))]],
     )
 

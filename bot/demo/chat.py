@@ -40,29 +40,29 @@ async def act(sim: Simulator, line: str) -> None:
 
 async def say(sim: Simulator, person: Person, said: str, channel: Channel | None = None) -> None:
     channel = channel or sim.channel
-    said = re.sub(
-        r"(?<![\w<])@(?!everyone|here)([\w.-]*\w)", lambda name: _mention(sim, name[1], channel), said
-    )
     if button := re.fullmatch(r"\[(.+)\]", said):
         await sim.press(person, button[1], channel)
     elif menu := re.fullmatch(r"\{(.+?)\}(.*)", said):
         await sim.choose(person, menu[1], [label.strip() for label in menu[2].split(",") if label.strip()])
     elif said.startswith("/"):
-        name, options = _slash(sim, said[1:], channel)
+        name, options = read_slash(sim, said[1:], channel)
         await sim.do(partial(person.slash, channel, name, **options))
     else:
-        text, _, path = said.partition(" file:")
+        text, _, path = _with_mentions(sim, said, channel).partition(" file:")
         await sim.do(partial(person.send, channel, text, attachments=[_upload(path)] if path else []))
 
 
-def _mention(sim: Simulator, name: str, channel: Channel) -> str:
-    assert sim.bot.user
-    return sim.bot.user.mention if name.lower() == "dinecast" else sim.person(name, channel).mention
+def _with_mentions(sim: Simulator, said: str, channel: Channel) -> str:
+    def mention(name: re.Match[str]) -> str:
+        assert sim.bot.user
+        return sim.bot.user.mention if name[1].lower() == "dinecast" else sim.person(name[1], channel).mention
+
+    return re.sub(r"(?<![\w<])@(?!everyone|here)([\w.-]*\w)", mention, said)
 
 
-def _slash(sim: Simulator, line: str, channel: Channel) -> tuple[str, dict[str, Any]]:
+def read_slash(sim: Simulator, line: str, channel: Channel) -> tuple[str, dict[str, Any]]:
     """Words before any `option:` go to the first option, as they do in Discord's own client."""
-    name, _, rest = line.partition(" ")
+    name, _, rest = _with_mentions(sim, line, channel).partition(" ")
     command = sim.bot.tree.get_command(name)
     if isinstance(command, app_commands.Group):
         subcommand, _, after = rest.partition(" ")

@@ -6,7 +6,6 @@ import tempfile
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -64,10 +63,7 @@ async def _in_browser(sim: Simulator) -> None:
 
 
 async def _await_writer(sim: Simulator) -> None:
-    with (
-        console.status("Getting GPT-2 ready. The first time, that means a 550 MB download."),
-        suppress(DinecastError),
-    ):
+    with console.status("Getting GPT-2 ready. The first time, that means a 550 MB download."):
         await sim.club.reviewer.ready()
 
 

@@ -108,7 +108,7 @@ def craved(match: Match) -> str:
 
 
 def review(member: int, place: Place, forecast: float, stars: float, text: str) -> discord.Embed:
-    forced = f", written as {stars:g} stars on request" if stars != forecast else ""
+    forced = f", and this is written as {stars:g} ★ on request" if stars != forecast else ""
     return embed(
         plain(place.name),
         f"**{star_row(forecast)} {forecast:.1f}** is the forecast for {mention(member)}{forced}.",

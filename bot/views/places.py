@@ -42,15 +42,20 @@ def hours(scene: Scene, place: Place, at: datetime) -> str:
     same_day = state.until.date() == at.astimezone(scene.zone).date()
     soon = same_day or (state.open and (state.until - at).days == 0)
     until = f"{state.until:%H:%M}" if soon else f"{state.until:%a %H:%M}"
-    return f"Open until {until}" if state.open else f"Opens {until}"
+    return f"Open until {until}" if state.open else f"Closed until {until}"
 
 
 def diets(place: Place) -> str:
     known = {diet: suits for diet in Diet if (suits := place.suits(diet)) is not None}
     if not known:
         return "diets unknown"
-    named = [diet if suits else f"not {diet}" for diet, suits in known.items()]
-    return ", ".join(named + ["other diets unknown"] * (len(known) < len(Diet)))
+    said = [diet if suits else f"not {diet}" for diet, suits in known.items()]
+    return ", ".join(said + ["other diets unknown"] * (len(known) < len(Diet)))
+
+
+def named(place: Place) -> str:
+    """For a sentence, with the address that tells a branch from the others."""
+    return f"**{plain(place.name)}**" + (f" ({plain(place.address)})" if place.address else "")
 
 
 def label(scene: Scene, place: Place) -> str:

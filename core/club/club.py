@@ -1,7 +1,7 @@
 """One running Dinecast, and one member's seat in it."""
 
 from collections.abc import AsyncIterator, Callable, Collection
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -36,8 +36,7 @@ class Club:
         """With whatever a training or a tuning, in any process, has left since the last call."""
         if (stamp := self._shelves()) != self._reviewer_stamp:
             self._reviewer_stamp = stamp
-            with suppress(DinecastError):  # it has logged why, and the old writer serves on
-                await self.reviewer.reload()
+            await self.reviewer.reload()
         return self.reviewer
 
     def _shelves(self) -> tuple[Path | None, Path | None]:

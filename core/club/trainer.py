@@ -42,15 +42,15 @@ class Trainer:
     def running(self) -> bool:
         return self._job is not None and not self._job.done()
 
-    async def request(self, task: str = TRAIN, **options: Any) -> asyncio.Task[str]:
-        """Start a job for an admin. Its result is the summary; it is cancelled if a member is forgotten."""
+    async def request(self, tune_minutes: int | None = None) -> asyncio.Task[str]:
+        """Train, or tune, for an admin. The task gives the summary, and is cancelled by `start_over`."""
         cooldown = timedelta(minutes=self._settings.retrain_cooldown_minutes)
         started = await self._time(_STARTED)
         if self.running:
             raise DinecastError(f"A retraining is under way, and {self.progress[1]:.0%} done.")
         if started and (wait := started + cooldown - self._now()) > timedelta(0):
             raise DinecastError(f"I retrained just now. Try again in {ceil(wait.total_seconds() / 60)} min.")
-        return self._start(task, options)
+        return self._start(TUNE, {"minutes": tune_minutes}) if tune_minutes else self._start(TRAIN, {})
 
     async def start_if_due(self) -> None:
         """After enough new ratings, after someone was forgotten, or for a corpus with no usable model."""

@@ -18,6 +18,7 @@ MAX_FOUND = 25
 _NUMBERS = dict(
     zip(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"), "123456789", strict=True)
 )
+_GENERIC = {"restaurant", "restaurante", "ristorante", "cafe", "bar", "grill", "and", "the"}
 _BRANCH = re.compile(r"(.+)(?:,| @ | at | on | in | [-–—·] )(.+)", re.IGNORECASE)
 
 
@@ -25,7 +26,7 @@ class Fit(IntEnum):
     NONE = 0
     GUESS = 1  # looks somewhat alike
     PART = 2  # the words typed begin words of the name
-    TYPO = 3  # one slip away from this name, and near no other
+    TYPO = 3  # this name but for a slip or a word such as "restaurant", and near no other
     EXACT = 4
 
 
@@ -87,8 +88,9 @@ class NameIndex:
         if exact := self._unspaced.get(key.replace(" ", "")):
             return self._match(Fit.EXACT, exact)
         if partial := self._with_words(key.split()):
-            slip = len(partial) == 1 and self._is_slip(key, partial[0])
-            return self._match(Fit.TYPO if slip else Fit.PART, partial)
+            unsaid = set(partial[0].split()) - set(key.split())
+            sure = len(partial) == 1 and ((unsaid and unsaid <= _GENERIC) or self._is_slip(key, partial[0]))
+            return self._match(Fit.TYPO if sure else Fit.PART, partial)
         alike = [name for name, _, _ in process.extract(key, self._keys, scorer=fuzz.ratio, score_cutoff=70)]
         slips = [name for name in alike if self._is_slip(key, name)]
         if len(slips) == 1:

@@ -10,6 +10,7 @@ from core.snapshot import take_snapshot
 from core.store import ratings
 from core.store.database import open_database
 from tests import village
+from tests.tiny_gpt import install_tiny_writer
 
 NOW = datetime(2027, 3, 1, tzinfo=UTC)
 
@@ -58,6 +59,7 @@ def test_a_file_that_is_no_backup_changes_nothing(settings, backup, tmp_path):
 
 
 async def test_while_the_bot_runs_backup_works_and_restore_and_a_second_bot_say_why_not(settings):
+    install_tiny_writer(settings)
     async with open_club(settings, lambda: NOW):
         backup = back_up(settings.folder)
         with pytest.raises(DinecastError, match="Stop it"):

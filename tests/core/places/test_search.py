@@ -13,6 +13,7 @@ def index(*names):
 NAMES = index(
     *("Nørrebro Bryghus", "The Golden Lotus", "McDonald's", "Fish & Chips Co.", "寿司", "🍕"),
     *("Thai Hut", "Casa Maria", "Casa Mario", "Route 66 Diner", "Pane Bianco Central"),
+    "Restaurant Noma",
 )
 
 
@@ -27,6 +28,7 @@ NAMES = index(
         ("🍕", Fit.EXACT, "🍕"),
         ("Noerrebro Bryghus", Fit.TYPO, "Nørrebro Bryghus"),
         ("mcdonald", Fit.TYPO, "McDonald's"),
+        ("noma", Fit.TYPO, "Restaurant Noma"),
         ("bryg", Fit.PART, "Nørrebro Bryghus"),
         ("Thai Hat", Fit.GUESS, "Thai Hut"),
         ("Casa Marie", Fit.GUESS, "Casa Maria"),

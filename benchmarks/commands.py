@@ -1,0 +1,62 @@
+"""Time each command, one at a time, in both forms: python -m benchmarks.commands DATA_DIR
+
+From the event's arrival to the last request of its answer, simcord's own work included.
+"""
+
+import argparse
+import asyncio
+import random
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.crowd import gather, lines
+from bot.demo import chat
+
+
+async def main(data: Path, rounds: int) -> None:
+    chance, seconds = random.Random(1), defaultdict(list)
+    async with gather(data, server_count=3, members=108) as crowd:
+        sim = crowd.sim
+
+        def note(*key: str) -> None:
+            timing = crowd.stopwatch.latest
+            seconds[key].append(timing.answered - timing.began)
+
+        for turn in range(rounds + 1):
+            if turn == 1:
+                seconds.clear()  # the first round loads what is loaded on first use
+            server = crowd.servers[turn % len(crowd.servers)]
+            person = sim.person(name := chance.choice(server.names), server.channel)
+            for form in "!/":
+                for command, line in lines(server, name, chance).items():
+                    if command != "review" or turn < 4:
+                        await chat.say(sim, person, form + line, server.channel)
+                        note(command, form)
+                    if command.startswith("pick"):
+                        await sim.press(person, "1.", server.channel)
+                        note("a vote", form)
+                        await sim.press(person, "Call off", server.channel)
+                await sim.club.table(server.channel.guild.id)
+            await person.autocomplete(server.channel, "rate", "place", chance.choice(server.places).name[:4])
+            note("autocomplete", "/")
+
+    print(f"Ready in {crowd.ready_s:.1f} s. Places in each server: {[len(s.places) for s in crowd.servers]}")
+    print("| ms, median / 95th percentile | `!` | slash |\n|---|---|---|")
+    for command in dict.fromkeys(command for command, _ in seconds):
+        cells = [
+            "{:.0f} / {:.0f}".format(*np.percentile(times, [50, 95]) * 1000)
+            if (times := seconds[command, form])
+            else ""
+            for form in "!/"
+        ]
+        print(f"| {command} | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--rounds", type=int, default=20)
+    args = parser.parse_args()
+    asyncio.run(main(args.data, args.rounds))

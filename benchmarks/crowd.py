@@ -1,0 +1,148 @@
+"""Many members in many servers on the real bot, with each request timed on a real clock."""
+
+import random
+import tempfile
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from bot.demo import scratch
+from bot.simulator import Channel, Simulator
+from core.places.area import Area
+from core.places.place import Place
+from core.progress import silent
+from core.settings import Settings
+from core.store import friends, ratings, servers
+
+FRIDAY = datetime(2027, 3, 5, 9, tzinfo=UTC)
+CIRCLE, RATINGS_EACH, RADIUS_KM = 12, 20, 25
+
+
+@dataclass
+class Server:
+    channel: Channel
+    names: list[str]
+    places: list[Place]
+
+
+@dataclass
+class Timing:
+    began: float
+    acknowledged: float | None = None
+    answered: float | None = None
+    reply: str = ""
+
+
+@dataclass
+class Stopwatch(list[Any]):
+    """Takes the place of simcord's request log. It keeps the times and drops the requests."""
+
+    by_key: dict[str, Timing] = field(default_factory=dict)  # an interaction's token, or a channel's id
+    latest: Timing | None = None
+
+    def arrive(self, event: str, payload: Any) -> None:
+        if event == "INTERACTION_CREATE":
+            self.latest = self.by_key[payload["token"]] = Timing(time.perf_counter())
+        elif event == "MESSAGE_CREATE" and not payload["author"].get("bot"):
+            self.latest = self.by_key[payload["channel_id"]] = Timing(time.perf_counter())
+
+    def append(self, request: Any) -> None:
+        for timing in filter(None, map(self.by_key.get, request.path.split("/"))):
+            now = time.perf_counter()
+            timing.acknowledged = timing.acknowledged or now
+            if request.json and request.json.get("type") not in (5, 6):  # those two only defer
+                timing.answered, timing.reply = now, str(request.json.get("content"))
+
+
+@dataclass
+class Crowd:
+    sim: Simulator
+    servers: list[Server]
+    stopwatch: Stopwatch
+    ready_s: float
+
+    async def fire(self, deed: Callable[[], Awaitable[Any]]) -> Timing:
+        """Act without waiting for the bot, which simcord's public interface does not allow."""
+        self.sim.env._settle_internal = _at_once
+        try:
+            await deed()
+        finally:
+            del self.sim.env._settle_internal
+        assert self.stopwatch.latest
+        return self.stopwatch.latest
+
+
+async def _at_once(**_: object) -> None:
+    pass
+
+
+@asynccontextmanager
+async def gather(data: Path, server_count: int, members: int) -> AsyncIterator[Crowd]:
+    """On a scratch copy of `data`. Each server is an area around some place, with circles of twelve."""
+    with tempfile.TemporaryDirectory() as work:
+        settings = await scratch.prepare(Settings(data_dir=data, retrain_after=10**9), Path(work), silent)
+        sim, stopwatch, began = Simulator(settings), Stopwatch(), time.perf_counter()
+        sim.backend.http_requests = stopwatch
+        sim.backend.subscribers.append(stopwatch.arrive)
+        async with sim.running(FRIDAY):
+            ready_s = time.perf_counter() - began
+            await sim.club.reviewer.ready()
+            chance = random.Random(0)
+            made = [await _server(sim, n, members // server_count, chance) for n in range(server_count)]
+            await sim.settle()
+            yield Crowd(sim, made, stopwatch, ready_s)
+
+
+async def _server(sim: Simulator, number: int, members: int, chance: random.Random) -> Server:
+    club, channel = sim.club, sim.new_server(f"server {number}")
+    centre = chance.choice(list((await club.knowledge.edition()).catalog))
+    await servers.set_area(
+        club.db, channel.guild.id, Area("here", centre.latitude, centre.longitude, RADIUS_KM)
+    )
+    places = [place for place in (await club.table(channel.guild.id)).scene.places if not place.closed]
+    names = [f"m{number}.{n}" for n in range(members)]
+    for n, name in enumerate(names):
+        member = sim.person(name, channel).id
+        given = [
+            ratings.Rating(place.id, chance.randint(1, 5), FRIDAY, "fresh noodles and friendly service")
+            for place in chance.sample(places, min(RATINGS_EACH, len(places) // 2))
+        ]
+        await ratings.record_all(club.db, member, given, FRIDAY)
+        await friends.join_circle(club.db, f"{number}.{n // CIRCLE}", member, FRIDAY)
+    return Server(channel, names, places)
+
+
+def lines(server: Server, name: str, chance: random.Random) -> dict[str, str]:
+    """One example of each command that a member can repeat, without its prefix."""
+    place = f"#{chance.choice(server.places).id}"
+    start = server.names.index(name) // CIRCLE * CIRCLE
+    circle = [f"@{other}" for other in server.names[start : start + CIRCLE] if other != name]
+    return {
+        "rate (forecast)": f"rate {place}",
+        "rate (by name)": f"rate {chance.choice(server.places).name.lower()[:-1]}",
+        "rate (record)": f"rate {place} {chance.randint(1, 5)}",
+        "recommend": "recommend",
+        "recommend, filtered": "recommend price:2 within:10km open:tonight",
+        "recommend by:gems": "recommend by:gems",
+        "recommend by:text": "recommend by:text",
+        "crave": "crave spicy noodles and a quiet patio",
+        "review": f"review {place}",
+        "pick for twelve": f"pick {' '.join(circle)} tonight",
+        "place": f"place {place}",
+        "place fix": f"place fix {place} price:2",
+        "taste": "taste",
+        "history": "history",
+        "top": "top",
+        "start": "start",
+        "prefs": "prefs",
+        "never": f"never {place}",
+        "friend list": "friend list",
+        "yelp link": f"yelp link {chance.getrandbits(88):022x}",
+        "mydata export": "mydata export",
+        "status": "status",
+        "help": "help",
+    }

@@ -1,0 +1,58 @@
+import asyncio
+import os
+import subprocess
+import sys
+
+import pytest
+
+from core.snapshot import take_snapshot
+from tests import village
+from tests.tiny_gpt import install_tiny_writer
+
+
+@pytest.fixture
+def dinecast(settings, tmp_path):
+    """The command in a process of its own, in a locale that is not UTF-8."""
+    install_tiny_writer(settings)
+
+    def run(*args, lines="", **more):
+        env = {
+            name: value for name, value in os.environ.items() if not name.startswith(("DINECAST", "DISCORD"))
+        }
+        env |= {"DINECAST_DATA_DIR": str(settings.data_dir), "LC_ALL": "C", "PYTHONUTF8": "0", **more}
+        command = [sys.executable, "-c", "from bot.cli import main; main()", *args]
+        return subprocess.run(
+            command, input=lines, env=env, cwd=tmp_path, capture_output=True, encoding="utf-8"
+        )
+
+    return run
+
+
+def test_the_demo_plays_lines_on_a_scratch_copy(settings, dinecast):
+    asyncio.run(village.install(settings))
+    lines = """ana: !friend add @ben
+        ben: [Accept]
+        nonsense
+        ben: /rate Joe’s Café 5
+        ana: !rate joes cafe
+        ana: [Friends]"""
+    done = dinecast("demo", lines=lines)
+    assert done.returncode == 0 and "cannot read that line" in done.stderr
+    assert "Dinecast (only ana sees this):\n  Who has been to Joe’s Café\n  ★★★★★ 5 from @ben" in done.stdout
+    assert take_snapshot(settings.folder).members == {}
+
+
+def test_with_no_places_the_demo_runs_on_an_invented_town(settings, dinecast):
+    done = dinecast("demo", lines="ana: !recommend\nana: !review Chez Théo\n")
+    assert "invented town" in done.stderr and "Invented town" in done.stdout
+    assert "5. " in done.stdout and "AI-written" in done.stdout and "guess" not in done.stdout
+    assert not settings.folder.store.exists()
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [({}, "DISCORD_TOKEN is not set"), ({"DINECAST_OPERATORS": "me"}, "DINECAST_OPERATORS")],
+)
+def test_a_bad_setting_exits_with_a_code_of_its_own(dinecast, more, cause):
+    done = dinecast("run", **more)
+    assert done.returncode == 78 and cause in done.stderr and "Traceback" not in done.stderr

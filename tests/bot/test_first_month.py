@@ -1,0 +1,73 @@
+"""Twelve friends in a city with no Yelp data, from the admin's first command to their fourth dinner."""
+
+import random
+
+from tests.maps import node, serve_maps
+from tests.party import party_on
+
+NAMES = ["ana", "ben", "cho", "dev", "eli", "fay", "gus", "hal", "ida", "jon", "kim", "lou"]
+CUISINES = ["thai", "pizza", "sushi", "indian", "burger", "danish"]
+
+
+def city():
+    """Every cuisine has places that suit vegetarians, places that do not, and places that do not say."""
+    diets = [{"diet:vegetarian": "yes"}, {"diet:vegetarian": "no"}, {}]
+    return [
+        node(
+            n,
+            f"{CUISINES[n % 6].title()} House {100 + n}",
+            north_km=n / 40,
+            tags=diets[n // 6 % 3],
+            cuisine=CUISINES[n % 6],
+            opening_hours="Mo-Su 11:00-15:00" if n % 7 == 0 else "Mo-Su 11:00-23:00",
+        )
+        for n in range(1, 73)
+    ]
+
+
+def number(name):
+    return int(name.split()[-1]) - 100
+
+
+async def test_a_groups_first_month(settings):
+    chance = random.Random(0)
+    async with serve_maps(elements=city()) as maps, party_on(maps.pointed_at(settings)) as party:
+        assert "72 places" in await party("ana: !setup Copenhagen")
+        await party("ana: !start")
+        for name in NAMES:
+            await party(f"{name}: [Set up my taste]", f"{name}: [Next]", f"{name}: [Haven't been]")
+        await party("ben: /prefs diet:vegetarian", "cho: /prefs budget:2")
+        await party("dev: !place fix Pizza House 101 price:4", "eli: !never Sushi House 102")
+        await party.befriend(*NAMES)
+
+        await party(
+            "fay: !rate Thai House 106 5", "fay: !rate Thai House 112 5", "fay: !rate Burger House 104 1"
+        )
+        own_list = (await party("fay: !recommend")).numbered
+        assert own_list[0].startswith("Thai") and not any(name.startswith("Burger") for name in own_list)
+
+        eaten = []
+        for week in range(4):
+            await party("ana: !pick friday 19:00", *(f"{name}: [Join]" for name in NAMES[1:]))
+            options = (await party("ana: [Start the vote]")).numbered
+            assert len(options) == 5 and len({name.split()[0] for name in options}) >= 3
+            assert all(number(name) // 6 % 3 == 0 and number(name) % 7 for name in options)
+            assert not {"Pizza House 101", "Sushi House 102", *eaten} & set(options)
+
+            votes = [0] * 5
+            for position, name in enumerate(NAMES):
+                if (week, position) == (1, 6):
+                    await party("restart")
+                for option in {week, chance.randrange(5)}:
+                    votes[option] += 1
+                    await party(f"{name}: [{option + 1}.]")
+            assert f"Locked in: {options[week]}\n" in (result := await party("wait 25h"))
+            assert f"won with {max(votes)} votes" in result
+            eaten.append(options[week])
+
+            assert (await party("wait 4d")).count(f"How was {eaten[-1]}") == 1
+            await party(*(f"{name}: [{chance.randint(2, 5)} ★]" for name in NAMES), "wait 47h")
+
+        assert set(await party.stars("lou")) == set(eaten)
+        assert "Trained" in await party("ana: !status")
+        assert "Thai House 106" in await party("ana: /top")
