@@ -19,6 +19,11 @@ def ints(values: ArrayLike) -> Ints:
     return np.ascontiguousarray(values, np.int32)
 
 
+def unit(rows: ArrayLike) -> Floats:
+    """Each row at a length of 1, unless it is all zeros."""
+    return floats(rows / np.maximum(np.linalg.norm(floats(rows), axis=1, keepdims=True), 1e-9))
+
+
 class Sparse(NamedTuple):
     """Compressed rows. Unlike SciPy's, they cost nothing to make and can be handed to compiled code."""
 
@@ -50,6 +55,10 @@ class Sparse(NamedTuple):
         """The row of each entry."""
         return np.repeat(np.arange(self.height, dtype=np.int32), self.lengths)
 
+    @property
+    def pairs(self) -> "Pairs":
+        return Pairs(self.rows, self.columns)
+
     def span(self, row: int) -> slice:
         return slice(self.starts[row], self.starts[row + 1])
 
@@ -77,6 +86,21 @@ class Sparse(NamedTuple):
         """Add up one value for each entry, row by row."""
         return floats(np.bincount(self.rows, np.asarray(values), self.height))
 
+    def means(self, values: ArrayLike, doubt: float) -> Floats:
+        """Like `sums`, but averaged together with `doubt` zeros."""
+        return floats(self.sums(values) / (self.lengths + doubt))
+
+    def shares(self) -> "Sparse":
+        """The same entries, each holding an equal share of a little less than 1 for its row."""
+        return self.holding(np.repeat(1 / (self.lengths + 1), self.lengths))
+
+    def transposed(self, width: int) -> "Sparse":
+        return Sparse.of(self.matrix(width).T.tocsr())
+
+    def taller(self, height: int) -> "Sparse":
+        """With empty rows added."""
+        return self._replace(starts=np.pad(self.starts, (0, height - self.height), "edge"))
+
     def matrix(self, width: int) -> sp.csr_array:
         return sp.csr_array((self.values, self.columns, self.starts), shape=(self.height, width))
 
@@ -91,6 +115,12 @@ class Pairs(NamedTuple):
     def of_one(cls, diner: int, places: ArrayLike) -> "Pairs":
         places = ints(places)
         return cls(np.full(len(places), diner, np.int32), places)
+
+    @classmethod
+    def of_rows(cls, places: Ints) -> "Pairs":
+        """From diners × slots."""
+        diners, slots = places.shape
+        return cls(np.repeat(np.arange(diners, dtype=np.int32), slots), ints(places).ravel())
 
     def take(self, which: NDArray[np.intp] | Mask | slice) -> "Pairs":
         return Pairs(self.diners[which], self.places[which])

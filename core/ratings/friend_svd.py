@@ -110,7 +110,7 @@ class FriendSVD(AlgoBase):
         held, truth = inner_pairs(trainset, validation), floats([stars for _, _, stars in validation])
         order = np.argsort(held.diners)
         known = stars_of(trainset)
-        parts = (Pairs(known.rows, known.columns), known.values), (held.take(order), truth[order])
+        parts = (known.pairs, known.values), (held.take(order), truth[order])
 
         def rmse(pairs: Pairs, actual: Floats) -> float:
             return math.sqrt(
@@ -189,5 +189,5 @@ class _Fitted:
     def _social(self) -> tuple[Sparse, Sparse, Sparse]:
         """Who is whose friend; f_j · q_i for each rating; and 1 for each."""
         stars, weights = self.stars, self.weights
-        nudges = kernels.dots(weights.friend_factors, weights.place_factors, Pairs(stars.rows, stars.columns))
+        nudges = kernels.dots(weights.friend_factors, weights.place_factors, stars.pairs)
         return mutual(self.friendships, stars.height), stars.holding(nudges), stars.ones()

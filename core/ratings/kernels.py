@@ -16,49 +16,56 @@ RIDGE_TOLERANCE = 1e-8  # of the squared error of the equations, for each rating
 
 
 @compiled
-def ridge(
-    surprises: Sparse, hunches: Sparse, vectors: Sparse, groups: Ints, pairs: Pairs, out: Floats
-) -> None:
-    """Fit each diner's `surprises` (diners × places) from the places' `vectors`, with a penalty of 1.
+def ridge(targets: Sparse, vectors: Sparse, width: int) -> Floats:
+    """Fit each row of `targets` (diners × places) from the places' `vectors`, with a penalty of 1.
 
-    A diner's weights are drawn towards their `hunches` (diners × columns) instead of towards zero. Each
-    column's part of the fitted value for a pair is added to `out[groups[column], pair]`.
+    Gives a weight for each entry, such that `overlap` of those weights is the fitted value. That is the dual
+    form, (V Vᵀ + I) x = targets, solved by conjugate gradients, whose steps are linear in a row's length.
     """
-    weights = np.zeros(len(groups), np.float32)
-    first = 0
-    while first < len(pairs.diners):
-        diner, last = pairs.diners[first], _end_of_run(pairs, first)
-        rated = surprises.columns[surprises.starts[diner] : surprises.starts[diner + 1]]
-        error = np.empty(len(rated), np.float32)
-        _add_row(hunches, diner, np.float32(1), weights)
-        for at in range(len(rated)):
-            error[at] = surprises.values[surprises.starts[diner] + at] - _dot(vectors, rated[at], weights)
-        _wipe_row(hunches, diner, weights)
-
-        shares = _solve_dual(vectors, rated, error, weights)
-        _add_row(hunches, diner, np.float32(1), weights)
-        for at in range(len(rated)):
-            _add_row(vectors, rated[at], shares[at], weights)
-        _read(vectors, groups, weights, pairs, first, last, out)
-        _wipe_row(hunches, diner, weights)
-        for place in rated:
-            _wipe_row(vectors, place, weights)
-        first = last
+    size = len(targets.values)
+    weights, image = np.zeros(size, np.float32), np.empty(size, np.float32)
+    error, step, scratch = targets.values.copy(), targets.values.copy(), np.zeros(width, np.float32)
+    for diner in range(len(targets.starts) - 1):
+        first, last = targets.starts[diner], targets.starts[diner + 1]
+        left = _inner(error, error, first, last)
+        for _ in range(RIDGE_STEPS):
+            if left <= RIDGE_TOLERANCE * (last - first):
+                break
+            for at in range(first, last):
+                _add_row(vectors, targets.columns[at], step[at], scratch)
+            for at in range(first, last):
+                image[at] = step[at] + _dot(vectors, targets.columns[at], scratch)
+            for at in range(first, last):
+                _wipe_row(vectors, targets.columns[at], scratch)
+            length, before = left / _inner(step, image, first, last), left
+            for at in range(first, last):
+                weights[at] += length * step[at]
+                error[at] -= length * image[at]
+            left = _inner(error, error, first, last)
+            for at in range(first, last):
+                step[at] = error[at] + left / before * step[at]
+    return weights
 
 
 @compiled
-def overlap(histories: Sparse, vectors: Sparse, groups: Ints, pairs: Pairs, out: Floats) -> None:
-    """Add `histories @ vectors @ vectors.T` at each pair to `out[group, pair]`, by groups of columns."""
+def overlap(histories: Sparse, vectors: Sparse, groups: Ints, n_groups: int, pairs: Pairs) -> Floats:
+    """`histories @ vectors @ vectors.T` at each pair, with a row for each group of the vectors' columns."""
+    out = np.zeros((n_groups, len(pairs.diners)), np.float32)
     profile = np.zeros(len(groups), np.float32)
     first = 0
     while first < len(pairs.diners):
         diner, last = pairs.diners[first], _end_of_run(pairs, first)
         for at in range(histories.starts[diner], histories.starts[diner + 1]):
             _add_row(vectors, histories.columns[at], histories.values[at], profile)
-        _read(vectors, groups, profile, pairs, first, last, out)
+        for pair in range(first, last):
+            place = pairs.places[pair]
+            for at in range(vectors.starts[place], vectors.starts[place + 1]):
+                column = vectors.columns[at]
+                out[groups[column], pair] += vectors.values[at] * profile[column]
         for at in range(histories.starts[diner], histories.starts[diner + 1]):
             _wipe_row(vectors, histories.columns[at], profile)
         first = last
+    return out
 
 
 @compiled
@@ -92,39 +99,28 @@ def dots(of_diners: Floats, of_places: Floats, pairs: Pairs) -> Floats:
 
 
 @compiled
-def _solve_dual(vectors: Sparse, rated: Ints, error: Floats, scratch: Floats) -> Floats:
-    """Solve (V Vᵀ + I) x = error by conjugate gradients, whose steps are linear in the history's length."""
-    size = len(rated)
-    shares, step, image = np.zeros(size, np.float32), error.copy(), np.empty(size, np.float32)
-    left = _inner(error, error)
-    for _ in range(RIDGE_STEPS):
-        if left <= RIDGE_TOLERANCE * size:
-            break
-        for at in range(size):
-            _add_row(vectors, rated[at], step[at], scratch)
-        for at in range(size):
-            image[at] = step[at] + _dot(vectors, rated[at], scratch)
-        for at in range(size):
-            _wipe_row(vectors, rated[at], scratch)
-        length, before = left / _inner(step, image), left
-        for at in range(size):
-            shares[at] += length * step[at]
-            error[at] -= length * image[at]
-        left = _inner(error, error)
-        for at in range(size):
-            step[at] = error[at] + left / before * step[at]
-    return shares
-
-
-@compiled
-def _read(
-    vectors: Sparse, groups: Ints, weights: Floats, pairs: Pairs, first: int, last: int, out: Floats
-) -> None:
-    for pair in range(first, last):
-        place = pairs.places[pair]
-        for at in range(vectors.starts[place], vectors.starts[place + 1]):
-            column = vectors.columns[at]
-            out[groups[column], pair] += vectors.values[at] * weights[column]
+def closeness(histories: Sparse, points: Floats, reach_km: float, pairs: Pairs) -> Floats:
+    """For each pair, the sum over the history of value / (1 + (distance / reach)²)². NaN for an unknown spot."""
+    out, one = np.zeros(len(pairs.diners), np.float32), np.float32(1)
+    spots, scale = np.empty((3, len(out)), np.float32), np.float32(reach_km**-2)
+    for pair in range(len(out)):
+        for axis in range(3):
+            spots[axis, pair] = points[pairs.places[pair], axis]
+        out[pair] = 0 * spots[0, pair]
+    first = 0
+    while first < len(out):
+        diner, last = pairs.diners[first], _end_of_run(pairs, first)
+        xs, ys, zs, sums = spots[0, first:last], spots[1, first:last], spots[2, first:last], out[first:last]
+        for at in range(histories.starts[diner], histories.starts[diner + 1]):
+            place, value = histories.columns[at], histories.values[at]
+            x, y, z = points[place, 0], points[place, 1], points[place, 2]
+            if not np.isnan(x):
+                for spot in range(len(sums)):
+                    dx, dy, dz = xs[spot] - x, ys[spot] - y, zs[spot] - z
+                    fall = one + (dx * dx + dy * dy + dz * dz) * scale
+                    sums[spot] += value / (fall * fall)
+        first = last
+    return out
 
 
 @compiled
@@ -156,8 +152,8 @@ def _dot(matrix: Sparse, row: int, vector: Floats) -> np.float32:
 
 
 @compiled
-def _inner(left: Floats, right: Floats) -> float:
+def _inner(left: Floats, right: Floats, first: int, last: int) -> float:
     total = 0.0
-    for at in range(len(left)):
+    for at in range(first, last):
         total += left[at] * right[at]
     return total

@@ -94,6 +94,11 @@ class Traits:
         rarity = np.log((len(self) + 1) / self.sizes[cuisines.columns])
         return cuisines.holding(rarity / np.sqrt(cuisines.sums(rarity**2))[cuisines.rows])
 
+    @cached_property
+    def places_by_cuisine(self) -> Sparse:
+        """Traits × places."""
+        return self.only(Kind.CUISINE).ones().transposed(len(self.columns))
+
     def only(self, kind: Kind) -> Sparse:
         return self.of_places.keep(self.kinds[self.of_places.columns] == kind)
 

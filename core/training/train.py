@@ -1,0 +1,81 @@
+"""`dinecast train`: fit everything but GPT-2, check it, and swap it in."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from core.diner import Diner
+from core.errors import DinecastError
+from core.places.catalog import Catalog
+from core.progress import Progress, silent
+from core.ranking.guide import Guide
+from core.ranking.model import Model, ModelInfo
+from core.settings import Settings
+from core.snapshot import take_snapshot
+from core.text.learn import learn_text
+from core.text.model import SUBFOLDER
+from core.text.terms import read_terms
+from core.training.evidence import gather
+from core.training.fitting import fit_model
+
+
+@dataclass(frozen=True)
+class TrainingReport:
+    model: ModelInfo
+    seconds: float
+
+    def __str__(self) -> str:
+        model = self.model
+        trained = f"Trained on {model.ratings:,} ratings ({model.member_ratings:,} by members) in {self.seconds:.0f} s."
+        if model.rmse is None:
+            return f"{trained} That is too few to check on, so forecasts are still guesses."
+        return (
+            f"{trained} On held-out ratings the forecast is off by {model.rmse:.3f} stars (RMSE), and "
+            f"averages alone by {model.biases_rmse:.3f}. It uses {', '.join(model.machinery)}."
+        )
+
+
+def train(settings: Settings, progress: Progress = silent) -> TrainingReport:
+    """The old model stays if anything fails."""
+    started = time.perf_counter()
+    with settings.folder.model.stage() as staged:
+        progress("Reading the ratings", 0)
+        snapshot = take_snapshot(settings.folder)
+        if not len(snapshot.catalog):
+            raise DinecastError("There are no places to train on. Import some first.")
+        corpus = snapshot.corpus
+        progress("Reading the reviews", 0.02)
+        terms = read_terms(corpus)
+        learn_text(corpus, terms, staged / SUBFOLDER, _stretch(progress, 0.25, 0.35))
+        evidence = gather(
+            snapshot.catalog,
+            corpus.ratings(),
+            corpus.friends(),
+            terms.counts if terms else None,
+            snapshot.members,
+            snapshot.member_friendships,
+            snapshot.revision,
+        )
+        del terms  # gigabytes, at Yelp's full size
+        fit_model(evidence, _stretch(progress, 0.35, 0.97)).save(staged)
+        progress("Checking the saved model", 0.97)
+        info = _check(staged, snapshot.catalog, evidence.aliases.head(1).to_list())
+    return TrainingReport(info, time.perf_counter() - started)
+
+
+def _check(staged: Path, catalog: Catalog, aliases: list[str]) -> ModelInfo:
+    """Open the files as the bot will, and ask them what the bot will."""
+    guide = Guide(Model.open(staged), catalog)
+    for diner in (Diner(), Diner({int(catalog.ids[0]): 5}), *(Diner(alias=alias) for alias in aliases)):
+        found = guide.forecast(diner, catalog.ids)
+        if not np.isfinite(found.stars + found.chance).all():
+            raise DinecastError("Training gave forecasts that are not numbers, so the old model stays.")
+        guide.recommend(diner, catalog.ids, 5)
+    assert guide.model
+    return guide.model
+
+
+def _stretch(progress: Progress, start: float, end: float) -> Progress:
+    return lambda step, done: progress(step, start + done * (end - start))
