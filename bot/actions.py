@@ -84,7 +84,7 @@ class Action(Generic[P]):
 
     @cached_property
     def codec(self) -> TypeAdapter[tuple[Any, ...]]:
-        shape = GenericAlias(tuple, tuple(parameter.annotation for parameter in self._parameters))
+        shape: Any = GenericAlias(tuple, tuple(parameter.annotation for parameter in self._parameters))
         return TypeAdapter(shape, config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
 
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
 import discord
 from discord import ui
@@ -23,10 +23,12 @@ from core.errors import DinecastError
 from core.store import drafts
 
 if TYPE_CHECKING:
-    pass
+    from bot.app import Dinecast
 
-Context = commands.Context["Dinecast"]
-Interaction = discord.Interaction["Dinecast"]
+
+Context: TypeAlias = commands.Context["Dinecast"]
+Interaction: TypeAlias = discord.Interaction["Dinecast"]
+Commands = list[commands.Command[Any, ..., Any]]
 
 MAX_QUEUED = 5  # for each member, whose actions run one at a time so that a flood delays nobody else
 _CUSTOM_ID = r"(?P<owner>\d+):\d+(?P<aside>a?):(?P<step>.+)"  # the second number keeps ids distinct
@@ -191,11 +193,11 @@ class Press(ui.DynamicItem[ui.Item[Any]], template=_CUSTOM_ID):
 
     def __init__(self, item: ui.Item[Any], match: re.Match[str]) -> None:
         super().__init__(item)
-        self._id = match
+        self._parts = match
 
     @classmethod
     async def from_custom_id(cls, interaction: Any, item: ui.Item[Any], match: re.Match[str], /) -> Self:
         return cls(item, match)
 
     async def callback(self, interaction: Any) -> None:
-        await _press(interaction, int(self._id["owner"]), bool(self._id["aside"]), self._id["step"])
+        await _press(interaction, int(self._parts["owner"]), bool(self._parts["aside"]), self._parts["step"])

@@ -41,7 +41,7 @@ class Simulator:
         self._users: dict[str, simcord.UserHandle] = {}
         self._people: dict[tuple[int, str], Person] = {}
         self._operators: set[int] = set()
-        self.backend = simcord.Backend()
+        self.backend = simcord.backend.Backend()
 
     def new_server(self, name: str) -> Channel:
         return self.env.create_guild(name).create_text_channel("dinner")

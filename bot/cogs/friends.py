@@ -8,7 +8,7 @@ from discord.ext import commands
 
 from bot.actions import Ask, action, secret_action
 from bot.cogs.options import list_subcommands
-from bot.replies import Context, answer, withdraw
+from bot.replies import Commands, Context, answer, withdraw
 from bot.views.card import ANYONE, Audience, Button, Card, embed
 from bot.views.text import mention, mentions
 from core.errors import DinecastError
@@ -27,7 +27,7 @@ async def friend(ctx: Context) -> None:
 @friend.command("add", usage="<@person>")
 @commands.guild_only()
 @app_commands.describe(person="Who to ask")
-async def friend_add(ctx: Context, person: discord.Member) -> None:
+async def friend_add(ctx: Context, *, person: discord.Member) -> None:
     """Ask someone to be your friend. Nothing is shared until they accept."""
     if person.bot or person == ctx.author:
         raise DinecastError("A friend has to be another person.")
@@ -36,7 +36,7 @@ async def friend_add(ctx: Context, person: discord.Member) -> None:
 
 @friend.command("remove", usage="<@person>")
 @app_commands.describe(person="Who to part from")
-async def friend_remove(ctx: Context, person: discord.User) -> None:
+async def friend_remove(ctx: Context, *, person: discord.User) -> None:
     """End a friendship, or take back a request."""
     await withdraw(ctx)
     await answer(ctx, part(person.id), private=True)
@@ -84,7 +84,7 @@ async def yelp_release(ctx: Context, *, account: str) -> None:
     await answer(ctx, release(account), private=True)
 
 
-COMMANDS = [friend, yelp]
+COMMANDS: Commands = [friend, yelp]
 
 
 @action

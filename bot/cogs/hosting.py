@@ -10,7 +10,7 @@ from discord.ext import commands
 
 from bot.actions import Ask, action
 from bot.errors import explain
-from bot.replies import Context, answer
+from bot.replies import Commands, Context, answer
 from bot.views import hosting as views
 from bot.views.card import Card, embed
 from bot.views.text import plain
@@ -49,7 +49,7 @@ async def help(ctx: Context, *, command: str | None = None) -> None:
     await answer(ctx, show_help(command), private=True)
 
 
-COMMANDS = [retrain, status, help]
+COMMANDS: Commands = [retrain, status, help]
 
 
 @action

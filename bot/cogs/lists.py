@@ -10,7 +10,7 @@ from bot.actions import Ask, Step, action
 from bot.cogs.finding import complete_cuisine, require_places
 from bot.cogs.options import as_line, keyed
 from bot.cogs.paging import page_of
-from bot.replies import Context, answer
+from bot.replies import Commands, Context, answer
 from bot.views import forecasts
 from bot.views.card import Card
 from bot.views.text import listed, plain
@@ -58,7 +58,7 @@ async def crave(
     await answer(ctx, show_craving(as_line(words, price=price, within=within, open=open), 0))
 
 
-COMMANDS = [recommend, crave]
+COMMANDS: Commands = [recommend, crave]
 
 
 @action

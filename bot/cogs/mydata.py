@@ -7,7 +7,7 @@ from discord.ext import commands
 from bot.actions import Ask, action, secret_action
 from bot.cogs.finding import dismiss
 from bot.cogs.options import list_subcommands
-from bot.replies import Context, acknowledge, answer, withdraw
+from bot.replies import Commands, Context, acknowledge, answer, withdraw
 from bot.views import imports
 from bot.views.card import Audience, Button, Card
 from bot.views.text import counted
@@ -27,7 +27,7 @@ async def mydata(ctx: Context) -> None:
 
 @mydata.command("import", usage="<attach a CSV>")
 @app_commands.describe(file="A CSV with the columns place and stars, and if you like note, date and address")
-async def mydata_import(ctx: Context, file: discord.Attachment) -> None:
+async def mydata_import(ctx: Context, *, file: discord.Attachment) -> None:
     """Add a spreadsheet of your ratings. You see the matches before anything is saved."""
     await acknowledge(ctx, private=True, slow=True)
     if file.size > MAX_UPLOAD:
@@ -51,7 +51,7 @@ async def mydata_forget(ctx: Context) -> None:
     await answer(ctx, confirm_forget(), private=True)
 
 
-COMMANDS = [mydata]
+COMMANDS: Commands = [mydata]
 
 
 @secret_action

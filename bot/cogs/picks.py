@@ -9,7 +9,7 @@ from bot.actions import Ask, action
 from bot.cogs import ratings
 from bot.cogs.finding import complete_cuisine, require_places
 from bot.cogs.options import as_line
-from bot.replies import Context, answer
+from bot.replies import Commands, Context, answer
 from bot.views import picks as views
 from bot.views.card import Audience, Button, Card
 from bot.views.text import day_and_time, listed, mentions, plain
@@ -46,7 +46,7 @@ async def pick(
     await answer(ctx, start(line), private=True, slow=True)
 
 
-COMMANDS = [pick]
+COMMANDS: Commands = [pick]
 
 
 @action

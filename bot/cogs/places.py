@@ -7,7 +7,7 @@ from bot.actions import Ask, action
 from bot.cogs import portraits
 from bot.cogs.finding import complete_cuisine, complete_place, with_place
 from bot.cogs.options import as_line
-from bot.replies import Context, answer
+from bot.replies import Commands, Context, answer
 from bot.views.card import ANYONE, Audience, Button, Card, embed
 from bot.views.hosting import coverage
 from bot.views.places import facts, named
@@ -87,7 +87,7 @@ async def place_unmerge(ctx: Context, *, name: str) -> None:
     await answer(ctx, find_to_unmerge(name))
 
 
-COMMANDS = [setup, place]
+COMMANDS: Commands = [setup, place]
 
 
 @action

@@ -8,7 +8,7 @@ from discord.ext import commands
 
 from bot.actions import Ask, action, secret_action
 from bot.cogs.finding import with_place
-from bot.replies import Context, answer
+from bot.replies import Commands, Context, answer
 from bot.views.card import Audience, Card, embed
 from bot.views.places import credit, facts
 from bot.views.text import counted, mention, plain
@@ -21,13 +21,13 @@ from core.text.notes import favourite_words
 
 @commands.hybrid_command(usage="[@friend]")
 @app_commands.describe(friend="See how well you match this friend")
-async def taste(ctx: Context, friend: discord.User = commands.Author) -> None:
+async def taste(ctx: Context, *, friend: discord.User = commands.Author) -> None:
     """A picture of your cuisines and words, or of how you match a friend, privately."""
     alone = friend.id == ctx.author.id
     await answer(ctx, show_taste() if alone else show_match(friend.id, friend.display_name), private=True)
 
 
-COMMANDS = [taste]
+COMMANDS: Commands = [taste]
 
 
 @action

@@ -8,7 +8,7 @@ from bot.cogs import friends, lists, ratings
 from bot.cogs.finding import complete_place, find, with_place
 from bot.cogs.options import as_line, keyed
 from bot.cogs.paging import page_of
-from bot.replies import Context, answer, withdraw
+from bot.replies import Commands, Context, answer, withdraw
 from bot.views import preferences as views
 from bot.views.card import ANYONE, Audience, Button, Card, Menu, embed
 from bot.views.places import credit, facts
@@ -59,7 +59,7 @@ async def never(ctx: Context, *, place: str) -> None:
     await answer(ctx, find_to_block(place), private=True)
 
 
-COMMANDS = [start, prefs, never]
+COMMANDS: Commands = [start, prefs, never]
 
 
 @action

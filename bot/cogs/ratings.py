@@ -10,7 +10,7 @@ from bot.actions import Ask, Step, action, secret_action
 from bot.cogs import places, reviews
 from bot.cogs.finding import complete_place, with_place
 from bot.cogs.paging import page_of
-from bot.replies import Context, answer
+from bot.replies import Commands, Context, answer
 from bot.views import forecasts
 from bot.views.card import ANYONE, Audience, Button, Card, embed
 from bot.views.places import named
@@ -54,7 +54,7 @@ async def unrate(ctx: Context, *, place: str) -> None:
     await answer(ctx, find_to_remove(place), private=True)
 
 
-COMMANDS = [rate, unrate, history, top]
+COMMANDS: Commands = [rate, unrate, history, top]
 
 
 @secret_action

@@ -8,7 +8,7 @@ from discord.ext import commands
 
 from bot.actions import Ask, action, secret_action
 from bot.cogs.finding import complete_place, with_place
-from bot.replies import Context, answer
+from bot.replies import Commands, Context, answer
 from bot.views import forecasts
 from bot.views.card import Audience, Button, Card
 from core.club import advice
@@ -28,7 +28,7 @@ async def review(ctx: Context, *, place: str, stars: float | None = None, prefix
     await answer(ctx, read(place, stars, prefix), private=True, slow=True)
 
 
-COMMANDS = [review]
+COMMANDS: Commands = [review]
 
 
 @action

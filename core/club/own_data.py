@@ -94,7 +94,8 @@ def _preview(scene: Scene, sheet: bytes, now: datetime) -> Preview:
             matched = Row(row.line, typed, place, Rating(place.id, row.stars, at, row.note))
             found[place.id].append((match.fit >= Fit.TYPO, row.date is not None, matched))
 
-    sure, guessed = [], []
+    sure: list[Row] = []
+    guessed: list[Row] = []
     for rows in found.values():
         *earlier, (certain, _, kept) = sorted(
             rows, key=lambda r: (r[0], r[1], r[2].rating.rated_at, r[2].line)

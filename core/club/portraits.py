@@ -36,10 +36,10 @@ def cuisines(table: Table, given: Ratings) -> list[tuple[str, float, int]]:
 
 
 async def compare(table: Table, member: int, friend: int) -> Comparison:
-    theirs = (await ratings.by_friends(table.db, member)).get(friend)
-    if theirs is None:
+    friends = await ratings.by_friends(table.db, member)
+    if friend not in friends:
         raise DinecastError("I can compare you with an accepted friend who has rated something.")
-    mine, theirs = (await table.diner(member)).ratings, table.scene.redirected(theirs)
+    mine, theirs = (await table.diner(member)).ratings, table.scene.redirected(friends[friend])
     rows = [(table.recall(place).name, mine[place], theirs[place]) for place in mine if place in theirs]
     by_cuisine = len(rows) < FEWEST_SHARED
     if by_cuisine:
