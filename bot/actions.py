@@ -47,6 +47,10 @@ class Ask:
         return self.user.id
 
     @property
+    def name(self) -> str:
+        return self.user.display_name
+
+    @property
     def now(self) -> datetime:
         return self.table.club.now()
 

@@ -42,6 +42,7 @@ class Simulator:
         self._people: dict[tuple[int, str], Person] = {}
         self._operators: set[int] = set()
         self.backend = simcord.backend.Backend()
+        self.backend.bot_user.name = "Dinecast"
 
     def new_server(self, name: str) -> Channel:
         return self.env.create_guild(name).create_text_channel("dinner")

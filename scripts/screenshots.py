@@ -1,4 +1,4 @@
-"""Photograph every card, from the invented town: python scripts/screenshots.py FOLDER
+"""Photograph cards from the invented town: python scripts/screenshots.py FOLDER [CARD...]
 
 Needs `pip install 'simcord[screenshot]' 'linkify-it-py<3'`, and Chromium on the PATH.
 """
@@ -103,33 +103,35 @@ ana: !help
 """
 
 
-async def photograph(sim: Simulator, path: Path, title: str) -> None:
-    ana = sim.person("ana")
+def last_changed(sim: Simulator, title: str) -> int:
     seen = [
         message
-        for message in sim.messages()
-        if sim.viewer(message) in (None, ana.id) and title in str(message.embeds)
+        for message in reversed(sim.messages())
+        if sim.viewer(message) in (None, sim.person("ana").id) and title in str(message.embeds)
     ]
-    latest = max(reversed(seen), key=lambda message: message.edited_timestamp or message.timestamp)
-    async with sim.env.preview(sim.channel, viewers=[ana], width=640, height=1100, presentation_time=sim.now()) as view:
-        await view.screenshot(path, target=latest.id, allow_incomplete=True)
+    return max(seen, key=lambda message: message.edited_timestamp or message.timestamp).id
 
 
-async def main(folder: Path, work: Path) -> None:
+async def main(folder: Path, wanted: list[str], work: Path) -> None:
     (work / "ratings.csv").write_text(SHEET, "utf-8")
     settings = await scratch.prepare(Settings(), work / "data", silent)
     async with Simulator(settings).running(FRIDAY_AFTERNOON) as sim:
         await sim.club.reviewer.ready()
-        for line in SCRIPT.replace("SHEET", str(work / "ratings.csv")).splitlines():
-            if line.startswith("="):
+        viewers = [sim.person("ana")]
+        async with sim.env.preview(sim.channel, viewers=viewers, width=640, height=1100) as preview:
+            for line in SCRIPT.replace("SHEET", str(work / "ratings.csv")).splitlines():
                 name, _, title = line[1:].partition(" ")
-                await photograph(sim, folder / f"{name}.png", title)
-            else:
-                await chat.act(sim, line)
+                if not line.startswith("="):
+                    await chat.act(sim, line)
+                elif name in wanted or not wanted:
+                    target = last_changed(sim, title)
+                    await preview.screenshot(folder / f"{name}.png", target=target, allow_incomplete=True)
 
 
 if __name__ == "__main__":
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    BrowserType.launch = partialmethod(BrowserType.launch, executable_path=shutil.which("chromium"), args=quiet)
+    BrowserType.launch = partialmethod(
+        BrowserType.launch, executable_path=shutil.which("chromium"), args=quiet
+    )
     with tempfile.TemporaryDirectory() as work:
-        asyncio.run(main(Path(sys.argv[1]), Path(work)))
+        asyncio.run(main(Path(sys.argv[1]), sys.argv[2:], Path(work)))

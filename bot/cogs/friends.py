@@ -1,6 +1,7 @@
 """`friend` and `yelp`: the people whose ratings shape yours."""
 
 import secrets
+from dataclasses import replace
 
 import discord
 from discord import ButtonStyle, app_commands
@@ -9,7 +10,8 @@ from discord.ext import commands
 from bot.actions import Ask, action, secret_action
 from bot.cogs.options import list_subcommands
 from bot.replies import Commands, Context, answer, withdraw
-from bot.views.card import ANYONE, Audience, Button, Card, embed
+from bot.views import people
+from bot.views.card import ANYONE, Audience, Button, Card
 from bot.views.text import mention, mentions
 from core.errors import DinecastError
 from core.phrases.wishes import read_yelp_id
@@ -123,23 +125,13 @@ async def part(ask: Ask, other: int) -> Card:
 @action
 async def show_friends(ask: Ask) -> Card:
     known = await friends.of(ask.table.db, ask.member)
-    waiting = {
-        f"Waiting for you (`{ask.prefix}friend add` them)": known.asking,
-        "Waiting for them": known.asked,
-    }
-    shown = embed(
-        "Your friends",
-        mentions(sorted(known.accepted), 150)
-        or f"None yet. Try `{ask.prefix}friend add` or `{ask.prefix}friend circle`.",
-        fields=[(name, mentions(sorted(people))) for name, people in waiting.items() if people],
-    )
-    return Card(embed=shown, audience=Audience.PRIVATE)
+    return Card(people.friend_list(known, ask.prefix), audience=Audience.PRIVATE)
 
 
 @action
 async def open_circle(ask: Ask) -> Card:
     card = await _circle(ask, secrets.token_hex(8), int((ask.now + friends.CIRCLE_LASTS).timestamp()))
-    return Card(embed=card.embed, rows=card.rows, audience=Audience.CHANNEL)
+    return replace(card, audience=Audience.CHANNEL)
 
 
 @action
@@ -174,16 +166,14 @@ async def release(ask: Ask, account: str) -> Card:
 
 
 async def _circle(ask: Ask, circle: str, closes: int) -> Card:
-    people = await friends.join_circle(ask.table.db, circle, ask.member, ask.now)
-    shown = embed(
-        "A circle of friends",
-        f"Press the button to be friends with everyone who presses it, before you or after. "
-        f"It closes <t:{closes}:R>.",
-        f"**In so far:** {mentions(people, friends.MAX_CIRCLE)}",
-        f"-# {WHAT_FRIENDS_SEE}",
+    joined = await friends.join_circle(ask.table.db, circle, ask.member, ask.now)
+    text = (
+        "### A circle of friends\n"
+        f"Press to be friends with everyone who presses, before you or after. It closes <t:{closes}:R>.\n"
+        f"**In so far:** {mentions(joined, friends.MAX_CIRCLE)}\n-# {WHAT_FRIENDS_SEE}"
     )
     return Card(
-        embed=shown, rows=[[Button("Count me in", join_circle(circle, closes), ButtonStyle.success, ANYONE)]]
+        text, rows=[[Button("Count me in", join_circle(circle, closes), ButtonStyle.success, ANYONE)]]
     )
 
 

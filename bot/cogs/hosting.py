@@ -111,5 +111,5 @@ async def show_help(ask: Ask, name: str | None) -> Card:
 def _explained(prefix: str, command: commands.Command[Any, ..., Any]) -> str:
     usage = f"{prefix}{command.qualified_name} {command.usage or ''}".strip()
     slash = getattr(command, "app_command", None)
-    options = [f"\n-# {option.name}: {option.description}" for option in getattr(slash, "parameters", ())]
+    options = [f"\n- {option.name}: {option.description}" for option in getattr(slash, "parameters", ())]
     return f"`{usage}`\n{command.short_doc}{''.join(options)}\n"

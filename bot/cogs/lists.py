@@ -120,8 +120,6 @@ def _list(
     places = [(scene.place(place), stars, why) for place, stars, why in shown]
     first = page * PAGE + 1
     return Card(
-        embed=forecasts.ranked(
-            scene, title, ask.member, wishes, places, first=first, now=ask.now, notes=notes
-        ),
+        embed=forecasts.ranked(scene, title, ask.name, wishes, places, first=first, now=ask.now, notes=notes),
         rows=[buttons],
     )

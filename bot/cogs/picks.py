@@ -12,12 +12,12 @@ from bot.cogs.options import as_line
 from bot.replies import Commands, Context, answer
 from bot.views import picks as views
 from bot.views.card import Audience, Button, Card
-from bot.views.text import day_and_time, listed, mentions, plain
+from bot.views.text import listed, plain
 from core.club import advice, picking
 from core.club.club import Table
 from core.errors import DinecastError
 from core.phrases.wishes import read_keys, read_wishes
-from core.pick import Pick, Stage, Standing
+from core.pick import Pick, Stage
 
 _MENTION = re.compile(r"<@!?(\d{1,19})>[\s,]*(?:and\s+(?=<@))?")
 
@@ -67,53 +67,30 @@ async def start(ask: Ask, line: str) -> Card | None:
 
 def cards(table: Table, pick: Pick) -> tuple[Card, Card | None]:
     """The pick's own card, and the announcement of its stage if that has one."""
-    joining = [Button("Join", join(pick.id), ButtonStyle.success), Button("Leave", leave(pick.id))]
-    call_off = Button("Call off", cancel(pick.id))
-    going = mentions(pick.going)
+    named = [] if pick.shown_stage else [member for member in pick.attendees if member != pick.organiser]
+    card = Card(views.roll_call(pick), views.summary(table, pick), _buttons(table, pick), pings=named)
+    words = views.announcement(table, pick)
+    stars = ratings.star_buttons(lambda stars: rate(pick.id, stars))
+    rows = [stars, [Button("I didn't go", leave(pick.id))]] if pick.stage is Stage.EATEN else []
+    return card, Card(words, rows=rows, pings=pick.going) if words else None
+
+
+def _buttons(table: Table, pick: Pick) -> list[list[Button]]:
+    come, go = Button("Join", join(pick.id), ButtonStyle.success), Button("Leave", leave(pick.id))
+    call_off, onward = Button("Call off", cancel(pick.id)), hurry(pick.id, pick.stage)
     match pick.stage:
         case Stage.GATHERING:
-            invited = pick.who(Standing.INVITED)
-            rows = [
-                [
-                    *joining,
-                    Button("Start the vote", hurry(pick.id, pick.stage), ButtonStyle.primary),
-                    call_off,
-                ]
-            ]
-            return Card(mentions(invited), views.gathering(table, pick), rows, pings=invited), None
+            return [[come, go, Button("Start the vote", onward, ButtonStyle.primary), call_off]]
         case Stage.VOTING:
             ballot = [
-                Button(
-                    f"{o.number}. {table.recall(o.place).name[:30]}",
-                    approve(pick.id, o.place),
-                    ButtonStyle.primary,
-                )
-                for o in pick.live
+                Button(views.option_label(table, option), approve(pick.id, option.place), ButtonStyle.primary)
+                for option in pick.live
             ]
-            ends = [Button("Close the vote", hurry(pick.id, pick.stage)), call_off]
-            rows = [ballot, [*joining, Button("Veto", offer_veto(pick.id), ButtonStyle.danger), *ends]]
-            named = [] if pick.shown_stage else [member for member in pick.going if member != pick.organiser]
-            card = Card(mentions(named), views.voting(table, pick), rows, pings=named)
-            return card, Card(f"The shortlist is up, so cast your votes: {going}", pings=pick.going)
-        case Stage.DECIDED | Stage.EATEN:
-            assert pick.place
-            name, result = plain(table.recall(pick.place).name), views.decided(table, pick)
-            if pick.stage is Stage.DECIDED:
-                when = day_and_time(pick.meal_at.astimezone(table.scene.zone))
-                news = Card(f"It's **{name}**, {when}. Enjoy, {going}!", pings=pick.going)
-                return Card(embed=result, rows=[[joining[1], call_off]]), news
-            rows = [
-                ratings.star_buttons(lambda stars: rate(pick.id, stars)),
-                [Button("I didn't go", leave(pick.id))],
-            ]
-            text = f"How was **{name}**, {going}? One tap tells me, and only your friends can see it."
-            return Card(embed=result), Card(text, rows=rows, pings=pick.going)
-        case Stage.NOWHERE:
-            return Card(embed=views.nowhere(table, pick)), Card(
-                f"No place fits everyone: {going}", pings=pick.going
-            )
-        case Stage.CANCELLED:
-            return Card(embed=views.cancelled(table, pick)), None
+            refuse = Button("Veto", offer_veto(pick.id), ButtonStyle.danger)
+            return [ballot, [come, go, refuse, Button("Close the vote", onward), call_off]]
+        case Stage.DECIDED:
+            return [[go, call_off]]
+    return []
 
 
 @action
@@ -147,7 +124,7 @@ async def offer_veto(ask: Ask, pick_id: int) -> Card:
     live = (await picking.ballot(ask.table, pick_id, ask.member)).live
     buttons = [
         Button(
-            f"Veto {o.number}. {ask.table.recall(o.place).name[:30]}",
+            f"Veto {views.option_label(ask.table, o)}",
             veto(pick_id, o.place),
             ButtonStyle.danger,
         )

@@ -11,7 +11,7 @@ from bot.cogs.finding import with_place
 from bot.replies import Commands, Context, answer
 from bot.views.card import Audience, Card, embed
 from bot.views.places import credit, facts
-from bot.views.text import counted, mention, plain
+from bot.views.text import counted, plain
 from core import pictures
 from core.club import portraits
 from core.errors import DinecastError
@@ -53,7 +53,7 @@ async def show_match(ask: Ask, friend: int, name: str) -> Card:
     shared = counted(len(found.rows), "cuisine" if found.by_cuisine else "place")
     shown = embed(
         "How you match",
-        f"Over {shared} in common, you and {mention(friend)} are **{found.gap:.1f}** stars apart.",
+        f"Over {shared} in common, you and {plain(name)} are **{found.gap:.1f}** stars apart.",
     )
     return Card(embed=shown, files=[("match.png", picture)], audience=Audience.PRIVATE)
 

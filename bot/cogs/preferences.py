@@ -105,7 +105,7 @@ async def quiz(ask: Ask, rated: int, skipped: list[int]) -> Card | None:
         f"Have you been to {plain(place.name)}?",
         facts(ask.table.scene, place, ask.now),
         place.address and plain(place.address),
-        f"-# {rated} of {ENOUGH_RATED} rated",
+        f"*{rated} of {ENOUGH_RATED} rated*",
         footer=credit([place]),
     )
     stars = ratings.star_buttons(lambda stars: quiz_answer(place.id, stars, rated, skipped))

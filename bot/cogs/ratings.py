@@ -11,10 +11,10 @@ from bot.cogs import places, reviews
 from bot.cogs.finding import complete_place, with_place
 from bot.cogs.paging import page_of
 from bot.replies import Commands, Context, answer
-from bot.views import forecasts
+from bot.views import forecasts, people
 from bot.views.card import ANYONE, Audience, Button, Card, embed
 from bot.views.places import named
-from bot.views.text import counted, dotted, listed, mention, plain, star_row
+from bot.views.text import counted, plain, star_row
 from core.club import advice
 from core.errors import DinecastError
 from core.phrases.stars import may_hold_stars, read_line
@@ -81,7 +81,7 @@ async def forecast(ask: Ask, place_id: int) -> Card:
     if ask.table.server:
         buttons.append(places.closure_button(place))
     return Card(
-        embed=forecasts.forecast(ask.table.scene, ask.member, found, ask.now),
+        embed=forecasts.forecast(ask.table.scene, ask.name, found, ask.now),
         rows=[buttons, star_buttons(lambda stars: record_stars(place.id, stars), ANYONE)],
     )
 
@@ -92,7 +92,7 @@ async def visits(ask: Ask, place_id: int) -> Card:
     own = (await ask.table.diner(ask.member)).ratings.get(place.id)
     favourites = await advice.friends_favourites(ask.table, ask.member)
     friends = next((favourite.stars for favourite in favourites if favourite.place.id == place.id), {})
-    return Card(embed=forecasts.visits(place, own, friends), audience=Audience.PRIVATE)
+    return Card(people.visits(place, own, friends), audience=Audience.PRIVATE)
 
 
 @secret_action
@@ -142,11 +142,11 @@ async def remove(ask: Ask, place_id: int) -> Card:
 @action
 async def show_history(ask: Ask, page: int) -> Card:
     given = await ratings.history(ask.table.db, ask.member)
-    shown, buttons = page_of(given, page, 10, show_history)
+    shown, buttons = page_of(given, page, 8, show_history)
     lines = [
-        f"{star_row(rating.stars)} {rating.stars:g} **{plain(ask.table.recall(rating.place).name, 60)}** · "
+        f"{star_row(rating.stars)} {named(ask.table.recall(rating.place))} · "
         f"{rating.rated_at.astimezone(ask.table.scene.zone):%d %b %Y}"
-        + (f"\n-# {plain(rating.note, 110)}" if rating.note else "")
+        + (f"\n> {plain(rating.note, 110)}" if rating.note else "")
         for rating in shown
     ]
     empty = None if given else f"Rate a place with `{ask.prefix}rate`, or a few with `{ask.prefix}start`."
@@ -162,19 +162,5 @@ async def show_top(ask: Ask, page: int) -> Card:
     favourites = [
         found for found in await advice.friends_favourites(ask.table, ask.member) if found.mean >= 3.5
     ]
-    shown, buttons = page_of(favourites, page, 8, show_top)
-    fields = [
-        (
-            dotted(
-                [f"{plain(found.place.name)}  ★ {found.mean:.1f}", "closed" if found.place.closed else None]
-            ),
-            listed([f"{mention(friend)} {stars:g}" for friend, stars in found.stars.items()], 12),
-        )
-        for found in shown
-    ]
-    empty = None if favourites else f"Nothing yet. Add friends with `{ask.prefix}friend add`, and eat out."
-    return Card(
-        embed=embed("Your friends' favourites", empty, fields=fields),
-        rows=[buttons],
-        audience=Audience.PRIVATE,
-    )
+    shown, buttons = page_of(favourites, page, people.FAVOURITES_A_PAGE, show_top)
+    return Card(people.favourites(shown, ask.prefix), rows=[buttons], audience=Audience.PRIVATE)

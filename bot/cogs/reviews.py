@@ -49,10 +49,10 @@ async def write(ask: Ask, place_id: int, stars: float | None, prefix: str | None
         buttons.append(
             Button("Share", share(place.id, forecast, stars or forecast, text), discord.ButtonStyle.primary)
         )
-    return Card(embed=forecasts.review(ask.member, place, forecast, stars or forecast, text), rows=[buttons])
+    return Card(embed=forecasts.review(ask.name, place, forecast, stars or forecast, text), rows=[buttons])
 
 
 @secret_action
 async def share(ask: Ask, place_id: int, forecast: float, stars: float, text: str) -> Card:
-    shown = forecasts.review(ask.member, ask.table.scene.place(place_id), forecast, stars, text)
+    shown = forecasts.review(ask.name, ask.table.scene.place(place_id), forecast, stars, text)
     return Card(embed=shown, audience=Audience.CHANNEL)

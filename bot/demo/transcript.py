@@ -10,7 +10,7 @@ from bot.simulator import Channel, Message, Simulator
 from bot.views.card import as_text
 
 SHOWN_OF_FILE = 3000  # characters
-_MARKUP = re.compile(r"\\(.)|\[map\]\((\S+?)\)|<@!?(\d+)>|<t:(\d+):\w>|\*+|^(?:-#|##) |\u200b", re.MULTILINE)
+_MARKUP = re.compile(r"\\(.)|\[map\]\((\S+?)\)|<@!?(\d+)>|<t:(\d+):\w>|\*+|^(?:-#|##+) |\u200b", re.MULTILINE)
 
 
 class Transcript:

@@ -1,13 +1,13 @@
 """One member's forecasts: for one place, as a list, and as a review."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 
 import discord
 
 from bot.views.card import embed
 from bot.views.places import credit, facts, place_url
-from bot.views.text import counted, day_and_time, distance, dotted, mention, plain, star_row
+from bot.views.text import counted, day_and_time, distance, dotted, plain, star_row
 from core.club.advice import Forecast
 from core.phrases.wishes import Wishes
 from core.places.place import Place
@@ -18,7 +18,7 @@ from core.ranking.text import Match
 GUESSING = "I have no trained model yet, so this is a guess from your ratings and your friends'."
 
 
-def forecast(scene: Scene, member: int, found: Forecast, now: datetime) -> discord.Embed:
+def forecast(scene: Scene, who: str, found: Forecast, now: datetime) -> discord.Embed:
     place = found.place
     been = [
         f"Learned from {counted(found.ratings, 'rating')} of it" if found.ratings else None,
@@ -27,30 +27,20 @@ def forecast(scene: Scene, member: int, found: Forecast, now: datetime) -> disco
     return embed(
         plain(place.name),
         f"## {star_row(found.stars)} {found.stars:.1f}",
-        f"The forecast for {mention(member)}: a **{found.chance:.0%}** chance of 4 stars or more.",
+        f"The forecast for {plain(who)}: a **{found.chance:.0%}** chance of 4 stars or more.",
         dotted(been) or None,
         "",
         facts(scene, place, now),
         place.address and plain(place.address),
-        f"-# {GUESSING}" if found.guessing else None,
+        f"*{GUESSING}*" if found.guessing else None,
         footer=credit([place]),
-    )
-
-
-def visits(place: Place, own: float | None, friends: Mapping[int, float]) -> discord.Embed:
-    ranked = sorted(friends.items(), key=lambda given: -given[1])
-    return embed(
-        f"Who has been to {plain(place.name)}",
-        (own and f"{star_row(own)} {own:g} from you") or None,
-        *(f"{star_row(stars)} {stars:g} from {mention(friend)}" for friend, stars in ranked[:60]),
-        None if friends else "None of your friends has rated it yet.",
     )
 
 
 def ranked(
     scene: Scene,
     title: str,
-    member: int,
+    who: str,
     wishes: Wishes,
     entries: Sequence[tuple[Place, float, str]],
     *,
@@ -61,8 +51,8 @@ def ranked(
     """Each entry is a place, its forecast stars, and why it is listed."""
     return embed(
         title,
-        dotted([f"For {mention(member)}", *asked_for(scene, wishes)]),
-        *(f"-# {note}" for note in notes if note),
+        dotted([f"For {plain(who)}", *asked_for(scene, wishes)]),
+        *(f"*{note}*" for note in notes if note),
         fields=[
             (
                 f"{number}. {plain(place.name)}  ★ {stars:.1f}",
@@ -107,11 +97,11 @@ def craved(match: Match) -> str:
     return dotted(f"{kind} {plain(', '.join(words))}" for kind, words in kinds.items() if words) or "May fit"
 
 
-def review(member: int, place: Place, forecast: float, stars: float, text: str) -> discord.Embed:
+def review(who: str, place: Place, forecast: float, stars: float, text: str) -> discord.Embed:
     forced = f", and this is written as {stars:g} ★ on request" if stars != forecast else ""
     return embed(
         plain(place.name),
-        f"**{star_row(forecast)} {forecast:.1f}** is the forecast for {mention(member)}{forced}.",
+        f"**{star_row(forecast)} {forecast:.1f}** is the forecast for {plain(who)}{forced}.",
         "",
         *(f"> {plain(line, limit=1500)}" for line in text.splitlines() if line.strip()),
         footer=credit([place]),

@@ -9,37 +9,68 @@ from bot.views.places import credit, facts, place_url
 from bot.views.text import counted, day_and_time, dotted, mentions, plain
 from core.club.club import Table
 from core.phrases.wishes import Wishes
-from core.pick import Pick, Standing
+from core.pick import Option, Pick, Stage, Standing
 from core.ranking.group import TIE_BREAK
 
 
-def gathering(table: Table, pick: Pick) -> discord.Embed:
+def roll_call(pick: Pick) -> str:
+    """As the message's own text: in an embed, a mention can show as a bare id."""
+    invited = pick.who(Standing.INVITED) if pick.stage in (Stage.GATHERING, Stage.VOTING) else []
+    return f"**Going:** {mentions(pick.going)}" + (f"\n**Invited:** {mentions(invited)}" if invited else "")
+
+
+def summary(table: Table, pick: Pick) -> discord.Embed:
+    by_stage = {
+        Stage.GATHERING: _gathering,
+        Stage.VOTING: _voting,
+        Stage.DECIDED: _decided,
+        Stage.EATEN: _decided,
+        Stage.NOWHERE: _nowhere,
+        Stage.CANCELLED: _cancelled,
+    }
+    return by_stage[pick.stage](table, pick)
+
+
+def announcement(table: Table, pick: Pick) -> str | None:
+    going, name = mentions(pick.going), pick.place and plain(table.recall(pick.place).name)
+    when = day_and_time(pick.meal_at.astimezone(table.scene.zone))
+    return {
+        Stage.VOTING: f"The shortlist is up, so cast your votes: {going}",
+        Stage.DECIDED: f"It's **{name}**, {when}. Enjoy, {going}!",
+        Stage.EATEN: f"How was **{name}**, {going}? One tap tells me, and only your friends can see it.",
+        Stage.NOWHERE: f"No place fits everyone: {going}",
+    }.get(pick.stage)
+
+
+def option_label(table: Table, option: Option) -> str:
+    return f"{option.number}. {table.recall(option.place).name[:30]}"
+
+
+def _gathering(table: Table, pick: Pick) -> discord.Embed:
     assert pick.due_at
-    invited = pick.who(Standing.INVITED)
     return embed(
         "Who's eating?",
-        *_heading(table, pick),
-        f"**Invited:** {mentions(invited)}" if invited else None,
+        _heading(table, pick),
         "",
         f"Press **Join** to have your taste and limits counted. Voting opens {format_dt(pick.due_at, 'R')}.",
     )
 
 
-def voting(table: Table, pick: Pick) -> discord.Embed:
+def _voting(table: Table, pick: Pick) -> discord.Embed:
     assert pick.due_at
     places = [table.recall(option.place) for option in pick.live]
     struck = [f"~~{plain(table.recall(option.place).name, 30)}~~" for option in pick.options if option.struck]
     voted = sum(bool(pick.attendees[member].approves) for member in pick.going)
     return embed(
         "Where shall we eat?",
-        *_heading(table, pick),
+        _heading(table, pick),
         "",
         f"Press every place that you would be happy with. Voting closes {format_dt(pick.due_at, 'R')}, "
         f"and {voted} of {len(pick.going)} have voted.",
         "Too little fitted nearby, so I looked further out." if pick.widened else None,
         "Too little else fitted, so a recent place is back on the list." if pick.repeats else None,
         f"Off the list: {', '.join(struck[-5:])}" if struck else None,
-        f"-# {TIE_BREAK}",
+        f"*{TIE_BREAK}*",
         fields=[
             (
                 f"{option.number}. {plain(place.name)}  {_tally(pick.approvals(place.id))}",
@@ -51,7 +82,7 @@ def voting(table: Table, pick: Pick) -> discord.Embed:
     )
 
 
-def decided(table: Table, pick: Pick) -> discord.Embed:
+def _decided(table: Table, pick: Pick) -> discord.Embed:
     assert pick.place
     place, most = table.recall(pick.place), pick.approvals(pick.place)
     others = sorted((o.place for o in pick.live if o.place != place.id), key=pick.approvals, reverse=True)
@@ -62,37 +93,35 @@ def decided(table: Table, pick: Pick) -> discord.Embed:
         how = f"It won with {counted(most, 'vote')}.{tied}"
     return embed(
         f"Locked in: {plain(place.name)}",
-        *_heading(table, pick),
+        _heading(table, pick),
         "",
         facts(table.scene, place, pick.meal_at),
         place.address and plain(place.address),
         "",
         how,
-        "-# " + dotted(f"{plain(table.recall(id_).name, 40)}: {pick.approvals(id_)}" for id_ in others)
-        if others
-        else None,
+        dotted(f"{plain(table.recall(id_).name, 40)}: {pick.approvals(id_)}" for id_ in others),
         footer=credit([place]),
         url=place_url(place),
     )
 
 
-def nowhere(table: Table, pick: Pick) -> discord.Embed:
+def _nowhere(table: Table, pick: Pick) -> discord.Embed:
     return embed(
         "No place fits everyone",
-        *_heading(table, pick),
+        _heading(table, pick),
         "",
         "I looked across the whole area, recent places included. Try another time, cuisine or price.",
     )
 
 
-def cancelled(table: Table, pick: Pick) -> discord.Embed:
-    return embed("This pick was called off", _heading(table, pick)[0])
+def _cancelled(table: Table, pick: Pick) -> discord.Embed:
+    return embed("This pick was called off", _heading(table, pick))
 
 
-def _heading(table: Table, pick: Pick) -> list[str]:
+def _heading(table: Table, pick: Pick) -> str:
     when = day_and_time(pick.meal_at.astimezone(table.scene.zone))
     wishes = Wishes(pick.cuisine, pick.price, pick.within_km)
-    return [dotted([f"**{when}**", *asked_for(table.scene, wishes)]), f"**Going:** {mentions(pick.going)}"]
+    return dotted([f"**{when}**", *asked_for(table.scene, wishes)])
 
 
 def _tally(votes: int) -> str:

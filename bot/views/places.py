@@ -85,8 +85,8 @@ def credit(places: Iterable[Place]) -> str:
             dates.setdefault(source, []).extend([place.as_of] if place.as_of and not position else [])
 
     def age(source: str) -> str:
-        if dates[source]:
-            return f", data from {min(dates[source]):%b %Y}"
-        return "" if source in ("member", "town") else ", date unknown"
+        if source in ("member", "town"):
+            return ""
+        return f", data from {min(dates[source]):%b %Y}" if dates[source] else ", date unknown"
 
     return dotted(_CREDITS.get(source, f"The operator's list “{source}”") + age(source) for source in dates)

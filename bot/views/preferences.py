@@ -31,7 +31,7 @@ def summary(own: Preferences) -> discord.Embed:
         f"**Budget:** {'up to ' + '$' * own.budget if own.budget else 'any'}",
         f"**Cuisines that you like:** {plain(', '.join(sorted(own.cuisines)), 800) or 'none chosen'}",
         f"**Distance from the centre:** {'up to ' + distance(own.within_km) if own.within_km else 'any'}",
-        "-# Each choice is saved at once. A pick honours your limits, and never says whose they are.",
+        "*Each choice is saved at once. A pick honours your limits, and never says whose they are.*",
     )
 
 

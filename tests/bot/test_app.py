@@ -39,7 +39,7 @@ async def test_in_a_direct_message_private_answers_need_no_button(one_party):
     ana = one_party.sim.person("ana").user
     await ana.send_dm("!rate Pho 88 4")
     await ana.send_dm("!history")
-    assert "4 Pho 88" in one_party.news(ana.dm_channel)
+    assert "★★★★☆ Pho 88" in one_party.news(ana.dm_channel)
     await ana.send_dm("!pick")
     assert "works in a server" in one_party.news(ana.dm_channel)
 

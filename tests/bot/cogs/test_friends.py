@@ -5,12 +5,12 @@ async def test_a_link_exists_only_once_the_other_accepts(party):
     await party("ben: /rate Pho 88 5")
     assert "would like to be your friend" in (await party("ana: %friend add @ben")).public
     assert "someone else's" in await party("ana: [Accept]")
-    assert "Waiting for them\n  @ben" in await party.privately("ana: %friend list")
+    assert "Waiting for them: @ben" in await party.privately("ana: %friend list")
     assert "Pho 88" not in await party.privately("ana: %top")
     assert "@ana and @ben are friends" in await party("ben: [Accept]")
     assert "Pho 88" in await party.privately("ana: %top")
     await party("ben: %friend remove @ana")
-    assert "None yet" in await party.privately("ana: %friend list")
+    assert "none yet" in await party.privately("ana: %friend list")
 
 
 async def test_a_request_that_was_taken_back_or_declined_makes_no_link(one_party):

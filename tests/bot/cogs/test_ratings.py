@@ -41,7 +41,7 @@ async def test_undo_brings_back_the_earlier_stars_and_note(party):
     await party("ana: %rate Pho 88 5 | lovely", "ana: %rate Pho 88 2 | gone downhill")
     assert "Undone" in await party("ana: [Undo]")
     history = await party.privately("ana: %history")
-    assert "★★★★★ 5 Pho 88" in history and "lovely" in history and "downhill" not in history
+    assert "★★★★★ Pho 88" in history and "lovely" in history and "downhill" not in history
 
 
 async def test_undo_leaves_a_later_rating_alone(one_party):

@@ -9,7 +9,7 @@ def review(replies):
 
 async def test_a_review_shows_the_forecast_says_that_it_is_not_real_and_has_other_takes(party):
     first = await party("ana: %review golden lotus")
-    assert "is the forecast for @ana" in first and LABEL.strip() in review(first)
+    assert "is the forecast for ana" in first and LABEL.strip() in review(first)
     assert bool(first.private) == (party.form == "/")
     assert review(await party("ana: [Another take]")) not in ("", review(first))
 
