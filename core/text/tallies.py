@@ -18,6 +18,7 @@ DISH_SLOTS = 24
 DINER_SLOTS = 48
 PLACE_SLOTS = 400  # terms that describe a place to the topic model
 _INDEXED_SHARE = 0.015  # of a place's reviews; a rarer term is a passing remark
+_FEW_REVIEWS = 10  # with more, so is a term that only one uses
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ def tally_places(
         aspects.append(block.tally_aspects(aspect_terms))
         best = _best_entries(said, weight, PLACE_SLOTS)
         described.append(_keeping(said, np.sort(best[best >= 0])))
-        kept = np.flatnonzero(said.data >= _INDEXED_SHARE * np.repeat(reviews[groups], np.diff(said.indptr)))
+        fewest = np.maximum(_INDEXED_SHARE * reviews[groups], 1 + (reviews[groups] > _FEW_REVIEWS))
+        kept = np.flatnonzero(said.data >= np.repeat(fewest, np.diff(said.indptr)))
         indexed.append(_keeping(said, kept))
         tallies.append(_counts(counts[kept]))
 
@@ -107,13 +109,13 @@ def tally_diners(
         said, counts = block.tally()
         slots = _best_entries(said, np.log1p(counts[:, 1]) * rarity(rates)[said.indices], DINER_SLOTS)
         own_terms.append(_counts(np.append(said.indices, NO_TERM)[slots]))
-        aspects.append(block.tally_aspects(aspect_terms)[:, :, 0])
+        aspects.append(block.tally_aspects(aspect_terms)[:, :, 0].copy())
 
     read = terms.lengths > 0
     reviews = np.bincount(diner[read], minlength=len(keys))
     lengths = np.bincount(diner[read], terms.lengths[read], len(keys)) / np.maximum(reviews, 1)
     spoken = np.concatenate(aspects)
-    expected = np.outer(reviews, spoken.sum(0) / max(reviews.sum(), 1))
+    expected = np.outer(reviews.astype(np.float32), spoken.sum(0) / max(int(reviews.sum()), 1))
     starts, visits = _grouped(diner, len(keys))
     return DinerWords(
         keys,

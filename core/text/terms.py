@@ -105,7 +105,8 @@ def _rows_to_read(ratings: pl.LazyFrame) -> pl.Series:
 
 def _batches(ratings: pl.LazyFrame, rows: pl.Series) -> Iterator[pl.DataFrame]:
     chosen = ratings.with_row_index("row").filter(pl.col("row").is_in(rows.implode()))
-    return chosen.select("row", "stars", "text").collect_batches(chunk_size=BATCH)
+    copied = pl.col("text") + ""  # or each text would keep its unchosen neighbours in memory
+    return chosen.select("row", "stars", copied).collect_batches(chunk_size=BATCH)
 
 
 def _learn_tones(reader: TermReader, sample: Sequence[pl.DataFrame]) -> NDArray[np.float32]:
