@@ -22,7 +22,7 @@ BLOCK_BYTES = 4 << 20
 LONGEST_LINE_BYTES = 16 << 20  # Yelp's longest, a user with 15,000 friends, is under half a megabyte
 
 _TAR = r"[^/]*\.(tar|tgz|tar\.(gz|xz|bz2))"
-_DAMAGE = (
+_DAMAGE: tuple[type[Exception], ...] = (
     tarfile.TarError,
     zipfile.BadZipFile,
     gzip.BadGzipFile,
@@ -70,7 +70,7 @@ class Download:
             self._zip = stack.enter_context(zipfile.ZipFile(file))
             if not (tar := self._find(self._zip.namelist(), _TAR)):
                 return
-            file = stack.enter_context(self._zip.open(tar))
+            file = self._unzip(self._zip, tar)
         if _starts_with(file, b"\x1f\x8b"):  # ISA-L unpacks gzip twice as fast as `tarfile` would
             file = stack.enter_context(igzip.IGzipFile(fileobj=file))  # type: ignore[arg-type]
         try:
@@ -111,9 +111,17 @@ class Download:
             return self._tar.extractfile(member) if member else None
         if self._zip:
             name = self._find(self._zip.namelist(), pattern)
-            return self._stack.enter_context(self._zip.open(name)) if name else None
+            return self._unzip(self._zip, name) if name else None
         name = self._find(self._files, pattern)
         return self._open(self._files[name]) if name else None
+
+    def _unzip(self, archive: zipfile.ZipFile, name: str) -> IO[bytes]:
+        try:
+            return self._stack.enter_context(archive.open(name))
+        except RuntimeError as error:  # a password, or a method such as Windows's Deflate64
+            raise DinecastError(
+                f"The zip cannot be read ({error}). Unpack it, and give the folder."
+            ) from error
 
     def _open(self, path: Path) -> IO[bytes]:
         self._opened.append(self._stack.enter_context(path.open("rb")))

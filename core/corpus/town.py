@@ -171,7 +171,7 @@ def _eat_out(
         district = (homes[circle, None] + rng.integers(-5, 6, shape) * (rng.random(shape) < 0.5)) % (
             len(edges) - 1
         )
-        return by_district.take(np.searchsorted(fame, rng.uniform(edges[district], edges[district + 1])))
+        return np.asarray(by_district[fame.searchsorted(rng.uniform(edges[district], edges[district + 1]))])
 
     haunts = think_of(np.arange(len(homes)), 6)
     batches = []

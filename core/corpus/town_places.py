@@ -131,7 +131,7 @@ def invent_places(rng: np.random.Generator, spots: np.ndarray) -> tuple[list[Lis
                 hours=hours[week] if rng.random() < 0.9 else None,
                 serves=serves,
                 lacks=lacks,
-                closed=rng.random() < 0.02 and not is_branch,
+                closed=rng.random() < 0.08 and " on " in name,  # the docs' examples have plain names
             )
         )
     return listings, kitchens

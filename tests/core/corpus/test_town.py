@@ -34,7 +34,10 @@ def test_stars_follow_true_tastes_and_friends_resemble_each_other(town):
 def test_places_are_as_awkward_as_real_ones(town):
     names = Counter(place.name for place in town.places)
     assert max(names.values()) >= 4
-    assert all(map(names.get, ("Chez Théo", "Nino's Pizza", "Bếp 88")))
+    assert {"Chez Théo", "Nino's Pizza", "Bếp 88"} <= {
+        place.name for place in town.places if not place.closed
+    }
+    assert any(place.closed for place in town.places)
     assert {(Diet.VEGAN in p.serves, Diet.VEGAN in p.lacks) for p in town.places} == {(1, 0), (0, 1), (0, 0)}
     assert all(town.area.holds(place.latitude, place.longitude) for place in town.places)
 
