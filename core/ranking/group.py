@@ -14,10 +14,11 @@ from core.places.spelling import fold
 from core.ranking.guide import Guide
 
 MISERY = 2.5  # stars; a place forecast under this for anyone comes after all the others
-MAX_WEIGHT = 3.0  # nobody counts for more than this many of anyone else
-PATIENCE = 1.0  # stars of shortfall that multiply a weight by e
-MEMORY = 0.95  # how much of a shortfall is still owed one outing later
-SAMENESS = 0.3  # stars that a place gives up for each one of its cuisine already on the list
+MAX_WEIGHT = 4.0  # nobody counts for more than this many of anyone else
+PATIENCE = 2.0  # stars owed that multiply a weight by e
+MEMORY = 0.97  # how much of a shortfall is still owed one outing later
+BEST_TRUSTED = 0.4  # people's best forecasts differ far more than their best places do
+SAMENESS = 0.2  # stars that a place gives up for each one of its cuisine already on the list
 
 TIE_BREAK = "A tie goes to the place whose backers have lost out most lately, then to the one listed first."
 
@@ -33,23 +34,37 @@ class Outing:
 
 
 def expected_stars(guide: Guide, diners: Sequence[Diner], places: PlaceIds) -> NDArray[np.float64]:
-    """A row for each attendee: their own stars where they have rated the place, and else the forecast."""
+    """A row of forecasts for each attendee, except that their own bad rating of a place is taken at its word.
+
+    Other ratings count through the forecast, which tells the next meal better than the last meal does.
+    """
     stars = np.empty((len(diners), len(places)))
-    for row, diner in zip(stars, diners, strict=True):
-        row[:] = guide.forecast(diner, places).stars
-        rated = np.isin(places, list(diner.ratings))
-        row[rated] = [diner.ratings[place] for place in places[rated].tolist()]
+    for row, diner, found in zip(
+        stars, diners, guide.forecast_many(diners, [places] * len(diners)), strict=True
+    ):
+        row[:] = found.stars
+        for place, given in diner.ratings.items():
+            if given < MISERY:
+                row[places == place] = given
     return stars
 
 
 def weights(histories: Sequence[Sequence[Outing]]) -> NDArray[np.float64]:
     """How much each attendee counts, from 1 to `MAX_WEIGHT`, given their outings, oldest first."""
-    owed = np.array([_owed(history) for history in histories], np.float64)
-    return np.exp(np.clip((owed - owed.max(initial=0)) / PATIENCE, -np.log(MAX_WEIGHT), 0)) * MAX_WEIGHT
+    lost, outings = np.reshape([_ledger(history) for history in histories], (-1, 2)).T
+    # Everyone gives up something at every meal. Only what is beyond the usual is owed, so coming more
+    # often earns nothing, and a newcomer starts level.
+    owed = lost - outings * lost.sum() / (outings.sum() or 1)
+    bound = np.log(MAX_WEIGHT) / 2
+    leaning = np.clip(owed / PATIENCE, -bound, bound)
+    return np.asarray(np.exp(leaning - leaning.min(initial=bound)))
 
 
-def _owed(history: Sequence[Outing]) -> float:
-    return sum((outing.best - outing.got) * MEMORY**age for age, outing in enumerate(reversed(history)))
+def _ledger(history: Sequence[Outing]) -> tuple[float, float]:
+    """The stars lost and the outings, the older counting for less."""
+    fading = MEMORY ** np.arange(len(history))[::-1]
+    lost = [BEST_TRUSTED * outing.best + (1 - BEST_TRUSTED) * 5 - outing.got for outing in history]
+    return float(fading @ lost), float(fading.sum())
 
 
 def shortlist(stars: ArrayLike, weights: ArrayLike, places: Sequence[Place], size: int) -> list[int]:
@@ -59,17 +74,22 @@ def shortlist(stars: ArrayLike, weights: ArrayLike, places: Sequence[Place], siz
         return []
     scores = np.average(stars, axis=0, weights=np.asarray(weights))
     scores -= 5 * (stars.min(axis=0) < MISERY)
-    contenders = np.argsort(-scores, kind="stable")[: 40 * size].tolist()
+    ranked = np.argsort(-scores, kind="stable").tolist()
     chosen: list[int] = []
-    listed: Counter[str] = Counter()
-    while contenders and len(chosen) < size:
-        best = max(
-            contenders,
-            key=lambda at: scores[at] - SAMENESS * max((listed[c] for c in places[at].cuisines), default=0),
-        )
-        chosen.append(best)
-        listed.update(places[best].cuisines)
-        contenders = [at for at in contenders if fold(places[at].name) != fold(places[best].name)]
+    chains: set[str] = set()
+    cuisines: Counter[str] = Counter()
+    for _ in range(size):
+        best, best_worth = None, -np.inf
+        for at in ranked:
+            if scores[at] <= best_worth:
+                break
+            worth = scores[at] - SAMENESS * max((cuisines[c] for c in places[at].cuisines), default=0)
+            if worth > best_worth and fold(places[at].name) not in chains:
+                best, best_worth = at, worth
+        if best is not None:
+            chosen.append(best)
+            chains.add(fold(places[best].name))
+            cuisines.update(places[best].cuisines)
     return chosen
 
 

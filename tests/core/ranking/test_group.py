@@ -1,0 +1,72 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.diner import Diner
+from core.places.catalog import Catalog
+from core.places.place import Place
+from core.ranking.group import MAX_WEIGHT, Outing, expected_stars, shortlist, weights, winner
+from core.ranking.guide import Guide
+
+
+def places(*kinds):
+    return [
+        Place(id=n, name=kind.split("/")[0], cuisines=tuple(kind.split("/")[1:]))
+        for n, kind in enumerate(kinds, 1)
+    ]
+
+
+def test_a_bad_rating_is_taken_at_its_word_and_a_good_one_lifts_the_forecast():
+    guide, ids = Guide.untrained(Catalog(places("A/thai", "B/thai", "C/pizza"))), np.array([3, 1, 2])
+    rater, newcomer = expected_stars(guide, [Diner({1: 5.0, 3: 2.0, 99: 1.0}), Diner()], ids)
+    assert 5 > rater[1] > rater[2] > rater[0] == 2
+    assert np.allclose(newcomer, guide.forecast(Diner(), ids).stars)
+
+
+def test_the_best_average_comes_first_unless_someone_would_hate_it():
+    stars = [[5, 4, 3], [5, 4, 3], [5, 4, 3], [2, 3.5, 3]]
+    assert shortlist(stars, np.ones(4), places("A", "B", "C"), 3) == [1, 2, 0]
+
+
+def test_a_list_has_one_branch_of_a_chain_and_prefers_another_cuisine():
+    options = places("Pronto/pizza", "PRONTO/pizza", "Nino/pizza", "Mali/thai", "Dull/greek")
+    assert shortlist([[4.5, 4.45, 4.4, 4.3, 3]], [1], options, 5) == [0, 3, 2, 4]
+    assert shortlist(np.empty((2, 0)), [1, 1], [], 5) == []
+
+
+def test_someone_who_is_always_outnumbered_gets_a_turn_now_and_then():
+    stars, options = np.array([[4.5, 3.2], [4.5, 3.2], [3.0, 4.5]]), places("Theirs", "Hers")
+    histories, chosen = [[], [], []], []
+    for _ in range(20):
+        chosen += shortlist(stars, weights(histories), options, 1)
+        for history, own in zip(histories, stars, strict=True):
+            history.append(Outing(own.max(), own[chosen[-1]]))
+    assert chosen[0] == 0
+    assert 4 <= chosen.count(1) <= 10
+
+
+def test_a_newcomer_is_neither_owed_nor_in_debt():
+    loser, newcomer, lucky = weights([[Outing(4.5, 3)] * 8, [], [Outing(4.5, 4)] * 8])
+    assert loser > newcomer > lucky
+
+
+stars = st.floats(1, 5)
+
+
+@given(st.lists(st.lists(st.builds(Outing, stars, stars), max_size=30), max_size=6))
+def test_weights_are_bounded(histories):
+    found = weights(histories)
+    assert len(found) == len(histories)
+    assert ((found >= 1 - 1e-9) & (found <= MAX_WEIGHT + 1e-9)).all()
+
+
+def test_votes_count_the_same_and_weights_only_break_ties():
+    assert winner([{0}, {0}, {1}], set(), [1, 1, 3], 3) == 0
+    assert winner([{0}, {1}], set(), [1, 1.5], 3) == 1
+    assert winner([{2}, {1}], set(), [1, 1], 3) == 1
+    assert winner([set(), set()], set(), [1, 2], 3) == 0
+
+
+def test_a_veto_beats_any_number_of_votes():
+    assert winner([{0}, {0}, {0, 2}], {0}, [1, 1, 1], 3) == 2
+    assert winner([{0}], {0, 1}, [1], 2) is None
