@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from core.places.place import Diet, Place
 from core.text.aspects import ASPECTS, aspects_in
-from core.text.foods import Role, dishes_in, find_foods, foods
+from core.text.foods import Dish, Role, dishes_in, find_foods, foods
 from core.text.menus import Habits, Menu
 from core.text.typical import ANYWHERE
 from core.text.words import stems
@@ -64,8 +64,7 @@ def plan(
 ) -> Brief:
     """Choose what this diner would order here and remark on. Another draw gives another take."""
     words = round(min(max(habits.words * 0.6, SHORTEST), LONGEST) * rng.uniform(0.8, 1.15))
-    suitable = ([dish.name for dish in dishes if dish.suits(diets)] for dishes in (menu.dishes, ANYWHERE))
-    dishes = next(names for names in suitable if names)
+    dishes = [dish.name for dish in known_dishes(menu) if dish.suits(diets)] or ["food"]
     good, bad = stars >= 3, stars <= 3
     opinions = menu.praised if stars > 3 else menu.criticised
 
@@ -83,6 +82,11 @@ def plan(
     liked = ((first,) if bad else (first, *rest)) if good else ()
     disliked = (rest if good else (first, *rest)) if bad else ()
     return Brief(place.name, _cuisine(place), stars, liked, disliked, words)
+
+
+def known_dishes(menu: Menu) -> tuple[Dish, ...]:
+    """None where not even the cuisine is known: to speak of "the food" is better than to make a dish up."""
+    return menu.dishes if menu.from_reviews or menu.typical != ANYWHERE else ()
 
 
 def describe(place: Place, stars: int, text: str) -> Brief:

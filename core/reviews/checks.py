@@ -4,6 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
 from enum import StrEnum
 from functools import cache
 from importlib.resources import files
@@ -18,6 +19,7 @@ from core.text.foods import dishes_in, food_stems
 from core.text.words import stem
 
 LONGEST_OPENING = 200  # characters
+_LONGEST_NAME = 60
 
 
 class Fault(StrEnum):
@@ -35,8 +37,9 @@ class Fault(StrEnum):
 
 _LINK = re.compile(r"@|://|\bwww\b|[a-z0-9]\.[a-z]{2,}|\bdot com\b|(?:\d[ ().-]{0,2}){7}", re.IGNORECASE)
 _SYMBOL = re.compile(r"""[^A-Za-z0-9 .,!?;:'"()&%$/+‘’“”–—…À-ÖØ-öø-ɏḀ-ỿ-]""")
+_APOSTROPHE = re.compile("['’]")
 _WORD = re.compile(r"[A-Za-z]+")
-_SENTENCE_START = re.compile(r"""(?:^|[.!?:]\s*|["(])["(]?$""")
+_SENTENCE_START = re.compile(r"""(?:^ ?|[.!?:]\s*|["(])["(]?$""")
 _AS_LETTERS = str.maketrans("013457$", "oieasts")
 _ALWAYS_CAPITAL = re.compile(r"I|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|Christmas|Asian|English")
 
@@ -51,7 +54,7 @@ def listed(name: str) -> frozenset[str]:
 
 def says(text: str, *lists: str) -> bool:
     """Whether the text holds a word or phrase of these lists."""
-    return bool(_pattern(lists).search(fold(text)))
+    return bool(_pattern(lists).search(_spelled(text)))
 
 
 def offence_in(text: str) -> Fault | None:
@@ -60,12 +63,22 @@ def offence_in(text: str) -> Fault | None:
         return Fault.LINK
     if _SYMBOL.search(text):
         return Fault.SYMBOL
-    words = [*fold(text).split(), *fold(text.translate(_AS_LETTERS)).split()]
+    words = _spelled(f"{text} {text.translate(_AS_LETTERS)}").split()
     if not _obscenities().isdisjoint(words):
         return Fault.SLUR
     if says(text, "illness", "hygiene"):
         return Fault.ILLNESS
     return Fault.CRIME if says(text, "crime") else None
+
+
+def presentable(place: Place) -> Place:
+    """Members and maps supply names and cuisines. GPT-2 is shown only those that a review may repeat."""
+
+    def fits(label: str) -> bool:
+        return len(label) <= _LONGEST_NAME and bool(fold(label)) and not offence_in(label)
+
+    name = place.name if fits(place.name) else "This place"
+    return replace(place, name=name, cuisines=tuple(filter(fits, place.cuisines)))
 
 
 class Rules:
@@ -77,16 +90,17 @@ class Rules:
         self._diets = diets
         self._quotes = quotes
         # "Tony's Steak House" names no person and no meal.
-        self._name = re.compile(rf"(?<!\w){re.escape(place.name)}(?!\w)", re.IGNORECASE)
-        self._possessives = re.findall(r"\b[A-Z]\w+['’]s\b", place.name)
+        forms = [place.name, *re.findall(r"\b[A-Z]\w+['’]s\b", place.name)]
+        either = "|".join(_APOSTROPHE.sub("['’]", re.escape(form)) for form in forms)
+        # A name of one word, such as "Pizza", is the place only with its capital.
+        self._name = re.compile(
+            rf"(?<!\w)(?:{either})(?!\w)", re.IGNORECASE if len(forms) > 1 or " " in place.name else 0
+        )
         known = " ".join((place.name, place.city or "", *place.cuisines))
         self._capitals = listed("nationalities").union(_WORD.findall(anyascii(known).lower()))
 
     def without_name(self, text: str) -> str:
-        text = self._name.sub("it", text)
-        for possessive in self._possessives:
-            text = text.replace(possessive, "it")
-        return text
+        return self._name.sub("it", text)
 
     def fault_in(self, text: str) -> Fault | None:
         if offence := offence_in(text):
@@ -132,6 +146,11 @@ class Rules:
             if not explained:
                 return True
         return False
+
+
+def _spelled(text: str) -> str:
+    """Folded, with "I'll" kept apart from "ill"."""
+    return fold(_APOSTROPHE.sub(" ", text))
 
 
 @cache

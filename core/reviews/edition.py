@@ -10,6 +10,8 @@ tuned/            after `dinecast tune`: the adapter or the whole model, as tran
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
@@ -53,6 +55,15 @@ class Edition:
     def save(self) -> None:
         fields = {name: value for name, value in asdict(self).items() if name != "folder"}
         (self.folder / "edition.json").write_text(json.dumps({"format": FORMAT, **fields}), "utf-8")
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # onnxruntime and tokenizers raise plain exceptions
+            raise DinecastError(
+                f"The review writer is damaged. Delete {self.folder.parent}, and it will be built again."
+            ) from error
 
     def serves(self, base_model: str) -> bool:
         """A tuned writer outlives a change to the starter, which it does not use."""

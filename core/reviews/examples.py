@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.reviews.brief import Brief
+from core.text.typical import dishes_of
 
 EXAMPLES = Path(__file__).with_name("examples.txt")
 
+_PASSES = 8
 _SIGNS = {"+": 1, "=": 0, "-": -1}
+_PLURALS = {"was~": "were", "is~": "are", "has~": "have", "it~": "they", "It~": "They", "it^": "them"}
 _SENTENCE = re.compile(r"([+=-]) (.+?)(?= [+=-] |$)")
 _NAMES = (
     "Copper,Little,The Blue,Golden,Old Mill,Saffron,Harbor,Casa,Lucky,North End,Juniper,Bella,Red Door,The",
@@ -33,13 +36,17 @@ class Example(Lesson):
 
 
 def read_examples(seed: int = 0) -> list[Example]:
-    """The seed makes up the places' names, so that a model learns to copy a name and not to recall it."""
+    """The seed draws the names and the open dishes, so that a model learns to copy them from its prompt."""
     rng = random.Random(seed)
+    lines = [line for line in EXAMPLES.read_text("utf-8").splitlines() if line[:1].isdigit()]
+    cuisines = sorted({line.split("|")[1] for line in lines if len(dishes_of(line.split("|")[1])) > 1})
     examples = []
-    for line in EXAMPLES.read_text("utf-8").splitlines():
-        if not line or line.startswith("#"):
-            continue
+    for line in lines:
         stars, cuisine, liked, disliked, marked = line.split("|")
+        if cuisine == "*":
+            cuisine = rng.choice(cuisines)
+            dishes = [dish.name for dish in rng.sample(dishes_of(cuisine), 2)]
+            liked, disliked, marked = (_fill(part, dishes) for part in (liked, disliked, marked))
         name = " ".join(rng.choice(part.split(",")) for part in _NAMES).strip()
         sentences = tuple((text.replace("@", name), _SIGNS[sign]) for sign, text in _SENTENCE.findall(marked))
         text = " ".join(sentence for sentence, _ in sentences)
@@ -47,6 +54,25 @@ def read_examples(seed: int = 0) -> list[Example]:
         brief = Brief(name, known, int(stars), _listed(liked), _listed(disliked), len(text.split()))
         examples.append(Example(brief, text, sentences))
     return examples
+
+
+def starter_lessons() -> list[Example]:
+    """All that the starter adapter studies: every example several times, with other names and dishes."""
+    return [example for seed in range(_PASSES) for example in read_examples(seed)]
+
+
+def _fill(text: str, dishes: list[str]) -> str:
+    plural = False
+
+    def word_for(match: re.Match[str]) -> str:
+        nonlocal plural
+        if match[1]:
+            dish = dishes[int(match[1]) - 1]
+            plural = dish.endswith("s") and not dish.endswith(("ss", "us"))
+            return dish
+        return _PLURALS.get(match[0], match[2].removesuffix("s")) if plural else match[2]
+
+    return re.sub(r"\$(\d)|(\w+)[~^]", word_for, text)
 
 
 def _listed(topics: str) -> tuple[str, ...]:

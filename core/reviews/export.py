@@ -10,7 +10,7 @@ from core.progress import Progress
 from core.reviews import weights
 from core.reviews.edition import Edition
 from core.reviews.engine import TOKENIZER, Engine
-from core.reviews.examples import read_examples
+from core.reviews.examples import read_examples, starter_lessons
 from core.reviews.graph import Floats, smooth, write_graph
 from core.reviews.quotes import Quotes
 from core.reviews.tone import ToneProbe
@@ -32,7 +32,7 @@ def export(edition: Edition, progress: Progress, studied: Iterable[str] = ()) ->
     progress("Learning to read the tone of a sentence", 0.5)
     engine = Engine(edition.folder)
     ToneProbe.fit(engine).save(edition.folder)
-    Quotes.of([*studied, *(example.text for example in read_examples())]).save(edition.folder)
+    Quotes.of({*studied, *(example.text for example in starter_lessons())}).save(edition.folder)
     edition.save()
     return engine
 

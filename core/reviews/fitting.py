@@ -1,6 +1,7 @@
 """Fine-tune GPT-2 with transformers' Trainer, for a set time or a set number of passes."""
 
 import json
+import os
 import shutil
 import time
 from collections.abc import Callable, Sequence
@@ -10,6 +11,7 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model
+from peft.helpers import disable_input_dtype_casting
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 from transformers.pytorch_utils import Conv1D
 
@@ -19,6 +21,8 @@ from core.shelf import flush
 
 CHECKPOINT_EVERY = 60  # seconds
 _WARM_UP = 0.03  # of the run
+# On a CPU, dropout's masks are slow to draw, and so is the fused attention's gradient in bf16.
+_FOR_CPU = {"attn_pdrop": 0.0, "embd_pdrop": 0.0, "resid_pdrop": 0.0, "attn_implementation": "eager"}
 
 
 @dataclass(frozen=True)
@@ -49,9 +53,11 @@ def fit(
     Returns the model, to be saved with `save_pretrained`, and how many reviews it read.
     """
     torch.manual_seed(0)
-    # Drawing dropout masks takes a third of a CPU's time, and a short run cannot overfit.
-    no_dropout = dict.fromkeys(("attn_pdrop", "embd_pdrop", "resid_pdrop"), 0.0)
-    gpt, tokenizer = weights.load(base_model, **(no_dropout if recipe.rank else {}))
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(
+            cache, "64"
+        )  # kernels by shape; each batch has new shapes, and 1,024 take gigabytes
+    gpt, tokenizer = weights.load(base_model, **(_FOR_CPU if recipe.rank else {}))
     bf16 = _has_fast_bf16()
     model, head = gpt, None
     if recipe.rank:
@@ -66,7 +72,10 @@ def fit(
 
     class ReviewTrainer(Trainer):
         def compute_loss(self, model: Any, inputs: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-            with torch.autocast(self.args.device.type, torch.bfloat16, enabled=bf16):
+            with (
+                torch.autocast(self.args.device.type, torch.bfloat16, enabled=bf16),
+                disable_input_dtype_casting(model),  # peft would copy every activation to fp32 and back
+            ):
                 return weights.token_losses(gpt, inputs, head).mean()
 
     pace = _Pace(workshop, seconds, report)
@@ -119,7 +128,7 @@ class _Pace(TrainerCallback):
         saved = json.loads(self._note.read_bytes()) if self._note.exists() else {}
         self.checkpoint: str | None = str(workshop / saved["checkpoint"]) if saved else None
         self._spent = self._saved_at = saved.get("seconds", 0.0)
-        self._done = 0.0
+        self._done = min(1.0, self._spent / seconds)
 
     def rate(self) -> float:
         return min(0.1 + self._done / _WARM_UP, 1.0, 1.4 * (1 - self._done))

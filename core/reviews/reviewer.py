@@ -97,7 +97,8 @@ class Reviewer:
             edition = await self._edition()
             if not self._loaded or self._loaded[0] != edition:
                 self._step = "Loading the model"
-                self._loaded = edition, await asyncio.to_thread(_open_writer, edition)
+                with edition.reading():
+                    self._loaded = edition, await asyncio.to_thread(Writer, edition.folder)
             self.failure = None
         except (DinecastError, OSError) as error:
             log.error("The review writer could not start: %s", error)
@@ -122,12 +123,3 @@ class Reviewer:
     def _report(self, step: str, done: float) -> None:
         self._step = step
         self._progress(step, done)
-
-
-def _open_writer(edition: Edition) -> Writer:
-    try:
-        return Writer(edition.folder)
-    except Exception as error:  # onnxruntime and tokenizers raise plain exceptions
-        raise DinecastError(
-            f"The review writer is damaged. Delete {edition.folder.parent}, and it will be built again."
-        ) from error

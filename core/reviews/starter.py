@@ -10,15 +10,14 @@ from peft import get_peft_model_state_dict
 from safetensors.torch import save_file
 
 from core.reviews.edition import STARTER, STARTER_BASE
-from core.reviews.examples import read_examples
+from core.reviews.examples import starter_lessons
 from core.reviews.fitting import Recipe, fit
 
-RECIPE = Recipe(rank=2, learning_rate=4e-3, batch=8, layers=("c_attn", "c_proj"))  # 400 KB in fp16
-PASSES = 3
+RECIPE = Recipe(rank=2, learning_rate=5e-3, batch=8, layers=("c_attn", "c_proj"))  # 400 KB in fp16
 
 
 def build(base_model: str, into: Path) -> None:
-    lessons = [example for seed in range(PASSES) for example in read_examples(seed)]
+    lessons = starter_lessons()
     with tempfile.TemporaryDirectory() as workshop:
         model, _ = fit(
             base_model, lessons, RECIPE, Path(workshop), lambda done: print(f"{done:.0%}", end="\r"), passes=1

@@ -75,7 +75,7 @@ def token_losses(model: Any, batch: dict[str, Any], head: Any = None) -> Any:
     labels = batch["labels"][:, 1:]
     counted = labels != IGNORED
     logits = torch.nn.functional.linear(hidden[counted], centred_head(model) if head is None else head)
-    return torch.nn.functional.cross_entropy(logits.float(), labels[counted], reduction="none")
+    return -logits.log_softmax(1).gather(1, labels[counted][:, None]).float()
 
 
 def centred_head(model: Any) -> Any:

@@ -1,15 +1,15 @@
 """Write a review a sentence at a time: GPT-2 offers several, and the editor keeps the best."""
 
 import random
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from core.diner import Diner
 from core.places.place import Diet, Place
-from core.reviews.brief import Brief, plan, whole_stars
-from core.reviews.checks import Rules, offence_in
+from core.reviews.brief import Brief, known_dishes, plan, whole_stars
+from core.reviews.checks import Rules, presentable
 from core.reviews.editor import Editor, Sentence
 from core.reviews.engine import Engine
 from core.reviews.quotes import Quotes
@@ -21,7 +21,6 @@ LABEL = "[AI-written, not a real review]"
 RIVALS = 8  # sentences drawn at once
 
 _SPARE_ROUNDS = 4  # that may come to nothing
-_LONGEST_NAME = 60  # characters
 _LAST_RESORT = {
     1: "I did not like the {} at all.",
     2: "I was let down by the {}.",
@@ -56,11 +55,11 @@ class Writer:
         """The review, followed by `LABEL`. Raises `DinecastError` if the opening words break a rule."""
         rng = random.Random(request.seed)
         menu, habits = menus.of(request.place), menus.habits(request.diner)
-        place = _presentable(request.place)
+        place = presentable(request.place)
         rules = Rules(place, request.diets, self._quotes)
         opening = rules.admit_opening(request.prefix)
         brief = plan(place, whole_stars(request.stars), menu, habits, request.diets, rng, opening)
-        editor = Editor(place, brief, [dish.name for dish in menu.dishes], rules, opening)
+        editor = Editor(place, brief, [dish.name for dish in known_dishes(menu)], rules, opening)
         noise = np.random.default_rng(rng.getrandbits(64))
         self._compose(
             brief, Sampler(self._engine, self._vocabulary, brief.prompt, opening, noise), editor, rng
@@ -104,13 +103,3 @@ def _finished(editor: Editor, brief: Brief) -> str:
     if text and not text.endswith((".", "!", "?")):
         text = text.rstrip(",;: -") + "..."
     return f"{text} {_LAST_RESORT[brief.stars].format(brief.dishes[0])}".strip()
-
-
-def _presentable(place: Place) -> Place:
-    """Members and maps supply names and cuisines. GPT-2 is shown only those that a review may repeat."""
-
-    def fits(label: str) -> bool:
-        return 0 < len(label) <= _LONGEST_NAME and not offence_in(label)
-
-    name = place.name if fits(place.name) else "This place"
-    return replace(place, name=name, cuisines=tuple(filter(fits, place.cuisines)))

@@ -1,0 +1,116 @@
+import csv
+from collections import Counter
+
+import pytest
+
+from core.corpus.tables import import_csv
+from core.errors import DinecastError
+from core.progress import silent
+from core.reviews import fitting, weights
+from core.reviews.edition import Edition
+from core.reviews.examples import read_examples
+from core.reviews.quotes import Quotes
+from core.reviews.syllabus import choose
+from core.reviews.tuning import tune
+from core.snapshot import take_snapshot
+
+MARK = "and that is how it was on the day that we went there"
+
+
+@pytest.fixture
+def settings(settings, tiny_base):
+    return settings.model_copy(update={"base_model": tiny_base})
+
+
+def import_reviews(settings, folder, count=300):
+    """Like much real data, it has few bad reviews, none of 3 stars, and some that must not be learned."""
+    examples = [example for example in read_examples() if example.brief.stars != 3]
+    examples = [example for at, example in enumerate(examples) if example.brief.stars > 1 or at % 2]
+    (folder / "places.csv").write_text("place_id,name\n" + "".join(f"{at},Cafe {at}\n" for at in range(7)))
+    with (folder / "ratings.csv").open("w", newline="", encoding="utf-8") as file:
+        rows = csv.writer(file)
+        rows.writerow(["user_id", "place_id", "stars", "text"])
+        for at in range(count):
+            example = examples[at * len(examples) // count]
+            ending = "and I got sick" if at % 10 == 0 else MARK
+            rows.writerow(
+                [at, at % 7, example.brief.stars, f"{example.sentences[-1][0][:-1]}, {ending} {at}. " * 2]
+            )
+    import_csv(settings, silent, str(folder))
+
+
+def test_lessons_are_balanced_sifted_and_apart_from_the_exam(settings, tmp_path):
+    import_reviews(settings, tmp_path)
+    snapshot = take_snapshot(settings.folder)
+    syllabus = choose(snapshot.corpus, snapshot.catalog, each=1000)
+    counts = Counter(lesson.brief.stars for lesson in syllabus.lessons)
+    assert counts[1] == counts[2] == counts[4] == counts[5] > counts[3] > 0
+    assert not any("sick" in lesson.text for lesson in syllabus.lessons)
+    assert syllabus.exam and not {lesson.text for lesson in syllabus.exam} & {
+        lesson.text for lesson in syllabus.lessons
+    }
+
+
+def test_an_interrupted_run_resumes_and_only_a_better_model_is_swapped_in(settings, tmp_path, monkeypatch):
+    import_reviews(settings, tmp_path)
+    monkeypatch.setattr(fitting, "CHECKPOINT_EVERY", 0)
+    shares = []
+
+    def stop_early(step, done):
+        shares.append(done)
+        if len(shares) > 8:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        tune(settings, stop_early, minutes=5)
+    assert settings.folder.writer.current() is None
+
+    monkeypatch.setattr(fitting, "CHECKPOINT_EVERY", 60)
+    later = []
+    report = tune(settings, lambda step, done: step == "Tuning" and later.append(done), minutes=5)
+    assert report.resumed and later[0] == shares[-1]
+    assert report.tuned < 0.7 * report.base and "in use" in str(report)
+    edition = Edition.on(settings.folder.writer)
+    assert Quotes.load(edition.folder).found_in(MARK)
+    assert not (settings.folder.tuning / "run").exists()
+
+    snapshot = take_snapshot(settings.folder)
+    exam = choose(snapshot.corpus, snapshot.catalog, 1000).exam
+    reloaded = weights.perplexity(*weights.load(edition.base_model, edition.weights), exam)
+    assert reloaded == pytest.approx(report.tuned, rel=0.05)
+
+    hasty = tune(settings, silent, minutes=0.0001)
+    assert hasty.served == pytest.approx(report.tuned) and "nothing was changed" in str(hasty)
+    assert Edition.on(settings.folder.writer) == edition
+
+
+def test_full_tuning_saves_a_whole_model_that_loads_and_has_learned(tiny_base, tmp_path):
+    lessons = read_examples()[:32]
+    model, read = fitting.fit(tiny_base, lessons, fitting.FULL, tmp_path, lambda done: None, passes=4)
+    model.save_pretrained(tmp_path / "tuned")
+    before, after = (
+        weights.perplexity(*weights.load(tiny_base, at), lessons) for at in (None, tmp_path / "tuned")
+    )
+    assert read == 4 * 32 and after < before
+
+
+def test_too_little_text_is_refused(settings, tmp_path):
+    with pytest.raises(DinecastError, match="needs imported reviews"):
+        tune(settings, silent)
+    import_reviews(settings, tmp_path, count=30)
+    with pytest.raises(DinecastError, match="at least 100 short reviews"):
+        tune(settings, silent)
+
+
+@pytest.mark.parametrize("minutes", [0, -1, float("nan"), 1e6])
+def test_impossible_minutes_are_refused(settings, minutes):
+    with pytest.raises(DinecastError, match="minutes of tuning"):
+        tune(settings, silent, minutes)
+
+
+def test_a_base_model_that_is_missing_or_no_gpt2_is_named(tmp_path):
+    with pytest.raises(DinecastError, match="could not be loaded"):
+        weights.load(str(tmp_path))
+    (tmp_path / "config.json").write_text('{"model_type": "bert"}')
+    with pytest.raises(DinecastError, match="must be a GPT-2"):
+        weights.load(str(tmp_path))
