@@ -3,6 +3,7 @@
 import csv
 import sys
 from collections import defaultdict
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -16,7 +17,7 @@ from core.settings import Settings
 if TYPE_CHECKING:
     from core.diner import Diner
     from core.places.catalog import Catalog, PlaceIds
-    from core.ranking.guide import Guide
+    from core.ranking.guide import Forecasts, Guide
     from core.snapshot import Snapshot
 
 app = typer.Typer()
@@ -83,6 +84,7 @@ def recommend(
     ids, catalog = Ids(snapshot), snapshot.catalog
     diners = list(map(ids.diner, user_ids))
     among = catalog.ids[[not place.closed and place.server_id is None for place in catalog]]
+    lists: Iterable[tuple[PlaceIds, Forecasts]]
     if by is Basis.TEXT:
         chosen = _by_text(catalog, diners, among, top)
         lists = zip(chosen, guide.forecast_many(diners, chosen), strict=True)

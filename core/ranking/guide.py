@@ -58,7 +58,7 @@ class Guide:
 
     @classmethod
     def open(cls, folder: DataFolder, catalog: Catalog) -> "Guide":
-        """Untrained if there is no model. Raises `DinecastError` on one that is damaged or of another format."""
+        """Untrained if there is no model. Raises `DinecastError` if it is damaged or of another format."""
         saved = folder.model.current()
         guide = cls(Model.open(saved) if saved else Model.blank(), catalog)
         guide.recommend(Diner(), catalog.ids, 1)  # so that no member waits for compiled code to load
@@ -112,7 +112,8 @@ class Guide:
     def worth_asking(self, diner: Diner, among: PlaceIds, count: int) -> list[int]:
         """Places that they have likely been to, and whose stars would teach the most."""
         party = self._read([replace(diner, alias=None)]).party
-        rows = ints(np.setdiff1d(self._catalog.rows(among), party.own.stars.columns))
+        rows = ints(self._catalog.rows(among))
+        rows = rows[~np.isin(rows, party.own.stars.columns)]
         if not len(rows):
             return []
         asked = questions.worth_asking(self._taste, party, rows, self._visits.rough(party)[0, rows], count)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.ranking.visits import Visits
 from core.ratings import kernels
@@ -11,10 +12,15 @@ from core.ratings.arrays import Floats, Ints, Pairs, floats
 from core.ratings.features import describe
 from core.ratings.forecaster import Forecaster, table
 from core.ratings.network import Network
-from core.ratings.taste import Columns, Reading, Taste
+from core.ratings.taste import PARTS, Columns, Reading, Taste
 
 POOL = 200  # candidates for each diner
-STARS_WEIGHT = 1.0  # log odds of going there that one more forecast star is worth
+
+# The learned order gives up some log odds of a visit for each star that a forecast falls short of good.
+# It gives up more as the diner's ratings make the forecast surer, and halfway there at `_HALF_SURE` of them.
+_GOOD = 0.4  # stars above the mean
+_LEAST_FUSS, _MOST_FUSS, _HALF_SURE = 0.8, 8.0, 25
+_STATED = 2.0  # log odds for each star that a stated liking adds
 
 _CELLS = 1 << 20  # diners × places scored at once
 _POPULARITY, _LEANING = 0.15, 0.5  # stars
@@ -50,14 +56,17 @@ class Scorer(ABC):
         """Each diner's unrated candidates, best first."""
         pools, sizes = self.candidates(reading, among, POOL)
         scores = self.score(table(self.columns(reading, Pairs.of_rows(pools)))).reshape(pools.shape)
-        return [pool[np.argsort(-row[:size])] for pool, row, size in zip(pools, scores, sizes, strict=True)]
+        return [
+            pool[np.argsort(-row[:size], kind="stable")]
+            for pool, row, size in zip(pools, scores, sizes, strict=True)
+        ]
 
 
 @dataclass(frozen=True)
 class ByTaste(Scorer):
     """Needs no training: the linear forecast, a little popularity, and the cuisines that they rated well.
 
-    That last term is the same on every host, so lists follow a member where the model's diners showed no tastes.
+    That last term is never tuned, so a list follows a member even if the model's diners showed no tastes.
     """
 
     def columns(self, reading: Reading, pairs: Pairs) -> Columns:
@@ -104,7 +113,7 @@ class ByStars(Scorer):
 
 @dataclass(frozen=True)
 class ByVisits(Scorer):
-    """The learned ranker: the log odds that they would go and like it, and then the forecast stars."""
+    """The learned ranker: the log odds that they would go and like it, less what a poor forecast costs."""
 
     forecaster: Forecaster
     visits: Visits
@@ -112,12 +121,20 @@ class ByVisits(Scorer):
     """None only while training gathers its examples."""
 
     def columns(self, reading: Reading, pairs: Pairs) -> Columns:
-        return describe(self.taste, reading, pairs) | self.visits.describe(reading.party, pairs)
+        rated = floats(reading.party.own.stars.lengths)
+        fuss = _LEAST_FUSS + (_MOST_FUSS - _LEAST_FUSS) * rated / (rated + _HALF_SURE)
+        return {
+            **describe(self.taste, reading, pairs),
+            **self.visits.describe(reading.party, pairs),
+            "diner.fuss": fuss[pairs.diners],
+        }
 
     def score(self, features: Floats) -> Floats:
         assert self.network
-        stars, _ = self.forecaster(self.taste.side.mean, features)
-        return floats(self.network(features)[:, 0] + STARS_WEIGHT * stars)
+        mean, stated, fuss = self.taste.side.mean, features[:, PARTS.index("cuisine.stated")], features[:, -1]
+        stars, _ = self.forecaster(mean, features)
+        shortfall = np.log1p(np.exp(4 * (mean + _GOOD - stars))) / 4  # a rounded max(0, ...)
+        return floats(self.network(features)[:, 0] + _STATED * stated - fuss * shortfall)
 
     def rough(self, reading: Reading, among: Ints) -> Floats:
         return self.visits.rough(reading.party).take(among, axis=1)
@@ -132,9 +149,9 @@ def _everyone_at(reading: Reading, places: Ints) -> Pairs:
     return Pairs.of_rows(np.broadcast_to(places, (reading.party.own.stars.height, len(places))))
 
 
-def _best(scores: Floats, count: int) -> Ints:
+def _best(scores: Floats, count: int) -> NDArray[np.intp]:
     """The positions of each row's highest scores, in order."""
     if count >= scores.shape[1]:
-        return np.argsort(-scores, axis=1)
+        return np.argsort(-scores, axis=1, kind="stable")
     best = np.argpartition(scores, -count, axis=1)[:, -count:]
     return np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, 1), axis=1), 1)

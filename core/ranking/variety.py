@@ -17,8 +17,7 @@ def varied(traits: Traits, ranked: Ints, count: int) -> Ints:
 
     Where none does, the rule on cuisines gives way first, and then the rule on chains.
     """
-    picks: Ints = _pick(traits.cuisines, traits.chains, ranked, min(count, len(ranked)))
-    return picks
+    return _pick(traits.cuisines, traits.chains, ranked, min(count, len(ranked)))
 
 
 @compiled

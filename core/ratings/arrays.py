@@ -66,7 +66,9 @@ class Sparse(NamedTuple):
         """Where the entries of these rows lie, one row after another."""
         first = self.starts[rows]
         lengths = self.starts[rows + 1] - first
-        return np.repeat(first - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+        return np.arange(lengths.sum(), dtype=np.intp) + np.repeat(
+            first - lengths.cumsum() + lengths, lengths
+        )
 
     def take(self, rows: Ints) -> "Sparse":
         at = self.entries(rows)

@@ -109,7 +109,7 @@ def _friends(taste: Taste, reading: Reading, pairs: Pairs) -> Columns:
         "companions": friends.holding(2.5 * reading.companions.values),
         "choosy": friends.holding(1.5 / np.sqrt(opinions.lengths[friends.columns] + 1)),
     }
-    columns = {}
+    columns: Columns = {}
     for name, trust in trusts.items():
         went, opinion = taste.friends_say(trust, opinions, pairs)
         columns |= {f"friends.{name} went": np.log1p(3 * went), f"friends.{name} thought": opinion}

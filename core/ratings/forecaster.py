@@ -29,7 +29,7 @@ class Forecaster:
     """Its two outputs correct the stars and the log odds."""
 
     def __call__(self, mean: float | Floats, features: Floats) -> tuple[Floats, Floats]:
-        """Stars, not yet held to the scale, and chances. With no network, `features` may stop after `PARTS`."""
+        """Stars, not yet held to the scale, and chances. With no network, `PARTS` are features enough."""
         stars, log_odds = self.linear(mean, features)
         if self.network:
             corrections = self.network(features[:, : len(self.network.centre)])

@@ -26,9 +26,9 @@ class Epoch:
 class FriendSVD(AlgoBase):
     """r̂(u, i) = μ + b_u + b_i + (p_u + |F|^-½ · Σ_{j ∈ F} f_j) · q_i
 
-    F is the friends of u who have a training rating of i. With no friends, this is Surprise's `SVD`. An unknown
-    user or item has no bias and no factors. Each rating takes one step down half its squared error plus half
-    the penalties below.
+    F is the friends of u who have a training rating of i. With no friends, this is Surprise's `SVD`. An
+    unknown user or item has no bias and no factors. Each rating takes one step down half its squared error
+    plus half the penalties below.
 
     Args:
         friends: pairs of raw user ids. They are mutual; repeats and users with no ratings do no harm.
@@ -38,7 +38,7 @@ class FriendSVD(AlgoBase):
         lr_decay: what the rate is multiplied by after each epoch.
         reg_all: the penalty on factors at each step, as in Surprise.
         reg_bias: the same for biases.
-        shrink_bias: a further penalty on each bias, paid once an epoch, so that it needs several ratings to grow.
+        shrink_bias: a further penalty on each bias, paid once an epoch, so that one rating moves it little.
         init_mean, init_std_dev: of the uniform distribution that p and q start from. f starts at zero.
         init_bias: where the biases start.
         standardize: train on ratings divided by their spread, so that the settings suit any rating scale.
@@ -82,7 +82,7 @@ class FriendSVD(AlgoBase):
         penalty: float = 0.4,
         **others: Any,
     ) -> Self:
-        """The recipe of Jagdale and others, to the letter. `mean` is the mean rating, and `penalty` their λ."""
+        """The recipe of Jagdale and others. `mean` is the mean rating, and `penalty` is their λ."""
         highest = math.sqrt(5 / n_factors)
         recipe: dict[str, Any] = {
             "n_epochs": 100,

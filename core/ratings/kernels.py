@@ -3,16 +3,24 @@
 Each fills a scratch vector from one diner's history, reads it for that diner's pairs, and wipes it.
 """
 
+from collections.abc import Callable
+from typing import TypeVar, cast
+
 import numba
 import numpy as np
 
 from core.ratings.arrays import Floats, Ints, Pairs, Sparse
 
-# Reordering sums lets loops use vector instructions. NaN keeps its meaning, which is "unknown".
-compiled = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+Function = TypeVar("Function", bound=Callable[..., object])
 
 RIDGE_STEPS = 40
 RIDGE_TOLERANCE = 1e-8  # of the squared error of the equations, for each rating
+
+
+def compiled(function: Function) -> Function:
+    """Sums may be reordered, which lets loops use vector instructions. NaN keeps its meaning of "unknown"."""
+    jit = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+    return cast(Function, jit(function))
 
 
 @compiled
@@ -87,6 +95,29 @@ def product(left: Sparse, right: Sparse, width: int, pairs: Pairs) -> Floats:
 
 
 @compiled
+def matches(left: Sparse, right: Sparse, width: int, pairs: Pairs) -> Floats:
+    """`left @ right.T` at each pair. Both have `width` columns."""
+    out, row = np.empty(len(pairs.diners), np.float32), np.zeros(width, np.float32)
+    first = 0
+    while first < len(pairs.diners):
+        diner, last = pairs.diners[first], _end_of_run(pairs, first)
+        _add_row(left, diner, np.float32(1), row)
+        for pair in range(first, last):
+            out[pair] = _dot(right, pairs.places[pair], row)
+        _wipe_row(left, diner, row)
+        first = last
+    return out
+
+
+@compiled
+def add_product(left: Sparse, right: Sparse, total: Floats) -> None:
+    """Add all of `left @ right` to `total`."""
+    for row in range(len(left.starts) - 1):
+        for at in range(left.starts[row], left.starts[row + 1]):
+            _add_row(right, left.columns[at], left.values[at], total[row])
+
+
+@compiled
 def dots(of_diners: Floats, of_places: Floats, pairs: Pairs) -> Floats:
     """`of_diners @ of_places.T` at each pair."""
     out = np.empty(len(pairs.diners), np.float32)
@@ -100,7 +131,7 @@ def dots(of_diners: Floats, of_places: Floats, pairs: Pairs) -> Floats:
 
 @compiled
 def closeness(histories: Sparse, points: Floats, reach_km: float, pairs: Pairs) -> Floats:
-    """For each pair, the sum over the history of value / (1 + (distance / reach)²)². NaN for an unknown spot."""
+    """Each pair's sum over the history of value / (1 + (distance / reach)²)²; NaN for an unknown spot."""
     out, one = np.zeros(len(pairs.diners), np.float32), np.float32(1)
     spots, scale = np.empty((3, len(out)), np.float32), np.float32(reach_km**-2)
     for pair in range(len(out)):
@@ -132,7 +163,7 @@ def _end_of_run(pairs: Pairs, first: int) -> int:
 
 
 @compiled
-def _add_row(matrix: Sparse, row: int, times: float, total: Floats) -> None:
+def _add_row(matrix: Sparse, row: int, times: np.float32, total: Floats) -> None:
     for at in range(matrix.starts[row], matrix.starts[row + 1]):
         total[matrix.columns[at]] += times * matrix.values[at]
 

@@ -7,6 +7,7 @@ import numpy as np
 from core.ratings.arrays import Floats
 
 OUTLIER = 5.0  # standard deviations, at which an input is cut off
+_BLOCK = 1000  # examples at a time, so that the hidden layer stays in the cache
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,9 @@ class Network:
 
     def __call__(self, inputs: Floats) -> Floats:
         """From examples × inputs to examples × outputs."""
-        return self.activations(self.standardized(inputs)) @ self.output + self.output_bias
+        blocks = np.split(inputs, range(_BLOCK, len(inputs), _BLOCK))
+        outputs = [self.activations(self.standardized(block)) @ self.output for block in blocks]
+        return np.concatenate(outputs) + self.output_bias
 
     def standardized(self, inputs: Floats) -> Floats:
         standard = inputs - self.centre
@@ -31,4 +34,5 @@ class Network:
     def activations(self, standard: Floats) -> Floats:
         sums = standard @ self.hidden
         sums += self.hidden_bias
-        return np.maximum(sums, 0, out=sums)
+        np.maximum(sums, 0, out=sums)
+        return sums

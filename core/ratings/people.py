@@ -98,7 +98,7 @@ def diner_key(alias: str) -> int:
 
 
 def with_told(party: Party, diners: Sequence[Diner], catalog: Catalog, traits: Traits) -> Party:
-    """Add what each of the party's diners told the bot. Their own word on a place replaces an imported one."""
+    """Add what each of the party's diners told the bot. Their own rating replaces an imported one."""
     own = party.own.stars
     told = _stars([diner.ratings for diner in diners], catalog)
     replaced = np.isin(_keys(own), _keys(told))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from core.ratings.arrays import Floats, Ints, Sparse
+from core.ratings.arrays import Floats, Ints, Sparse, floats, ints
 
 USUAL_STARS = 3.6
 FACTORS, HABITS, TOPICS = 8, 64, 32
@@ -42,7 +42,7 @@ BIASES = Priors(place=0.2, traits=0, generosity=0.2, taste=0, chain=0, latent=0,
 
 @dataclass(frozen=True)
 class PlaceSide:
-    """An unrated place has zeros throughout, so one added after training is served like one that was there."""
+    """An unrated place has only zeros, so one added after training is served like one that was there."""
 
     priors: Priors
     mean: float
@@ -56,6 +56,8 @@ class PlaceSide:
     """FriendSVD's."""
     habits: Floats
     """Places with the same visitors point the same way. The leading columns are the coarsest."""
+    audiences: Floats
+    """The mean habits of each place's visitors."""
     topics: Floats
     """Places whose reviews use the same words point the same way."""
     neighbours: Sparse
@@ -63,18 +65,28 @@ class PlaceSide:
 
     @classmethod
     def blank(cls, n_places: int = 0, n_traits: int = 0) -> "PlaceSide":
-        none, nobody = np.zeros(0, np.float32), np.zeros(0, np.int32)
-        tables = (np.zeros((0, width), np.float32) for width in (len(RECEPTION), FACTORS, HABITS, TOPICS))
-        reception, factors, habits, topics = tables
+        widths = {
+            "reception": len(RECEPTION),
+            "factors": FACTORS,
+            "habits": HABITS,
+            "audiences": HABITS,
+            "topics": TOPICS,
+        }
         side = cls(
-            Priors(), USUAL_STARS, none, none, nobody, nobody, reception, factors, habits, topics,
-            Sparse.of_lengths([], []),
-        )  # fmt: skip
+            Priors(),
+            USUAL_STARS,
+            trait_effects=floats([]),
+            effects=floats([]),
+            counts=ints([]),
+            likes=ints([]),
+            neighbours=Sparse.of_lengths([], []),
+            **{name: np.zeros((0, width), np.float32) for name, width in widths.items()},
+        )
         return side.grown(n_places, n_traits)
 
     def grown(self, n_places: int, n_traits: int) -> "PlaceSide":
         """With room for the places and traits that came after training."""
-        by_place = ("effects", "counts", "likes", "reception", "factors", "habits", "topics")
+        by_place = ("effects", "counts", "likes", "reception", "factors", "habits", "audiences", "topics")
         return replace(
             self,
             trait_effects=_padded(self.trait_effects, n_traits),

@@ -1,4 +1,4 @@
-"""An order of ratings in which threads never touch the same weights, so that no thread count changes the model.
+"""An order of ratings in which threads never share a weight, so that their number cannot change the model.
 
 Diners and places are each dealt into `LANES` blocks. In one round, each lane works on its own block of
 diners, its own block of places and its own block of friends (Gemulla and others' stratified SGD, with a third

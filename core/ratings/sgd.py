@@ -73,8 +73,8 @@ def penalties(stars: Sparse, n_places: int, recipe: Recipe) -> Penalties:
     counts = [
         np.maximum(count, 1) for count in (stars.lengths, np.bincount(stars.columns, minlength=n_places))
     ]
-    biases = (floats(recipe.reg_bias + recipe.shrink_bias / count) for count in counts)
-    return Penalties(*biases, np.float32(recipe.reg_all))
+    of_diners, of_places = (floats(recipe.reg_bias + recipe.shrink_bias / count) for count in counts)
+    return Penalties(of_diners, of_places, np.float32(recipe.reg_all))
 
 
 def descend(
@@ -97,7 +97,9 @@ def descend(
 
 
 @compiled
-def steps(weights: Weights, order: Schedule, charged: Penalties, rate: float, first: int, last: int) -> None:
+def steps(
+    weights: Weights, order: Schedule, charged: Penalties, rate: np.float32, first: int, last: int
+) -> None:
     """One gradient step for each of these ratings, in turn."""
     diner_biases, place_biases, diner_factors, place_factors, friend_factors = weights
     diners, places, stars, friend_starts, friends, _ = order

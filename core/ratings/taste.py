@@ -1,4 +1,4 @@
-"""The linear forecast: a place's quality, the diner's taste fitted on request, and what their friends thought."""
+"""The linear forecast: a place's quality, the diner's taste fitted on request, and their friends' opinion."""
 
 from dataclasses import dataclass
 
@@ -57,8 +57,8 @@ class Taste:
         weights = kernels.ridge(surprises, self.vectors, len(self._groups))
         friends_generosity = theirs.means(theirs.values, doubt)
 
-        friends, visitors = party.friends, theirs.ones().transposed(n_places)
-        shared = kernels.product(surprises.ones(), visitors, theirs.height, friends.pairs)
+        friends = party.friends
+        shared = kernels.matches(surprises.ones(), theirs.ones(), n_places, friends.pairs)
         sizes = (surprises.lengths[friends.rows] + 2.0) * (theirs.lengths[friends.columns] + 2.0)
         return Reading(
             party,
@@ -83,7 +83,7 @@ class Taste:
         return floats(self.side.mean + sum(self.parts(reading, pairs).values()))
 
     def friends_say(self, trust: Sparse, opinions: Sparse, pairs: Pairs) -> tuple[Floats, Floats]:
-        """The summed trust in the friends who went, and the mean of their opinions, doubted by a trust of 1."""
+        """The summed trust in the friends who went, and their mean opinion, doubted by a trust of 1."""
         went = kernels.product(trust, opinions.ones(), len(self.traits), pairs)
         return went, kernels.product(trust, opinions, len(self.traits), pairs) / (went + 1)
 
@@ -99,16 +99,16 @@ class Taste:
         traits, cuisines = self.traits, party.cuisines
         if not len(cuisines.columns):
             return np.zeros(len(pairs.places), np.float32)
-        served = traits.only(Kind.CUISINE).ones()
+        served = traits.cuisines.ones()
         at = cuisines.pairs
         tried = kernels.product(party.own.stars.ones(), served, len(traits.columns), at)
         belief = cuisines.holding(_STATED_WORTH / (_STATED_WORTH + tried))
         return STATED_LIKING * np.minimum(
-            kernels.product(belief, traits.places_by_cuisine, len(traits), pairs), 1
+            kernels.product(belief, traits.places_by_cuisine.ones(), len(traits), pairs), 1
         )
 
     def _vectors(self) -> tuple[Sparse, Ints]:
-        """What tastes are fitted on, scaled so that one penalty suits all, and each column's row of `_FITTED`."""
+        """What tastes are fitted on, scaled so that one penalty suits all, and each column's group."""
         traits, side, priors = self.traits, self.side, self.side.priors
         by_kind = {
             Kind.CUISINE: ("cuisine", priors.taste),

@@ -96,8 +96,7 @@ class Traits:
 
     @cached_property
     def places_by_cuisine(self) -> Sparse:
-        """Traits × places."""
-        return self.only(Kind.CUISINE).ones().transposed(len(self.columns))
+        return self.cuisines.transposed(len(self.columns))
 
     def only(self, kind: Kind) -> Sparse:
         return self.of_places.keep(self.kinds[self.of_places.columns] == kind)

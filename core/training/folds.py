@@ -1,4 +1,4 @@
-"""Held-out ratings, each with a place side that has not seen them. All later stages learn and choose on these."""
+"""Held-out ratings, each with a place side that has not seen them. Later stages learn and choose on these."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from core.diner import LIKED
 from core.ratings import sgd
-from core.ratings.arrays import Floats, Ints, Pairs, Sparse, floats, ints, unit
+from core.ratings.arrays import Floats, Ints, Sparse, floats, ints, unit
 from core.ratings.people import VOICE, Crowd
 from core.ratings.place_side import FACTORS, HABITS, RECEPTION, USUAL_STARS, PlaceSide, Priors
 from core.ratings.schedule import schedule
@@ -55,11 +55,13 @@ def fit_places(evidence: Evidence) -> tuple[PlaceSide, Crowd]:
             wording.voices,
             reception | wording.places,
         )
+    habits, visits = _habits(stars, counts), stars.ones().matrix(n_places)
     side = replace(
         side,
         reception=floats(np.column_stack([reception.get(name, 0 * counts) for name in RECEPTION])),
         factors=_factors(residuals, evidence.friends, counts),
-        habits=_habits(stars, counts),
+        habits=habits,
+        audiences=unit(visits.T @ unit(visits @ habits)),
         neighbours=_neighbours(stars, counts),
     )
     return side, Crowd.of(stars, evidence.friends, voices)
@@ -74,7 +76,7 @@ def with_priors(side: PlaceSide, evidence: Evidence, priors: Priors) -> PlaceSid
 
 
 def _fit_biases(side: PlaceSide, evidence: Evidence) -> tuple[PlaceSide, Floats, Floats]:
-    """Take turns at diners' generosity and places' quality, which is drawn towards what their traits predict."""
+    """Take turns at diners' generosity and places' quality, which leans on what their traits predict."""
     stars, traits, priors, counts = evidence.stars, evidence.traits, side.priors, side.counts
     mean = float((stars.values.sum(dtype=np.float64) + 5 * USUAL_STARS) / (len(stars.values) + 5))
     centred, diners, doubt = stars.values - mean, stars.rows, 1 / priors.place
@@ -129,7 +131,7 @@ def _factors(residuals: Sparse, friends: Sparse, counts: Ints) -> Floats:
 
 
 def _habits(stars: Sparse, counts: Ints) -> Floats:
-    visits = stars.holding(stars.lengths[stars.rows] ** -0.5 * counts[stars.columns] ** -0.25)
+    visits = stars.holding(stars.lengths[stars.rows] ** -0.25 * counts[stars.columns] ** -0.4)
     directions, strengths = main_directions(visits.matrix(len(counts)), HABITS)
     return unit(directions * strengths)
 

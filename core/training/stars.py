@@ -24,6 +24,8 @@ VALIDATION = 5  # one example in this many
 _TUNING_DINERS = 6_000
 _STRIDE = 2.5  # what a prior is multiplied or divided by in one move
 _FAINTEST, _STRONGEST = 0.004, 3.0
+_MOST_ROUNDS = 5
+_PERSONAL = ("taste", "friends")  # given up last, since a few ratings can hardly show them
 _PARTY = 2_000  # diners described at once
 
 
@@ -38,7 +40,7 @@ class StarsFit:
 def fit_stars(folds: Sequence[Fold], rng: np.random.Generator) -> StarsFit:
     """Whatever this picks did at least as well as the biases on the ratings that it was judged by."""
     priors = _choose_priors(folds)
-    features, truth = _examples([fold.with_priors(priors) for fold in folds])
+    features, truth = examples([fold.with_priors(priors) for fold in folds])
     means = np.concatenate([np.full(len(fold.held.values), fold.side.mean, np.float32) for fold in folds])
     plain = np.concatenate([_linear_stars(fold.with_priors(BIASES), fold.raters) for fold in folds])
     linear, _ = Forecaster().linear(means, features)
@@ -57,14 +59,14 @@ def fit_stars(folds: Sequence[Fold], rng: np.random.Generator) -> StarsFit:
     return StarsFit(priors, forecaster, rmse, biases_rmse)
 
 
-def clearly_less(new: Floats, old: Floats) -> bool:
-    """Whether paired losses fell by more than one standard error."""
+def clearly_less(new: Floats, old: Floats, standard_errors: float = 1) -> bool:
+    """Whether paired losses fell by more than chance would explain."""
     gains = old - new
-    return bool(gains.mean() > gains.std() / np.sqrt(len(gains)))
+    return bool(gains.mean() > standard_errors * gains.std() / np.sqrt(len(gains)))
 
 
 def _choose_priors(folds: Sequence[Fold]) -> Priors:
-    """Move one prior at a time while that clearly helps; or, while the biases still lead, if it helps at all."""
+    """Leave the defaults only for a clear gain, or as far as it takes to catch up with the biases."""
     trials, room = [], _TUNING_DINERS
     for fold in folds:
         if room > 0:
@@ -78,27 +80,28 @@ def _choose_priors(folds: Sequence[Fold]) -> Priors:
             np.concatenate([_linear_stars(f.with_priors(priors), rows) for f, rows in trials]), truth
         )
 
-    def better(new: Priors, old: Priors) -> bool:
-        if errors(old).mean() > errors(BIASES).mean():
-            return bool(errors(new).mean() < errors(old).mean())
-        return clearly_less(errors(new), errors(old))
-
-    best = Priors()
-    for _ in range(4):
+    best, names = Priors(), [field.name for field in fields(Priors)]
+    for _ in range(_MOST_ROUNDS):
         before = best
-        for prior in fields(Priors):
-            moves = _moves(best, prior.name)
-            best = next((move for move in moves if better(move, best)), best)
+        for name in names:
+            gains = (move for move in _moves(best, [name]) if clearly_less(errors(move), errors(best), 1.5))
+            best = next(gains, best)
         if best == before:
             break
+    for movable in ([name for name in names if name not in _PERSONAL], names):
+        while errors(best).mean() > errors(BIASES).mean():
+            move = min(_moves(best, movable), key=lambda move: errors(move).mean())
+            if errors(move).mean() >= errors(best).mean():
+                break
+            best = move
     return best
 
 
-def _moves(priors: Priors, name: str) -> Iterator[Priors]:
-    now = getattr(priors, name)
-    for value in (now / _STRIDE, max(now * _STRIDE, _FAINTEST)):
-        if _FAINTEST <= value <= _STRONGEST:
-            yield replace(priors, **{name: value})
+def _moves(priors: Priors, names: Sequence[str]) -> Iterator[Priors]:
+    for name in names:
+        for value in (getattr(priors, name) / _STRIDE, getattr(priors, name) * _STRIDE):
+            if _FAINTEST <= value <= _STRONGEST:
+                yield replace(priors, **{name: round(value, 6)})
 
 
 def _linear_stars(fold: Fold, rows: NDArray[np.int32]) -> Floats:
@@ -108,7 +111,7 @@ def _linear_stars(fold: Fold, rows: NDArray[np.int32]) -> Floats:
     )
 
 
-def _examples(folds: Sequence[Fold]) -> tuple[Floats, Floats]:
+def examples(folds: Sequence[Fold]) -> tuple[Floats, Floats]:
     features = []
     for fold in folds:
         taste = fold.taste()

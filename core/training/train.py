@@ -28,7 +28,8 @@ class TrainingReport:
 
     def __str__(self) -> str:
         model = self.model
-        trained = f"Trained on {model.ratings:,} ratings ({model.member_ratings:,} by members) in {self.seconds:.0f} s."
+        ratings = f"{model.ratings:,} ratings ({model.member_ratings:,} by members)"
+        trained = f"Trained on {ratings} in {self.seconds:.0f} s."
         if model.rmse is None:
             return f"{trained} That is too few to check on, so forecasts are still guesses."
         return (

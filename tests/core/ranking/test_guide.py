@@ -1,0 +1,209 @@
+"""One contract for the untrained guide and the trained one, and then what only each of them does."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.diner import Diner
+from core.errors import DinecastError
+from core.places.catalog import Catalog
+from core.places.place import Place
+from core.ranking.guide import Guide
+from core.ranking.reasons import Why
+from core.ranking.scorers import POOL
+from core.ratings.features import describe
+from core.ratings.forecaster import table
+from core.training.folds import Fold
+from core.training.stars import examples
+from tests import trained
+from tests.trained import CATALOG, PLACES
+
+EVERYWHERE = CATALOG.ids
+COMMON, SECOND = (
+    name for name, _ in Counter(place.cuisines[0] for place in PLACES if place.cuisines).most_common(2)
+)
+ratings = st.dictionaries(st.integers(0, len(PLACES) + 3), st.sampled_from([1, 2.5, 4, 5]), max_size=12)
+diners = st.builds(
+    Diner,
+    ratings,
+    st.lists(ratings, max_size=3).map(tuple),
+    st.sampled_from([None, "d3", "stranger"]),
+    st.frozensets(st.sampled_from([COMMON, SECOND, "martian"])),
+)
+
+
+@pytest.fixture(scope="module", params=["untrained", "trained"])
+def guide(request):
+    return trained.guide() if request.param == "trained" else Guide.untrained(CATALOG)
+
+
+def serving(cuisine):
+    """One place of each name."""
+    return list({place.name: place.id for place in PLACES if cuisine in place.cuisines}.values())
+
+
+def listed(guide, diner, count=5, among=EVERYWHERE, **options):
+    return [found.place for found in guide.recommend(diner, among, count, **options)]
+
+
+def stars(guide, diner, place):
+    return guide.forecast(diner, np.array([place])).stars[0]
+
+
+@settings(max_examples=20)
+@given(diners, st.sets(st.integers(0, len(PLACES) - 1), max_size=40), st.booleans())
+def test_any_diner_gets_sound_forecasts_and_lists(guide, diner, among, gems):
+    among = np.array(list(among), np.int64)
+    found, long = guide.forecast(diner, among), guide.recommend(diner, among, 50, gems=gems)
+    places = [suggestion.place for suggestion in long]
+    unrated = (
+        set(among) - set(diner.ratings) - set(trained.stars_of(diner.alias or "") if guide.model else ())
+    )
+    asked = guide.worth_asking(diner, among, 50)
+
+    assert np.all((found.stars >= 1) & (found.stars <= 5) & (found.chance > 0) & (found.chance < 1))
+    assert len(set(places)) == len(places)
+    assert set(places) <= unrated if gems else set(places) == unrated
+    assert listed(guide, diner, 4, among, gems=gems) == places[:4]
+    by_place = dict(zip(among, found.stars, strict=True))
+    assert [suggestion.stars for suggestion in long] == pytest.approx([by_place[p] for p in places], abs=1e-4)
+    assert sorted(asked) == sorted(set(among) - set(diner.ratings))
+    assert guide.worth_asking(diner, among, 3) == asked[:3]
+
+
+def test_many_diners_at_once_get_what_each_would_alone(guide):
+    group = [
+        Diner(),
+        trained.as_member("d5"),
+        Diner({3: 1}, alias="d9"),
+        Diner(liked_cuisines=frozenset({COMMON})),
+    ]
+    wanted = [EVERYWHERE[:9], EVERYWHERE[:0], EVERYWHERE[5:7], EVERYWHERE]
+    together = zip(
+        guide.forecast_many(group, wanted), guide.recommend_many(group, EVERYWHERE, 6), strict=True
+    )
+
+    for diner, places, (found, (ids, _)) in zip(group, wanted, together, strict=True):
+        np.testing.assert_allclose(found.stars, guide.forecast(diner, places).stars, atol=1e-4)
+        assert list(ids) == listed(guide, diner, 6)
+
+
+def test_three_ratings_turn_the_list_towards_a_cuisine(guide):
+    one, other = serving(COMMON), serving(SECOND)
+    fan, foe = Diner({one[0]: 5, one[1]: 5, other[0]: 1}), Diner({one[0]: 1, one[1]: 1, other[0]: 5})
+
+    assert sum(COMMON in CATALOG[place].cuisines for place in listed(guide, fan)) >= 2
+    assert not any(COMMON in CATALOG[place].cuisines for place in listed(guide, foe))
+    assert stars(guide, fan, one[2]) > stars(guide, foe, one[2]) + 0.5
+
+
+def test_a_liked_cuisine_counts_until_ratings_say_otherwise(guide):
+    keen, (*tried, new) = Diner(liked_cuisines=frozenset({COMMON})), serving(COMMON)
+    let_down = replace(keen, ratings=dict.fromkeys(tried[:4], 2))
+
+    assert stars(guide, keen, new) == pytest.approx(min(stars(guide, Diner(), new) + 0.5, 5), abs=1e-4)
+    assert stars(guide, let_down, new) < stars(guide, Diner(), new)
+    assert any(COMMON in CATALOG[place].cuisines for place in listed(guide, keen))
+
+
+def test_a_friends_opinion_moves_the_forecast_their_way(guide):
+    panned, unseen, praised = (
+        stars(guide, Diner(friends=({1: 3, **told},)), 8) for told in ({8: 1}, {}, {8: 5})
+    )
+
+    assert panned < unseen < praised
+
+
+def test_hidden_gems_have_few_ratings_and_the_highest_forecasts_of_those():
+    guide, diner = trained.guide(), Diner(alias="d3")
+    found, gems = guide.forecast(diner, EVERYWHERE), guide.recommend(diner, EVERYWHERE, 5, gems=True)
+    few = found.counts <= np.median(found.counts[found.counts > 0])
+
+    assert all(gem.reason.kind == Why.GEM and gem.reason.count == found.counts[gem.place] for gem in gems)
+    assert all(few[gem.place] for gem in gems)
+    assert min(gem.stars for gem in gems) > np.quantile(found.stars[few], 0.8)
+
+
+def test_first_questions_spread_over_cuisines_and_go_to_known_places():
+    asked = Guide.untrained(CATALOG).worth_asking(Diner(), EVERYWHERE, 5)
+    counts = trained.guide().forecast(Diner(), EVERYWHERE).counts
+
+    assert len({CATALOG[place].cuisines for place in asked}) >= 4
+    assert counts[trained.guide().worth_asking(Diner(), EVERYWHERE, 5)].min() > np.median(counts)
+
+
+def test_with_nothing_to_go_on_the_order_given_stands():
+    catalog = Catalog(Place(id=number, name=f"Place {number}") for number in range(40))
+    guide, nearest_first = Guide.untrained(catalog), catalog.ids[::-1]
+
+    assert listed(guide, Diner(), 3, nearest_first) == [39, 38, 37]
+    assert guide.forecast(Diner(), catalog.ids).guessing
+
+
+def test_a_list_goes_on_past_the_candidates():
+    grown = Catalog([*PLACES, *(Place(id=1000 + number, name=f"New {number}") for number in range(POOL))])
+    guide = Guide(trained.model(), grown)
+    whole = listed(guide, Diner({0: 5}), 1000, grown.ids)
+
+    assert sorted(whole) == list(grown.ids[1:])
+    assert whole[:20] == listed(guide, Diner({0: 5}), 20, grown.ids)
+
+
+def test_training_and_requests_give_the_same_features():
+    model, guide, evidence = trained.model(), trained.guide(), trained.evidence()
+    held = evidence.stars.keep(evidence.stars.rows < 40)
+    in_training, _ = examples([Fold(evidence, model.side, model.crowd, held)])
+
+    reading = guide._read([Diner(alias=alias) for alias in evidence.aliases[:40]])
+    np.testing.assert_allclose(table(describe(guide._taste, reading, held.pairs)), in_training, atol=1e-5)
+
+
+def test_a_members_own_rating_replaces_their_linked_accounts():
+    guide, imported = trained.guide(), trained.stars_of("d3")
+    place = next(iter(imported))
+    others = np.setdiff1d(EVERYWHERE, list(imported))
+    linked, agrees, objects = (
+        guide.forecast(Diner(told, alias="d3"), others).stars
+        for told in ({}, {place: imported[place]}, {place: 1})
+    )
+
+    assert guide.knows("d3")
+    assert not guide.knows("stranger")
+    assert imported[place] > 2
+    assert np.abs(agrees - linked).mean() < np.abs(objects - linked).mean() / 5
+
+
+def test_a_place_added_after_training_is_served_from_its_traits():
+    guide = trained.guide()
+    quality = guide.forecast(Diner(), EVERYWHERE).stars
+    best, worst = (
+        replace(PLACES[at], id=1000 + n) for n, at in enumerate([quality.argmax(), quality.argmin()])
+    )
+    grown = Guide(
+        trained.model(), Catalog([*PLACES, best, worst, Place(id=1002, name="New", cuisines=(COMMON,))])
+    )
+    fan, foe = (Diner(dict.fromkeys(serving(COMMON)[:3], given)) for given in (5, 1))
+
+    assert stars(grown, Diner(), 1000) > stars(grown, Diner(), 1001) + 0.3
+    assert stars(grown, fan, 1002) > stars(grown, foe, 1002) + 1
+    assert grown.forecast(fan, np.array([1002])).counts[0] == 0
+
+
+def test_lists_follow_taste_in_a_town_that_the_model_never_saw():
+    kinds = ["smørrebrød", "sushi", "pizza", "curry"]
+    town = [Place(id=1000 + n, name=f"New {n}", cuisines=(kinds[n % 4],)) for n in range(40)]
+    guide, among = Guide(trained.model(), Catalog([*PLACES, *town])), np.arange(1000, 1040)
+
+    assert [place % 4 for place in listed(guide, Diner({1000: 5, 1004: 5, 1001: 2}), 3, among)] == [0, 0, 0]
+
+
+def test_a_model_outlives_a_removed_place_but_not_another_store():
+    without = Guide(trained.model(), Catalog(PLACES[1:]))
+
+    assert stars(without, Diner(), 50) == pytest.approx(stars(trained.guide(), Diner(), 50), abs=0.02)
+    with pytest.raises(DinecastError, match="another store"):
+        Guide(trained.model(), Catalog([Place(id=-5, name="Older"), *PLACES]))
