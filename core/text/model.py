@@ -21,7 +21,7 @@ FORMAT = 1
 SUBFOLDER = "text"  # of the model
 NO_TERM = np.iinfo(np.uint16).max  # pads a row of terms
 
-OWN_WORDS = 0.5  # the weight of what a diner wrote, beside 1 for what all wrote of the same places
+OWN_WORDS = 0.25  # the weight of what a diner wrote, beside 1 for what all wrote of the same places
 LET_DOWN = 0.3  # the weight of a place that they did not like: it still tells where they go
 _CONSTANT = 0.3  # the input whose weights learn what everybody likes
 

@@ -10,6 +10,7 @@ from core.text.model import NO_TERM, DinerWords, Floats, Topics, profiles, unit,
 
 TOPICS = 256
 RIDGE = 30.0
+ECHO = 0.7  # how much of a place's own part in its fans' profiles is taken back out
 _BLOCK = 50_000  # diners
 
 
@@ -55,7 +56,11 @@ def _regress(term_topics: Floats, place_topics: Floats, diners: DinerWords) -> F
         own = sp.csr_array(
             (np.ones(len(row), np.float32), (row, terms[row, slot])), shape=(len(terms), len(term_topics))
         )
-        seen = profiles(own @ term_topics, visits[block] @ place_topics)
+        theirs = visits[block] @ place_topics
+        seen = profiles(own @ term_topics, theirs)
         gram += seen.T @ seen
         moments += likes[block].T @ seen
+        # A liked place is part of the profile that should foretell it, which teaches nothing of new places.
+        echoes = likes[block].T @ (1 / np.maximum(np.linalg.norm(theirs, axis=1), 1e-3))
+        moments[:, :-1] -= ECHO * echoes[:, None] * place_topics
     return np.ascontiguousarray(np.linalg.solve(gram, moments.T).T, np.float32)
