@@ -44,7 +44,7 @@ class _Block:
         said = _holding(self.toned, np.ones(self.toned.nnz, np.float32)) @ aspect_terms
         tone = (self.toned @ aspect_terms).toarray()
         kinds = said.toarray() > 0, tone > 0, tone < 0
-        return np.stack([self.sum @ kind for kind in kinds], 2).astype(np.float32)
+        return np.asarray(np.stack([self.sum @ kind for kind in kinds], 2), np.float32)
 
 
 def term_rates(terms: ReviewTerms) -> Floats:
