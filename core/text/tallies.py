@@ -51,7 +51,7 @@ def term_rates(terms: ReviewTerms) -> Floats:
     counts, reviews = np.zeros(len(terms.vocabulary)), max(np.count_nonzero(terms.lengths), 1)
     for start in range(0, terms.counts.nnz, 1 << 24):  # bincount copies its input as 64-bit numbers
         counts += np.bincount(terms.counts.indices[start : start + (1 << 24)], minlength=len(counts))
-    return (np.maximum(counts, 1) / reviews).astype(np.float32)
+    return np.asarray(np.maximum(counts, 1) / reviews, np.float32)
 
 
 def rarity(rates: Floats) -> Floats:
