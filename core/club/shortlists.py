@@ -97,7 +97,7 @@ def _add(
     guide = table.edition.guide
     if len(among) > MAX_CANDIDATES:
         favourites = [found.place for diner in diners for found in guide.recommend(diner, among, FAVOURITES)]
-        among = np.intersect1d(among, favourites + [place for diner in diners for place in diner.ratings])
+        among = among[np.isin(among, favourites + [place for diner in diners for place in diner.ratings])]
     listed = {table.recall(option.place).name for option in pick.options}  # a veto holds for a whole chain
     places = [place for place in map(table.scene.place, among.tolist()) if place.name not in listed]
     if not places:

@@ -48,7 +48,8 @@ def tiers(scene: Scene, limits: Limits) -> list[PlaceIds]:
         require(np.where(np.isnan(scene.distances), np.nan, scene.distances <= limits.within_km))
     if limits.open_at:
         require(_open(scene, allowed, limits.open_at, limits.stay))
-    return [places.ids[allowed & (doubt == level)] for level in np.unique(doubt[allowed])]
+    rows = scene.nearest_first[allowed[scene.nearest_first]]
+    return [places.ids[rows[doubt[rows] == level]] for level in np.unique(doubt[rows])]
 
 
 def _open(scene: Scene, wanted: NDArray[np.bool_], at: datetime, stay: timedelta) -> NDArray[np.float64]:

@@ -50,11 +50,10 @@ class Scene:
         """In km from the centre. NaN where unknown, or where the places span many towns."""
         if self.centre and self.compact:
             self.distances = distance_km(*self.centre, *self.places.coordinates)
-        nearest_first = self.places.ids[np.argsort(self.distances, kind="stable")].tolist()
-        self.names = NameIndex(
-            [(known[id_].name, known[id_]) for id_ in nearest_first]
-            + [(duplicate.name, known[into]) for duplicate, into in self.merged.items()]
-        )
+        self.nearest_first = np.argsort(self.distances, kind="stable")
+        """The rows of `places`, in the order that breaks ties."""
+        names = [(known[id_].name, id_) for id_ in self.places.ids[self.nearest_first].tolist()]
+        self.names = NameIndex(self.places, names + [(old.name, into) for old, into in self.merged.items()])
 
     def place(self, place_id: int) -> Place:
         if (place_id := self.redirect(place_id)) not in self.places:

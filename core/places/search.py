@@ -1,18 +1,23 @@
 """Finding a place from the name that someone typed."""
 
 import re
+import sys
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from typing import TypeVar
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
+from core.places.catalog import Catalog
 from core.places.place import Place
 from core.places.spelling import fold
+
+T = TypeVar("T")
 
 MAX_FOUND = 25
 _NUMBERS = dict(
@@ -46,19 +51,13 @@ def _key(name: str) -> str:
 
 
 class NameIndex:
-    """Built from (name, place) pairs, so that a place can go by several names."""
-
-    def __init__(self, names: Iterable[tuple[str, Place]]) -> None:
-        self._places: dict[str, dict[int, Place]] = defaultdict(dict)
-        for name, place in names:
-            self._places[_key(name)][place.id] = place
-        self._keys = sorted(self._places)
-        self._by_word: dict[str, list[str]] = defaultdict(list)
-        self._unspaced: dict[str, list[str]] = defaultdict(list)
-        for key in self._keys:
-            self._unspaced[key.replace(" ", "")].append(key)
-            for word in set(key.split()):
-                self._by_word[word].append(key)
+    def __init__(self, places: Catalog, names: Iterable[tuple[str, int]]) -> None:
+        """`names` pairs a name with a place's id, so that a place can go by several."""
+        self._places = places
+        self._ids = _grouped((_key(name), id_) for name, id_ in names)
+        self._keys = sorted(self._ids)
+        self._unspaced = _grouped((key.replace(" ", ""), key) for key in self._keys)
+        self._by_word = _grouped((word, key) for key in self._keys for word in key.split())
         self._words = sorted(self._by_word)
 
     def find(self, typed: str) -> Match:
@@ -122,11 +121,19 @@ class NameIndex:
         return [word if self._words_from(word) else nearest(word) for word in words]
 
     def _match(self, fit: Fit, keys: Iterable[str]) -> Match:
-        places = {id_: place for key in keys for id_, place in self._places[key].items()}
+        places = {id_: self._places[id_] for key in keys for id_ in self._ids[key]}
         # A closed branch should not make anyone choose between it and the one that is open.
         if fit >= Fit.TYPO and not all(place.closed for place in places.values()):
             places = {id_: place for id_, place in places.items() if not place.closed}
         return Match(fit, tuple(places.values())) if places else Match()
+
+
+def _grouped(pairs: Iterable[tuple[str, T]]) -> dict[str, tuple[T, ...]]:
+    """Each server has an index, so this shares its strings, and makes tuples, which the collector skips."""
+    groups = defaultdict(list)
+    for key, value in pairs:
+        groups[sys.intern(key)].append(value)
+    return {key: tuple(values) for key, values in groups.items()}
 
 
 def _begins(words: list[str], text: str) -> bool:

@@ -6,8 +6,9 @@ from core.places.search import MAX_FOUND, Fit, NameIndex
 from tests import village
 
 
-def index(*names):
-    return NameIndex((place.name, place) for place in village.catalog([{"name": name} for name in names]))
+def index(*names, closed=()):
+    places = village.catalog([{"name": name, "closed": n in closed} for n, name in enumerate(names, 1)])
+    return NameIndex(places, ((place.name, place.id) for place in places))
 
 
 NAMES = index(
@@ -42,8 +43,7 @@ def test_a_match_knows_how_sure_it_is(typed, fit, name):
 
 
 def test_a_closed_branch_does_not_compete_with_an_open_one():
-    places = village.catalog([{"name": "Pronto", "closed": True}, {"name": "Pronto"}])
-    assert NameIndex((place.name, place) for place in places).find("pronto").only(Fit.EXACT).id == 2
+    assert index("Pronto", "Pronto", closed=[1]).find("pronto").only(Fit.EXACT).id == 2
 
 
 @given(
