@@ -25,7 +25,7 @@ FRIENDSHIPS, CITIES, FACTORS, EPOCHS = 1_000_000, 10, 100, 20
 
 
 def invent() -> tuple[list[tuple[str, str, float]], list[tuple[str, str]]]:
-    """Ratings and friendships with long tails, in cities, so that friends meet at places as they do on Yelp."""
+    """Ratings and friendships with long tails, within cities, so that friends often rate the same place."""
     rng = np.random.default_rng(0)
 
     def draw(weights: np.ndarray, cities: np.ndarray) -> np.ndarray:

@@ -18,8 +18,8 @@ POOL = 200  # candidates for each diner
 
 # The learned order gives up some log odds of a visit for each star that a forecast falls short of good.
 # It gives up more as the diner's ratings make the forecast surer, and halfway there at `_HALF_SURE` of them.
-_GOOD = 0.4  # stars above the mean
-_LEAST_FUSS, _MOST_FUSS, _HALF_SURE = 0.8, 8.0, 25
+_GOOD = 0.7  # stars above the mean
+_LEAST_FUSS, _MOST_FUSS, _HALF_SURE = 0.6, 5.5, 25
 _STATED = 2.0  # log odds for each star that a stated liking adds
 
 _CELLS = 1 << 20  # diners × places scored at once
@@ -98,11 +98,9 @@ class ByStars(Scorer):
     forecaster: Forecaster
 
     def columns(self, reading: Reading, pairs: Pairs) -> Columns:
-        return (
-            describe(self.taste, reading, pairs)
-            if self.forecaster.network
-            else self.taste.parts(reading, pairs)
-        )
+        if self.forecaster.network:
+            return describe(self.taste, reading, pairs)
+        return self.taste.parts(reading, pairs)
 
     def score(self, features: Floats) -> Floats:
         return self.forecaster(self.taste.side.mean, features)[0]

@@ -34,7 +34,7 @@ class Visits:
         """Weighted so that having a rarely visited trait in common counts for more."""
 
     def rough(self, party: Party) -> Floats:
-        """Diners × places: the log odds of a liked visit, by weights fitted on held-out Yelp ratings."""
+        """Diners × places: about the log odds of a liked visit. It only has to find candidates."""
         traits, side, width = self._traits, self._side, len(self._traits)
         shares, friends = party.own.stars.shares(), _friends_places(party, width)
         history = shares.matrix(width)

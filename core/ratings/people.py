@@ -12,7 +12,7 @@ from core.places.catalog import Catalog
 from core.ratings.arrays import Floats, Ints, Mask, Sparse, ints
 from core.ratings.traits import Kind, Traits
 
-VOICE = ("tone", "discernment", "warmth", "length", "written")
+VOICE = ("tone", "promise", "warmth", "length", "written")
 """What a diner's reviews say beyond their stars. All are zero for someone who has written none."""
 
 

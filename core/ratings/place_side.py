@@ -10,11 +10,10 @@ from core.ratings.arrays import Floats, Ints, Sparse, floats, ints
 USUAL_STARS = 3.6
 FACTORS, HABITS, TOPICS = 8, 64, 32
 
-RECEPTION = (
-    *("fives", "lows", "ones", "discord", "trusted", "raters' generosity", "raters' activity"),
-    *("tone", "promise", "warmth", "steady tone", "steady promise", "steady warmth", "length"),
-)
-"""How a place was received, beyond its mean: first by the stars, then by the text. Zero is usual."""
+STAR_RECEPTION = ("fives", "lows", "ones", "discord", "trusted", "raters' generosity", "raters' activity")
+TEXT_RECEPTION = ("tone", "promise", "warmth", "steady tone", "steady promise", "steady warmth", "length")
+RECEPTION = (*STAR_RECEPTION, *TEXT_RECEPTION)
+"""How a place was received, beyond its mean. Zero is usual."""
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ PARTS = ("quality.place", "friends.opinion", "cuisine.stated", *(f"{about}.taste
 STATED_LIKING = 0.5  # stars for a cuisine that the diner says they like; it halves after 4 ratings of it
 _STATED_WORTH = 4
 _COARSE = 8  # columns of habits and of topics that tastes are fitted on
-_COMPANION = 10  # how much more a friend counts who has been to all the same places
+_COMPANION = 10  # how many times more a friend counts for having been to all the same places
 
 
 @dataclass(frozen=True)
@@ -99,13 +99,10 @@ class Taste:
         traits, cuisines = self.traits, party.cuisines
         if not len(cuisines.columns):
             return np.zeros(len(pairs.places), np.float32)
-        served = traits.cuisines.ones()
-        at = cuisines.pairs
-        tried = kernels.product(party.own.stars.ones(), served, len(traits.columns), at)
+        served, serving = traits.cuisines.ones(), traits.places_by_cuisine.ones()
+        tried = kernels.product(party.own.stars.ones(), served, len(traits.columns), cuisines.pairs)
         belief = cuisines.holding(_STATED_WORTH / (_STATED_WORTH + tried))
-        return STATED_LIKING * np.minimum(
-            kernels.product(belief, traits.places_by_cuisine.ones(), len(traits), pairs), 1
-        )
+        return STATED_LIKING * np.minimum(kernels.product(belief, serving, len(traits), pairs), 1)
 
     def _vectors(self) -> tuple[Sparse, Ints]:
         """What tastes are fitted on, scaled so that one penalty suits all, and each column's group."""

@@ -14,47 +14,44 @@ from core.ratings.forecaster import Forecaster, table
 from core.ratings.network import Network
 from core.training.folds import Fold
 from core.training.networks import Course, fit_network
-from core.training.stars import VALIDATION, clearly_less
+from core.training.stars import clearly_less
 
 FEWEST_LISTS = 200
-MOST_DINERS = 48_000  # looked at, over all the folds
+MOST_DINERS, MOST_LISTS = 48_000, 24_000  # looked at, and kept, over all the folds
 SHOWN = 48  # candidates in an example: the liked ones, and others drawn at random
 COURSE = Course(outputs=1, hidden=128, epochs=8, batch=32, decay=0.5)
+
+_VALIDATION = 8  # one list in this many
 
 
 def fit_ranker(folds: Sequence[Fold], forecaster: Forecaster, rng: np.random.Generator) -> Network | None:
     """None unless it clearly beats the untrained order on lists that it has not seen."""
-    examples = [
-        found for fold in folds for found in _examples(fold, forecaster, MOST_DINERS // len(folds), rng)
-    ]
+    examples = [found for fold in folds for found in _examples(fold, forecaster, len(folds), rng)]
     if sum(len(liked) for _, liked, _ in examples) < FEWEST_LISTS:
         return None
     features, liked, untrained = map(np.concatenate, zip(*examples, strict=True))
     del examples
-    held = rng.permutation(len(liked)) % (2 * VALIDATION) == 0
-    network = _fit(features[~held], liked[~held], rng)
-    learned = network(features[held])[..., 0]
-    return (
-        network
-        if clearly_less(-_gains(learned, liked[held]), -_gains(untrained[held], liked[held]))
-        else None
-    )
+    held = len(liked) // _VALIDATION
+    network = _fit(features[held:], liked[held:], rng)
+    learned = _gains(network(features[:held])[..., 0], liked[:held])
+    return network if clearly_less(-learned, -_gains(untrained[:held], liked[:held])) else None
 
 
 def _examples(
-    fold: Fold, forecaster: Forecaster, most: int, rng: np.random.Generator
+    fold: Fold, forecaster: Forecaster, n_folds: int, rng: np.random.Generator
 ) -> Iterator[tuple[Floats, Mask, Floats]]:
     """Lists × candidates × features, which candidates were liked, and the untrained order's scores."""
     taste, width = fold.taste(), len(fold.rest.traits)
     scorer, untrained = ByVisits(taste, forecaster, Visits(taste.traits, taste.side), None), ByTaste(taste)
     everywhere, shown = np.arange(width, dtype=np.int32), min(SHOWN, width // 2)
     fans = ints(np.flatnonzero(fold.held.sums(fold.held.values >= LIKED)))
-    for party, held in fold.parties(np.sort(rng.permutation(fans)[:most]), party_size(width)):
+    room = MOST_LISTS // n_folds
+    for party, held in fold.parties(rng.permutation(fans)[: MOST_DINERS // n_folds], party_size(width)):
         reading = taste.read(party)
         pools, sizes = scorer.candidates(reading, everywhere, POOL)
         liked = np.take_along_axis(held.matrix(width).toarray() >= LIKED, pools, 1)
         rated = np.arange(pools.shape[1]) >= sizes[:, None]
-        useful = np.flatnonzero(liked.any(axis=1) & (sizes >= shown))
+        useful = np.flatnonzero(liked.any(axis=1) & (sizes >= shown))[:room]
         if shown > 1 and len(useful):
             drawn = useful[:, None], np.argsort(rng.random(pools.shape) - liked + rated)[useful, :shown]
             pairs = Pairs(ints(useful.repeat(shown)), pools[drawn].ravel())
@@ -63,6 +60,9 @@ def _examples(
                 liked[drawn],
                 untrained.score(table(untrained.columns(reading, pairs))).reshape(-1, shown),
             )
+        room -= len(useful)
+        if not room:
+            break
 
 
 def _fit(features: Floats, liked: Mask, rng: np.random.Generator) -> Network:

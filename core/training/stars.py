@@ -19,13 +19,14 @@ from core.training.networks import Course, fit_network
 
 FEWEST_FOR_NETWORK = 2_000  # ratings
 COURSE = Course(outputs=2, hidden=128, epochs=10, batch=256, decay=0.5)
-VALIDATION = 5  # one example in this many
 
+_VALIDATION = 5  # one example in this many
 _TUNING_DINERS = 6_000
 _STRIDE = 2.5  # what a prior is multiplied or divided by in one move
 _FAINTEST, _STRONGEST = 0.004, 3.0
 _MOST_ROUNDS = 5
 _PERSONAL = ("taste", "friends")  # given up last, since a few ratings can hardly show them
+_NEARLY_BIASES = replace(BIASES, taste=_FAINTEST, friends=_FAINTEST)
 _PARTY = 2_000  # diners described at once
 
 
@@ -47,7 +48,7 @@ def fit_stars(folds: Sequence[Fold], rng: np.random.Generator) -> StarsFit:
     forecaster, judged, stars = _fit_chance(linear, truth), np.ones(len(truth), np.bool_), linear
 
     if len(truth) >= FEWEST_FOR_NETWORK:
-        held = rng.permutation(len(truth)) % VALIDATION == 0
+        held = rng.permutation(len(truth)) % _VALIDATION == 0
         trial = _with_network(forecaster, means[~held], features[~held], truth[~held], rng)
         tried, _ = trial(means[held], features[held])
         if clearly_less(_errors(tried, truth[held]), _errors(linear[held], truth[held])):
@@ -88,13 +89,17 @@ def _choose_priors(folds: Sequence[Fold]) -> Priors:
             best = next(gains, best)
         if best == before:
             break
-    for movable in ([name for name in names if name not in _PERSONAL], names):
-        while errors(best).mean() > errors(BIASES).mean():
-            move = min(_moves(best, movable), key=lambda move: errors(move).mean())
-            if errors(move).mean() >= errors(best).mean():
+
+    def catch_up(priors: Priors, movable: Sequence[str]) -> Priors:
+        while errors(priors).mean() > errors(BIASES).mean():
+            move = min(_moves(priors, movable), key=lambda move: errors(move).mean())
+            if errors(move).mean() >= errors(priors).mean():
                 break
-            best = move
-    return best
+            priors = move
+        return priors
+
+    best = catch_up(catch_up(best, [name for name in names if name not in _PERSONAL]), names)
+    return best if errors(best).mean() <= errors(BIASES).mean() else catch_up(_NEARLY_BIASES, names)
 
 
 def _moves(priors: Priors, names: Sequence[str]) -> Iterator[Priors]:

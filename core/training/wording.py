@@ -1,17 +1,17 @@
 """What the text of reviews says about places and about their writers, beyond the stars that came with it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
+from numpy.typing import NDArray
 
 from core.ratings.arrays import Floats, Ints, Sparse, floats
-from core.ratings.place_side import TOPICS
+from core.ratings.place_side import TEXT_RECEPTION, TOPICS
 from core.training.algebra import main_directions, ridge
 
 MOST_FITTED = 300_000  # reviews from which the terms' weights are learned
-_PENALTIES = floats([8, 25, 10])
+_PENALTIES = floats([8, 25, 10])  # for tone, promise and warmth
 
 
 @dataclass(frozen=True)
@@ -24,14 +24,10 @@ class Reviews:
     @classmethod
     def of(cls, counts: sp.csr_array, places: Ints) -> "Reviews":
         """`counts` is reviews × terms, and `places` says what each review is of."""
-        rarity = floats(
-            np.sqrt(
-                np.log((counts.shape[0] + 1) / (np.bincount(counts.indices, minlength=counts.shape[1]) + 1))
-            )
-        )
-        words = sp.csr_array(
-            ((1 + np.log(counts.data)) * rarity[counts.indices], counts.indices, counts.indptr), counts.shape
-        )
+        uses = np.bincount(counts.indices, minlength=counts.shape[1])
+        rarity = floats(np.sqrt(np.log((counts.shape[0] + 1) / (uses + 1))))
+        weighted = (1 + np.log(counts.data)) * rarity[counts.indices]
+        words = sp.csr_array((weighted, counts.indices, counts.indptr), counts.shape)
         words.data /= np.repeat(np.sqrt(words.power(2).sum(axis=1) + 20), np.diff(words.indptr))
         sample = _sample(np.flatnonzero(np.diff(words.indptr)))
         by_place = _averager(places[sample], places.max() + 1, 5) @ words[sample]
@@ -41,7 +37,6 @@ class Reviews:
 @dataclass(frozen=True)
 class Wording:
     places: dict[str, Floats]
-    """The columns of `RECEPTION` that come from text."""
     topics: Floats
     voices: Floats
 
@@ -71,17 +66,11 @@ def read_wording(reviews: Reviews, rows: Ints, stars: Sparse, generosity: Floats
     signs -= (_averager(level, level.max() + 1, 0) @ signs)[level]  # what is usual for those stars is no news
 
     hasty, steady = (_averager(places, n_places, doubt) @ signs for doubt in (1, 6))
-    names = ("tone", "promise", "warmth", "steady tone", "steady promise", "steady warmth", "length")
     topics = _averager(places, n_places, 2) @ (read[:, 3:] - read[:, 3:].mean(axis=0))
-    return Wording(
-        dict(zip(names, [*hasty.T[:3], *steady.T], strict=True)),
-        floats(topics / max(np.sqrt(np.mean(np.sum(topics**2, axis=1)[places])), 1e-9)),
-        floats(
-            np.column_stack(
-                [_averager(diners, stars.height, 2) @ signs, written.lengths / (stars.lengths + 2)]
-            )
-        ),
-    )
+    topics /= max(np.sqrt(np.mean(np.sum(topics**2, axis=1)[places])), 1e-9)
+    voices = [_averager(diners, stars.height, 2) @ signs, written.lengths / (stars.lengths + 2)]
+    reception = dict(zip(TEXT_RECEPTION, [*hasty.T[:3], *steady.T], strict=True))
+    return Wording(reception, floats(topics), floats(np.column_stack(voices)))
 
 
 def _among_others(
@@ -102,5 +91,5 @@ def _averager(groups: Ints, n_groups: int, doubt: float) -> sp.csr_array:
     return sp.csr_array((shares, (groups, np.arange(len(groups)))), shape=(n_groups, len(groups)))
 
 
-def _sample(rows: Any) -> Any:
+def _sample(rows: NDArray[np.intp]) -> NDArray[np.intp]:
     return rows[:: -(-len(rows) // MOST_FITTED)]
