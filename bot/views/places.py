@@ -34,12 +34,12 @@ def cuisines(place: Place) -> str:
 def hours(scene: Scene, place: Place, at: datetime) -> str:
     if place.closed:
         return "**Closed for good**"
-    state = scene.opening(place.hours, at)
+    state = scene.opening(place, at)
     if state is None:
         return "Hours unknown"
     if state.until is None:
         return "Always open" if state.open else "Closed all week"
-    same_day = state.until.date() == at.astimezone(scene.zone).date()
+    same_day = state.until.date() == at.astimezone(state.until.tzinfo).date()
     soon = same_day or (state.open and (state.until - at).days == 0)
     until = f"{state.until:%H:%M}" if soon else f"{state.until:%a %H:%M}"
     return f"Open until {until}" if state.open else f"Closed until {until}"

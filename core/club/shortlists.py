@@ -39,9 +39,10 @@ async def restock(table: Table, pick: Pick, size: int) -> Pick:
     diners, weights = list((await table.diners(pick.going)).values()), await _weights(table, pick)
 
     def draw(pick: Pick) -> Pick:
+        home = table.scene.home_of(place for diner in diners for place in diner.ratings)
         fitting = {id_ for tier in tiers(table.scene, firm) for id_ in tier.tolist()}
         pick = pick.striking({option.place for option in pick.options} - fitting)
-        for rung, limits in enumerate(_ladder(firm, near, recent)):
+        for rung, limits in enumerate(_ladder(replace(firm, area=home), near, recent)):
             wanted, before = min(FEWEST, size) if rung else size, len(pick.options)
             if len(pick.live) >= wanted:
                 break

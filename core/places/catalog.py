@@ -74,13 +74,6 @@ class Catalog:
                 ids[cuisine].append(place.id)
         return dict(sorted(ids.items(), key=lambda entry: -len(entry[1])))
 
-    @cached_property
-    def schedules(self) -> tuple[list[str | None], NDArray[np.intp]]:
-        """The distinct opening hours, and the position of each place's among them."""
-        positions: dict[str | None, int] = {}
-        column = np.array([positions.setdefault(place.hours, len(positions)) for place in self], np.intp)
-        return list(positions), column
-
     def serving(self, diet: Diet) -> NDArray[np.float32]:
         """1 where a place serves this diet, 0 where it does not, and NaN where that is unknown."""
         if diet not in self._serving:

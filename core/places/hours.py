@@ -20,6 +20,7 @@ class Opening:
     until: datetime | None  # None if that lasts over a week
 
 
+@lru_cache(maxsize=10_000)
 def time_zone(at: Point | None) -> tzinfo:
     if at is None:
         return UTC
@@ -27,14 +28,15 @@ def time_zone(at: Point | None) -> tzinfo:
     return start.tzinfo or UTC
 
 
-def opening(hours: str | None, local: datetime, near: Point | None) -> Opening | None:
+def opening(hours: str | None, near: Point | None, at: datetime) -> Opening | None:
     """None where the hours are missing, unreadable, or depend on a comment such as "by appointment".
 
-    `near` tells which country's holidays apply.
+    `near` tells the time zone, and which country's holidays apply.
     """
     schedule = _parse(hours, near) if hours else None
     if schedule is None:
         return None
+    local = at.astimezone(time_zone(near))
     start = local.replace(tzinfo=None)
     horizon = start + timedelta(days=8)
     _, end, state, comment = next(schedule.intervals(start, horizon))

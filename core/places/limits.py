@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
+from core.places.area import Area
 from core.places.catalog import PlaceIds
 from core.places.cuisines import kinds_of
 from core.places.place import Diet
@@ -18,6 +19,7 @@ class Limits:
     price: int | None = None  # at most
     cuisine: str | None = None
     within_km: float | None = None
+    area: Area | None = None
     open_at: datetime | None = None
     stay: timedelta = timedelta(0)  # how long it must stay open after `open_at`
     excluded: frozenset[int] = frozenset()
@@ -46,6 +48,8 @@ def tiers(scene: Scene, limits: Limits) -> list[PlaceIds]:
         require(np.where(places.prices == 0, np.nan, places.prices <= limits.price))
     if limits.within_km:
         require(np.where(np.isnan(scene.distances), np.nan, scene.distances <= limits.within_km))
+    if limits.area:
+        require(np.where(np.isnan(places.latitudes), np.nan, limits.area.holds(*places.coordinates)))
     if limits.open_at:
         require(_open(scene, allowed, limits.open_at, limits.stay))
     rows = scene.nearest_first[allowed[scene.nearest_first]]
@@ -53,9 +57,9 @@ def tiers(scene: Scene, limits: Limits) -> list[PlaceIds]:
 
 
 def _open(scene: Scene, wanted: NDArray[np.bool_], at: datetime, stay: timedelta) -> NDArray[np.float64]:
-    schedules, schedule_of = scene.places.schedules
-    verdicts = np.full(len(schedules), np.nan)
-    for index in np.unique(schedule_of[wanted]).tolist():
-        if state := scene.opening(schedules[index], at):
+    examples, timetable_of = scene.timetables
+    verdicts = np.full(len(examples), np.nan)
+    for index in np.unique(timetable_of[wanted]).tolist():
+        if state := scene.opening(examples[index], at):
             verdicts[index] = state.open and (state.until is None or state.until >= at + stay)
-    return verdicts[schedule_of]
+    return verdicts[timetable_of]

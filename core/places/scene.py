@@ -1,11 +1,13 @@
 """The places of one server: those in its area, with its additions, corrections and merges."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.diner import Diner, Ratings
 from core.errors import DinecastError
@@ -71,9 +73,31 @@ class Scene:
         km = self.distances[self.places.rows(np.array([place.id]))[0]]
         return None if np.isnan(km) else float(km)
 
-    def opening(self, hours: str | None, at: datetime) -> Opening | None:
-        """Unknown where the places span many towns, since they may span time zones too."""
-        return opening(hours, at.astimezone(self.zone), self.centre) if self.compact else None
+    def opening(self, place: Place, at: datetime) -> Opening | None:
+        return opening(*self._timetable(place), at)
+
+    @cached_property
+    def timetables(self) -> tuple[list[Place], NDArray[np.intp]]:
+        """One place for each distinct timetable, and for every place the position of its own among them."""
+        examples = {self._timetable(place): place for place in self.places}
+        positions = {timetable: position for position, timetable in enumerate(examples)}
+        return list(examples.values()), np.array(
+            [positions[self._timetable(p)] for p in self.places], np.intp
+        )
+
+    def _timetable(self, place: Place) -> tuple[str | None, Point | None]:
+        """Its hours, and a point whose clocks and holidays they follow."""
+        if self.compact or place.latitude is None or place.longitude is None:
+            return place.hours, self.centre
+        return place.hours, (round(place.latitude, 1), round(place.longitude, 1))
+
+    def home_of(self, rated: Iterable[int]) -> Area | None:
+        """Where the places span many towns: the one that people with these ratings eat in."""
+        if self.compact:
+            return None
+        middle, _ = _middle(Catalog(self.places[id_] for id_ in set(rated) if id_ in self.places))
+        point = middle or self.centre
+        return Area("home", *point, ONE_AREA_KM) if point else None
 
     def redirect(self, place_id: int) -> int:
         return self._redirects.get(place_id, place_id)

@@ -1,6 +1,8 @@
 import pytest
 
 from core.store import picks
+from tests import village
+from tests.party import party_on
 
 STEAK = {"Iron Skillet", "Ember Grill"}
 
@@ -128,15 +130,17 @@ async def test_after_the_meal_one_message_asks_those_who_went(one_party):
     assert [[got for _, got in own] for own in outings.values()] == [[4], []]
 
 
-async def test_whoever_lost_out_last_time_gets_their_way(one_party):
-    party = one_party
-    await party.befriend("ana", "ben")
-    await party("ana: /rate Iron Skillet 5", "ana: /rate Golden Lotus 3", "ana: /rate Pho 88 2")
-    await party("ben: /rate Iron Skillet 3", "ben: /rate Golden Lotus 4.5", "ben: /rate Pho 88 2")
-    assert (await party("ana: !pick @ben tonight")).numbered[0] == "Iron Skillet"
-    await party("wait 6h")
-    await party.sim.restart(down_for=30 * 86400)
-    assert (await party("ana: !pick @ben 19:00")).numbered[0] == "Golden Lotus"
+@pytest.mark.parametrize(("winner", "loser", "cuisine"), [("ana", "ben", "Thai"), ("ben", "ana", "Steak")])
+async def test_whoever_lost_out_last_time_gets_their_way(settings, winner, loser, cuisine):
+    names = ["Steak 10", "Steak 20", "Thai 10", "Thai 20", "Cafe 10"]
+    await village.install(settings, [village.entry(name, name[:-3].lower()) for name in names])
+    async with party_on(settings) as party:
+        await party(
+            "ana: /rate Steak 10 5", "ana: /rate Thai 10 3", "ben: /rate Steak 10 3", "ben: /rate Thai 10 5"
+        )
+        await party("ana: !pick @ben tonight cafe", "ben: [Join]", "wait 6h")
+        await party(f"{winner}: [5 ★]", f"{loser}: [3 ★]")
+        assert (await party("ana: !pick @ben tomorrow", "ben: [Join]")).numbered[0].startswith(cuisine)
 
 
 async def test_a_deleted_card_is_posted_again(one_party):
@@ -159,6 +163,15 @@ async def test_an_announcement_that_discord_fails_is_sent_later_and_once(one_par
     one_party.sim.env.inject_error("POST", "/channels/*/messages", status=503, times=2)
     await one_party("wait 2h")
     assert len(announcements(one_party, "It's")) == 1
+
+
+async def test_with_many_cities_and_no_setup_a_pick_keeps_to_the_groups_own(settings):
+    cities = {"Near": 0, "Far": 500}
+    entries = [village.entry(f"{city} {n}0", "thai", km=km) for city, km in cities.items() for n in range(4)]
+    await village.install(settings, entries)
+    async with party_on(settings) as party:
+        card = await party("ana: !rate Far 10 3", "ana: !pick @ana tonight")
+        assert sorted(card.numbered) == ["Far 00", "Far 10", "Far 20", "Far 30"]
 
 
 async def test_bad_picks_are_explained(party):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.places.limits import Limits, tiers
-from core.places.place import Correction, Diet
+from core.places.place import Correction, Diet, Place
 from core.places.scene import Scene
 from tests import village
 
@@ -25,12 +25,14 @@ FRIDAY_NIGHT = datetime(2027, 3, 5, 23, 30, tzinfo=UTC)  # half past midnight th
     ],
 )
 def test_hours_are_read_in_local_time_and_doubt_is_unknown(hours, is_open):
-    state = SCENE.opening(hours, FRIDAY_NIGHT)
+    state = SCENE.opening(Place(id=1, name="A", hours=hours), FRIDAY_NIGHT)
     assert (state and state.open) == is_open
 
 
 def test_public_holidays_are_those_of_the_country():
-    assert not SCENE.opening("10:00-22:00; PH off", datetime(2027, 12, 25, 12, tzinfo=UTC)).open
+    assert not SCENE.opening(
+        Place(id=1, name="A", hours="10:00-22:00; PH off"), datetime(2027, 12, 25, 12, tzinfo=UTC)
+    ).open
 
 
 def test_a_place_about_to_close_does_not_suit_a_meal():
@@ -39,8 +41,10 @@ def test_a_place_about_to_close_does_not_suit_a_meal():
     assert not tiers(SCENE, Limits(cuisine="steak", open_at=late, stay=timedelta(minutes=45)))
 
 
-def test_places_in_many_cities_have_no_centre_to_measure_from():
-    scene = Scene(village.catalog([village.entry("A", "thai", km=km) for km in (0, 1, 900, 901)]))
+def test_places_in_many_cities_have_no_centre_to_measure_from_and_keep_their_own_clocks():
+    phoenix = village.entry("B", "thai") | {"latitude": 33.45, "longitude": -112.07}
+    scene = Scene(village.catalog([village.entry("A", "thai"), phoenix]))
+    assert [tier.tolist() for tier in tiers(scene, Limits(open_at=FRIDAY_NIGHT))] == [[2]]
     assert not scene.compact and scene.distance_km(scene.place(1)) is None
 
 
