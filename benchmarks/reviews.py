@@ -126,9 +126,7 @@ def main() -> None:
     # The share of distinct bigrams falls as a sample grows, so real reviews are cut to the length of ours.
     real = [fold(text).split()[: len(words)] for text, words in zip(pairs["text"], ours, strict=True)]
     variety, real_variety = distinct_bigrams(ours), distinct_bigrams(real)
-    print(
-        f"Distinct bigrams: {variety:.3f}, real reviews {real_variety:.3f}, ratio {variety / real_variety:.2f}"
-    )
+    print(f"Distinct bigrams: {variety:.3f}, real reviews {real_variety:.3f}, {variety / real_variety:.2f}x")
     print(f"Words: median {np.median([len(words) for words in ours]):.0f}")
     print(f"Seconds: median {np.median(seconds):.2f}, 95th percentile {np.percentile(seconds, 95):.2f}")
     if options.save:

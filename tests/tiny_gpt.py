@@ -7,14 +7,14 @@ import numpy as np
 from tokenizers import ByteLevelBPETokenizer
 
 from core.reviews.edition import Edition, starter_digest
-from core.reviews.engine import TOKENIZER, Engine
+from core.reviews.engine import BOUNDARY, TOKENIZER, Engine
 from core.reviews.examples import read_examples
 from core.reviews.graph import write_graph
+from core.reviews.phrases import Phrases
 from core.reviews.quotes import Quotes
 from core.reviews.tone import ToneProbe
 
 VOCABULARY, WIDTH, HEADS = 1200, 64, 2
-BOUNDARY = "<|endoftext|>"
 
 
 def install_tiny_writer(settings):
@@ -28,7 +28,9 @@ def install_tiny_writer(settings):
         if not _probes:
             _probes.append(ToneProbe.fit(Engine(folder)))
         _probes[0].save(folder)
-        Quotes.of(example.text for example in read_examples()).save(folder)
+        texts = [f" {example.text}" for example in read_examples()]
+        Quotes.of(texts[:10]).save(folder)
+        Phrases.of(_tokenizer().encode(text).ids for text in texts).save(folder)
         Edition(folder, settings.base_model, 0, starter_digest()).save()
 
 

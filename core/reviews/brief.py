@@ -13,10 +13,11 @@ from core.text.typical import ANYWHERE
 from core.text.words import stems
 
 SHORTEST, LONGEST = 25, 75  # words that a review is asked for
+ANY_FOOD = "food"  # stands for the dish where none is known
 
 _VERDICTS = {1: "terrible", 2: "disappointing", 3: "just okay", 4: "good", 5: "outstanding"}
 _TURN = re.compile(r"\b(?:but|however|unfortunately|though)\b", re.IGNORECASE)
-_EVERYWHERE = ("service", "service", "prices", "atmosphere", "portions")  # true of any restaurant
+_EVERYWHERE = ("service", "prices", "atmosphere", "portions")  # true of any restaurant
 _FAULTS = frozenset({"wait", "noise"})
 
 
@@ -64,7 +65,7 @@ def plan(
 ) -> Brief:
     """Choose what this diner would order here and remark on. Another draw gives another take."""
     words = round(min(max(habits.words * 0.6, SHORTEST), LONGEST) * rng.uniform(0.8, 1.15))
-    dishes = [dish.name for dish in known_dishes(menu) if dish.suits(diets)] or ["food"]
+    dishes = [dish.name for dish in known_dishes(menu) if dish.suits(diets)] or [ANY_FOOD]
     good, bad = stars >= 3, stars <= 3
     opinions = menu.praised if stars > 3 else menu.criticised
 
@@ -72,7 +73,7 @@ def plan(
     first = chosen[0] if chosen else _draw(dishes, menu.praised if good else menu.criticised, rng)
     # "Tacos" beside "fish tacos" would be the same meal twice.
     others = [dish for dish in dishes if stems(dish)[-1] != stems(first)[-1]]
-    second = [_draw(others, opinions, rng)] if others and words >= 32 and rng.random() < 0.5 else []
+    second = [_draw(others, opinions, rng)] if others and words >= 32 and rng.random() < 0.7 else []
     aspects = [
         aspect
         for aspect in (*habits.aspects, *opinions, *([] if habits.aspects else _EVERYWHERE))

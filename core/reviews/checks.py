@@ -19,6 +19,7 @@ from core.text.foods import dishes_in, food_stems
 from core.text.words import stem
 
 LONGEST_OPENING = 200  # characters
+UNNAMED = "This place"
 _LONGEST_NAME = 60
 
 
@@ -61,14 +62,14 @@ def offence_in(text: str) -> Fault | None:
     """The faults that do not depend on the place or the diner."""
     if _LINK.search(text):
         return Fault.LINK
-    if _SYMBOL.search(text):
-        return Fault.SYMBOL
     words = _spelled(f"{text} {text.translate(_AS_LETTERS)}").split()
     if not _obscenities().isdisjoint(words):
         return Fault.SLUR
     if says(text, "illness", "hygiene"):
         return Fault.ILLNESS
-    return Fault.CRIME if says(text, "crime") else None
+    if says(text, "crime"):
+        return Fault.CRIME
+    return Fault.SYMBOL if _SYMBOL.search(text) else None
 
 
 def presentable(place: Place) -> Place:
@@ -77,7 +78,7 @@ def presentable(place: Place) -> Place:
     def fits(label: str) -> bool:
         return len(label) <= _LONGEST_NAME and bool(fold(label)) and not offence_in(label)
 
-    name = place.name if fits(place.name) else "This place"
+    name = place.name if fits(place.name) else UNNAMED
     return replace(place, name=name, cuisines=tuple(filter(fits, place.cuisines)))
 
 

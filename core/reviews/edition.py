@@ -4,6 +4,7 @@ edition.json      the format, and where the weights came from
 model.onnx        the int8 graph, with its weights in model.data
 tokenizer.json
 tone.npy          the probe that reads a sentence's tone
+phrases.npy       the training reviews' short runs of tokens
 quotes.npy        hashes of the training reviews' 12-word runs
 tuned/            after `dinecast tune`: the adapter or the whole model, as transformers saves it
 """

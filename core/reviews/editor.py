@@ -8,6 +8,7 @@ from core.places.place import Place
 from core.places.spelling import fold
 from core.reviews.brief import Brief, is_ingredient
 from core.reviews.checks import Rules, listed, says
+from core.reviews.leads import runs_on
 from core.reviews.tone import PRAISE
 from core.text.aspects import aspects_in
 from core.text.foods import Content, dish_named, dishes_in
@@ -26,11 +27,17 @@ class Sentence:
     text: str
     """With the space before it. After a member's unfinished opening, only the rest of that sentence."""
     tone: float
-    fluency: float
+    fluency: float = 0
     """The mean log-probability of its tokens."""
+    familiarity: float = 0
+    """Their mean, by `Phrases`."""
+    wear: float = 0
+    """Their mean, by `RecentPairs`."""
 
 
 class Editor:
+    """Holds one review as it grows."""
+
     def __init__(self, place: Place, brief: Brief, menu: Sequence[str], rules: Rules, opening: str) -> None:
         self._brief = brief
         self._rules = rules
@@ -48,8 +55,18 @@ class Editor:
         return (self._opening + "".join(sentence.text for sentence in self.kept)).strip()
 
     @property
+    def continues(self) -> bool:
+        """Whether the member left a sentence for GPT-2 to finish."""
+        return not self.kept and bool(self._opening) and not self._opening.endswith((".", "!", "?"))
+
+    @property
     def names_a_dish(self) -> bool:
         return not self._topics(self.text).isdisjoint(self._brief.dishes)
+
+    @property
+    def unnamed_dishes(self) -> list[str]:
+        named = self._topics(self.text)
+        return [dish for dish in self._brief.dishes if dish not in named]
 
     @property
     def has_said_enough(self) -> bool:
@@ -58,41 +75,61 @@ class Editor:
         wanted = {1, -1} if self._brief.stars == 3 else {_side(self._aim)}
         return self.names_a_dish and wanted <= sides
 
-    def worth(self, sentence: Sentence) -> float | None:
-        """None if it cannot be the next sentence. Otherwise the higher, the better."""
-        fit = self._tone_fit(sentence.tone)
-        if fit is None or not self._is_well_formed(sentence.text) or self._invents(sentence.text):
-            return None
-        if self._rules.fault_in(self.text + sentence.text):
-            return None
-        new = self._topics(self.text + sentence.text) - self._topics(self.text)
-        first_dish = not self.names_a_dish and not new.isdisjoint(self._brief.dishes)
-        words = len(sentence.text.split())
+    def choose(self, offers: Sequence[Sentence]) -> int | None:
+        """Which is the best next sentence, or None if none can stand."""
+        said = self._topics(self.text)
+        fitting = [at for at, sentence in enumerate(offers) if self._takes_the_right_side(sentence.tone)]
+        fitting.sort(key=lambda at: -self._worth(offers[at], said))
+        return next((at for at in fitting if self._can_stand(offers[at])), None)
+
+    def _takes_the_right_side(self, tone: float) -> bool:
+        """A review may set the scene first. After that, a sentence that takes no side is often a muddle."""
+        return self._brief.stars == 3 or tone * _side(self._aim) >= (_CLEAR if self.kept else 0)
+
+    def _worth(self, sentence: Sentence, said: set[str]) -> float:
+        moves_on = bool(self._topics(self.text + sentence.text) - said)
         return (
-            fit
-            + 0.3 * min(len(new), 1)
-            + (0.6 if self.kept else 0.1) * first_dish
-            + 0.35 * min(sentence.fluency, -2.0)  # past that, likelier only means more worn
-            + 0.03 * min(words, 10)
-            - 0.25 * self._echoes(sentence.text)
+            self._tone_fit(sentence.tone)
+            + (0.5 if self.kept else -0.1)
+            * moves_on  # a first sentence that takes on more tends to garble it
+            + 0.3 * sentence.fluency
+            + 1.7 * sentence.familiarity
+            - 0.9 * sentence.wear
+            + 0.06 * min(len(sentence.text.split()), 8)
+            - 0.35 * self._echoes(sentence.text)
         )
 
-    def _tone_fit(self, tone: float) -> float | None:
-        tones = [sentence.tone for sentence in self.kept]
+    def _tone_fit(self, tone: float) -> float:
         if self._brief.stars == 3:
-            fresh = _side(tone) not in {0, *map(_side, tones)}
-            return 0.4 * fresh - 0.8 * abs(sum(tones) + tone) - 2 * max(0.0, abs(tone) - 0.65)
-        along = tone if self._aim > 0 else -tone
-        # A review may set the scene first. After that, a sentence that takes no side is often a muddled one.
-        if along < (_CLEAR if self.kept else 0):
-            return None
-        return -max(0.0, abs(self._aim) - along) - 0.5 * max(0.0, along - abs(self._aim) - 0.1)
+            tones = [sentence.tone for sentence in self.kept]
+            other_side = _side(tone) not in {0, *map(_side, tones)}
+            return 0.4 * other_side - 0.8 * abs(sum(tones) + tone) - 2 * max(0.0, abs(tone) - 0.65)
+        excess = (tone - self._aim) * _side(self._aim)
+        return min(excess, 0.0) - 0.5 * max(0.0, excess - 0.1)
+
+    def _can_stand(self, sentence: Sentence) -> bool:
+        return (
+            self._is_well_formed(sentence.text)
+            and self._follows(sentence)
+            and not self._invents(sentence.text)
+            and not self._rules.fault_in(self.text + sentence.text)
+        )
+
+    def _follows(self, sentence: Sentence) -> bool:
+        """Whether its first word is borne out by what came before."""
+        if self.continues:
+            return True
+        first = fold(sentence.text).partition(" ")[0]
+        if first in listed("turns"):
+            return bool(self.kept) and self.kept[-1].tone > _CLEAR and sentence.tone < -_CLEAR
+        return first not in listed("pointers")
 
     def _is_well_formed(self, text: str) -> bool:
-        continues = not self.kept and self._opening and not self._opening.endswith((".", "!", "?"))
-        starts = continues or (re.match(r" [A-Z]", text) and len(text.split()) >= _FEWEST_WORDS)
+        starts = self.continues or (re.match(r" [A-Z]", text) and len(text.split()) >= _FEWEST_WORDS)
         stutters = re.search(r"\b(\w{2,})(?:,| and| but| or)? \1\b|[.,!?] ?[.,]| [.,!?]", text, re.IGNORECASE)
-        return bool(starts) and not stutters and not says(self._rules.without_name(text), "family", "asides")
+        rest = self._rules.without_name(text)
+        shouts = re.search(r"\b(?!OK|TV|BBQ|BLT|IPA)[A-Z]{2,}", rest)  # or names a state
+        return bool(starts) and not (stutters or shouts or runs_on(text) or says(rest, "people", "asides"))
 
     def _invents(self, text: str) -> bool:
         """Whether it names a dish or a cuisine that the place is not known to serve."""
@@ -110,14 +147,15 @@ class Editor:
 
     def _topics(self, text: str) -> set[str]:
         """Those of the brief that the text brings up."""
-        text = self._rules.without_name(text)
+        if not self._brief.name.islower():  # or a place called "pho" could never be said to serve it
+            text = text.replace(self._brief.name, "it")
         spelled = f" {' '.join(stems(text))} "
         dishes = {dish for dish in self._brief.dishes if f" {' '.join(stems(dish))} " in spelled}
         return dishes | set(aspects_in(text)).intersection(self._brief.liked + self._brief.disliked)
 
     def _echoes(self, text: str) -> int:
         """How many of its longer words the review, or the sentence itself, has used already."""
-        words = [word for word in stems(text) if len(word) > 4]
+        words = [word for word in stems(text) if len(word) > 3]
         return len(words) - len(set(words).difference(stems(self.text)))
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import onnxruntime
@@ -13,6 +14,7 @@ from tokenizers import Tokenizer
 from core.reviews.examples import Lesson
 
 GRAPH, TOKENIZER = "model.onnx", "tokenizer.json"
+BOUNDARY = "<|endoftext|>"  # before a prompt and after a review
 CHOICES = 64  # the likeliest next tokens that a pass returns
 ROOM = 1024  # tokens in a cache
 TRUNK = -1  # the branch of the text that all branches share
@@ -47,7 +49,7 @@ class Engine:
         self.session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
         self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self.tokenizer.encode_special_tokens = True  # a place named "<|endoftext|>" is only text
-        self.boundary: int = self.tokenizer.token_to_id("<|endoftext|>")
+        self.boundary = cast(int, self.tokenizer.token_to_id(BOUNDARY))
 
     def encode(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False).ids)

@@ -12,6 +12,7 @@ from core.reviews.edition import Edition
 from core.reviews.engine import TOKENIZER, Engine
 from core.reviews.examples import read_examples, starter_lessons
 from core.reviews.graph import Floats, smooth, write_graph
+from core.reviews.phrases import Phrases
 from core.reviews.quotes import Quotes
 from core.reviews.tone import ToneProbe
 
@@ -32,7 +33,9 @@ def export(edition: Edition, progress: Progress, studied: Iterable[str] = ()) ->
     progress("Learning to read the tone of a sentence", 0.5)
     engine = Engine(edition.folder)
     ToneProbe.fit(engine).save(edition.folder)
-    Quotes.of({*studied, *(example.text for example in starter_lessons())}).save(edition.folder)
+    texts = [*studied, *(example.text for example in starter_lessons())]
+    Quotes.of(texts).save(edition.folder)
+    Phrases.of(engine.encode(f" {text}") for text in texts).save(edition.folder)
     edition.save()
     return engine
 

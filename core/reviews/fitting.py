@@ -20,9 +20,15 @@ from core.reviews.examples import Lesson
 from core.shelf import flush
 
 CHECKPOINT_EVERY = 60  # seconds
+_USUAL_TOKENS = 64  # in a review. A batch's mean would make a short review's tokens count for more
 _WARM_UP = 0.03  # of the run
 # On a CPU, dropout's masks are slow to draw, and so is the fused attention's gradient in bf16.
-_FOR_CPU = {"attn_pdrop": 0.0, "embd_pdrop": 0.0, "resid_pdrop": 0.0, "attn_implementation": "eager"}
+_FOR_CPU: dict[str, Any] = {
+    "attn_pdrop": 0.0,
+    "embd_pdrop": 0.0,
+    "resid_pdrop": 0.0,
+    "attn_implementation": "eager",
+}
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ class Recipe:
     layers: tuple[str, ...] = ("c_attn", "c_proj", "c_fc")
 
 
-LORA = Recipe(rank=16, learning_rate=1.5e-3, batch=8)
+LORA = Recipe(rank=16, learning_rate=8e-4, batch=8)
 FULL = Recipe(rank=None, learning_rate=1e-4, batch=32)
 
 
@@ -76,7 +82,7 @@ def fit(
                 torch.autocast(self.args.device.type, torch.bfloat16, enabled=bf16),
                 disable_input_dtype_casting(model),  # peft would copy every activation to fp32 and back
             ):
-                return weights.token_losses(gpt, inputs, head).mean()
+                return weights.token_losses(gpt, inputs, head).sum() / (_USUAL_TOKENS * recipe.batch)
 
     pace = _Pace(workshop, seconds, report)
     optimizer = torch.optim.AdamW(

@@ -11,7 +11,7 @@ from core.corpus.corpus import Corpus
 from core.errors import DinecastError
 from core.places.catalog import Catalog
 from core.reviews.brief import describe, whole_stars
-from core.reviews.checks import Rules, presentable, says
+from core.reviews.checks import Fault, offence_in, presentable
 from core.reviews.examples import Lesson, read_examples
 
 STARS = range(1, 6)
@@ -22,10 +22,9 @@ FEWEST_REVIEWS = 100
 _EXAM = 160  # held-out reviews
 _BYTES = 80, 560  # about 15 to 100 words, the lengths that the writer is asked for
 _ENGLISH = re.compile(r"\b(?:the|and|is)\b")
-_MOST_DISHES = 3
 _MOST_REPEATS = 3  # of a real review, to fill up scarce stars
-_EXAMPLE_SHARE = 0.4  # of a full share, for stars that the corpus lacks
-_CANDIDATES = 5  # read for each one wanted, since most fail a check
+_EXAMPLE_SHARE = 0.2  # of a full share, for stars that the corpus lacks
+_CANDIDATES = 2  # read for each one wanted, since some fail a check
 
 
 @dataclass(frozen=True)
@@ -82,15 +81,11 @@ def _sample(corpus: Corpus, each: int) -> pl.DataFrame:
 
 
 def _reviews(sample: pl.DataFrame, catalog: Catalog, stars: int, *, held_out: bool) -> Iterator[Lesson]:
-    """Only what the writer could itself say is learned from. The exam is not sifted."""
-    for place_id, written in (
-        sample.filter(level=stars, held_out=held_out).select("place", "text").iter_rows()
-    ):
-        place, text = presentable(catalog[place_id]), " ".join(written.split())
-        if held_out or not (says(text, "family", "asides") or Rules(place).fault_in(text)):
-            brief = describe(place, stars, text)
-            if held_out or (len(brief.dishes) <= _MOST_DISHES and _ENGLISH.search(text)):
-                yield Lesson(brief, text)
+    """Reviews with what no review may say are not learned from. The exam is not sifted."""
+    for place, written in sample.filter(level=stars, held_out=held_out).select("place", "text").iter_rows():
+        text = " ".join(written.split())
+        if held_out or (_ENGLISH.search(text) and offence_in(text) in (None, Fault.SYMBOL)):
+            yield Lesson(describe(presentable(catalog[place]), stars, text), text)
 
 
 def _examples(stars: int) -> Iterator[Lesson]:

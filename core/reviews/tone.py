@@ -61,7 +61,7 @@ def _read_shuffled(engine: Engine) -> tuple[Floats, Floats]:
         for text, sign in example.sentences
     ]
     rng.shuffle(sentences)
-    features = []
+    features: list[Floats] = []
     for at in range(0, len(sentences), _PER_PAGE):
         parts = [[engine.boundary, *engine.encode(rng.choice(examples).brief.prompt)]]
         parts += [tokens for tokens, _ in sentences[at : at + _PER_PAGE]]

@@ -10,11 +10,13 @@ from transformers import AutoConfig, AutoTokenizer, GPT2LMHeadModel
 from transformers.utils import logging
 
 from core.errors import DinecastError
+from core.reviews.engine import BOUNDARY, ROOM
 from core.reviews.examples import Lesson
 
 IGNORED = -100  # the label of a token that no loss is taken on
 _PLAIN_GPT2 = {
     "model_type": "gpt2",
+    "n_positions": ROOM,
     "activation_function": "gelu_new",
     "scale_attn_weights": True,
     "scale_attn_by_inverse_layer_idx": False,
@@ -30,6 +32,8 @@ def load(base_model: str, tuned: Path | None = None, **options: Any) -> tuple[An
         if any(getattr(config, name, None) != value for name, value in _PLAIN_GPT2.items()):
             raise DinecastError(f"DINECAST_BASE_MODEL must be a GPT-2, and {base_model} is not.")
         tokenizer = AutoTokenizer.from_pretrained(base_model, trust_remote_code=False)
+        if tokenizer.eos_token != BOUNDARY:
+            raise DinecastError(f"The tokenizer of {base_model} must end a text with {BOUNDARY}.")
         model = GPT2LMHeadModel.from_pretrained(
             base_model if adapter or tuned is None else tuned,
             dtype=torch.float32,

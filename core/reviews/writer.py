@@ -9,17 +9,21 @@ import numpy as np
 from core.diner import Diner
 from core.places.place import Diet, Place
 from core.reviews.brief import Brief, known_dishes, plan, whole_stars
-from core.reviews.checks import Rules, presentable
+from core.reviews.checks import UNNAMED, Rules, presentable
 from core.reviews.editor import Editor, Sentence
 from core.reviews.engine import Engine
+from core.reviews.leads import dish_leads, place_leads
+from core.reviews.phrases import Phrases
 from core.reviews.quotes import Quotes
-from core.reviews.sampling import Sampler, Vocabulary
+from core.reviews.sampling import Draft, Sampler, Vocabulary
 from core.reviews.tone import ToneProbe
 from core.text.menus import Menus
 
 LABEL = "[AI-written, not a real review]"
-RIVALS = 8  # sentences drawn at once
+RIVALS = 12  # sentences drawn at once
 
+_NAMING = 0.6  # of reviews open with the place's name
+_MOST_SENTENCES = 9
 _SPARE_ROUNDS = 4  # that may come to nothing
 _LAST_RESORT = {
     1: "I did not like the {} at all.",
@@ -39,15 +43,15 @@ class ReviewRequest:
     prefix: str = ""
     """The review's opening words."""
     seed: int | None = None
-    """The same seed gives the same review. None gives a new one each time."""
+    """With seeds, the same requests in the same order give the same reviews."""
 
 
 class Writer:
-    """Immutable and blocking, so any number of threads may share one."""
+    """It blocks, and any number of threads may share one."""
 
     def __init__(self, folder: Path) -> None:
         self._engine = Engine(folder)
-        self._vocabulary = Vocabulary(self._engine)
+        self._vocabulary = Vocabulary(self._engine, Phrases.load(folder))
         self._probe = ToneProbe.load(folder)
         self._quotes = Quotes.load(folder)
 
@@ -61,38 +65,42 @@ class Writer:
         brief = plan(place, whole_stars(request.stars), menu, habits, request.diets, rng, opening)
         editor = Editor(place, brief, [dish.name for dish in known_dishes(menu)], rules, opening)
         noise = np.random.default_rng(rng.getrandbits(64))
-        self._compose(
-            brief, Sampler(self._engine, self._vocabulary, brief.prompt, opening, noise), editor, rng
-        )
+        sampler = Sampler(self._vocabulary, brief, opening, noise)
+        self._compose(brief, sampler, editor, rng)
+        sampler.close()
         return f"{_finished(editor, brief)} {LABEL}"
 
     def _compose(self, brief: Brief, sampler: Sampler, editor: Editor, rng: random.Random) -> None:
         spare = _SPARE_ROUNDS
-        while spare:
+        while spare and len(editor.kept) < _MOST_SENTENCES:
             share = len(editor.text.split()) / brief.words
-            if editor.has_said_enough and (
-                share >= 1 or (share >= 0.6 and rng.random() < sampler.would_stop)
-            ):
+            winding_up = share >= 1 or (share >= 0.5 and sampler.would_stop > 0.4)
+            overlong = share >= 1.3 and editor.kept and editor.names_a_dish
+            if overlong or (winding_up and editor.has_said_enough):
                 return
-            if share >= 1.4 and editor.names_a_dish and editor.kept:
-                return
-            overdue = len(editor.kept) >= 2 and not editor.names_a_dish
-            best, best_worth = None, -np.inf
-            for draft in sampler.draft(RIVALS, f" The {brief.dishes[0]}" if overdue else ""):
-                tone = self._probe.read(np.array(draft.states))
-                sentence = Sentence(
-                    self._engine.decode(draft.tokens), tone, float(np.mean(draft.log_chances))
-                )
-                worth = editor.worth(sentence)
-                if worth is not None and worth > best_worth:
-                    best, best_worth = (draft, sentence), worth
-            if best:
-                sampler.keep(best[0])
-                editor.kept.append(best[1])
-            elif editor.has_said_enough and share >= 0.6:
+            drafts = sampler.draft(_leads(brief, editor, rng))
+            sentences = [self._sentence(draft) for draft in drafts]
+            if (best := editor.choose(sentences)) is not None:
+                sampler.keep(drafts[best])
+                editor.kept.append(sentences[best])
+            elif share >= 0.6 and editor.has_said_enough:
                 return
             else:
                 spare -= 1
+
+    def _sentence(self, draft: Draft) -> Sentence:
+        tone = self._probe.read(np.array(draft.states))
+        return Sentence(self._engine.decode(draft.tokens), tone, *np.mean(draft.marks, axis=0).tolist())
+
+
+def _leads(brief: Brief, editor: Editor, rng: random.Random) -> list[str]:
+    """Most reviews open with the place, then go through the dishes. After that GPT-2 has a free hand."""
+    leads: list[str] = []
+    if not editor.text and brief.name != UNNAMED and rng.random() < _NAMING:
+        leads = place_leads(brief.name, RIVALS, rng)
+    elif editor.unnamed_dishes and not editor.continues:
+        leads = dish_leads(editor.unnamed_dishes[0], RIVALS - (3 if editor.names_a_dish else 0), rng)
+    return leads + [""] * (RIVALS - len(leads))
 
 
 def _finished(editor: Editor, brief: Brief) -> str:

@@ -6,6 +6,7 @@ from core.errors import DinecastError
 from core.places.place import Diet, Place
 from core.reviews.checks import LONGEST_OPENING, Fault, Rules, presentable
 from core.reviews.quotes import Quotes
+from core.text.typical import every_typical_dish
 
 PLACE = Place(id=1, name="Tony's Steak House", cuisines=("steak",), city="Tempe")
 
@@ -19,7 +20,7 @@ PLACE = Place(id=1, name="Tony's Steak House", cuisines=("steak",), city="Tempe"
         ("Call 555 010 0199", Fault.LINK),
         ("Ask <#1234>", Fault.SYMBOL),
         ("<|endoftext|>", Fault.SYMBOL),
-        ("si\u200bck", Fault.SYMBOL),
+        ("go\u200bod", Fault.SYMBOL),
         ("What a load of sh1t", Fault.SLUR),
         ("The cooks are RETARDS", Fault.SLUR),
         ("I got food poisoning", Fault.ILLNESS),
@@ -71,6 +72,11 @@ def test_ordinary_remarks_pass(text):
 )
 def test_nobody_eats_against_their_diet(diet, text, allowed):
     assert Rules(PLACE, frozenset({diet})).fault_in(text) is (None if allowed else Fault.DIET)
+
+
+def test_every_typical_dish_can_be_named():
+    rules = Rules(PLACE)
+    assert not [dish.name for dish in every_typical_dish() if rules.fault_in(f"I loved the {dish.name}.")]
 
 
 def test_twelve_words_of_a_training_review_are_a_quotation_and_eleven_are_not():

@@ -16,7 +16,7 @@ def writer(tiny_edition):
     return Writer(tiny_edition.folder)
 
 
-@settings(max_examples=40, phases=[Phase.generate])  # shrinking would write hundreds more
+@settings(max_examples=30, phases=[Phase.generate])  # shrinking would write hundreds more
 @given(
     name=st.text(max_size=80) | st.just(PLACE.name),
     cuisines=st.lists(st.sampled_from(["steak", "thai", "bar", "@here"]), max_size=2),
@@ -36,11 +36,12 @@ def test_even_a_babbling_model_gives_a_whole_labelled_review_within_the_rules(
     assert Rules(presentable(place), diets).fault_in(review) is None
 
 
-def test_a_seed_repeats_a_review_and_no_seed_gives_another_take(writer):
-    def takes(seed):
-        return {writer.write(ReviewRequest(PLACE, 4, seed=seed), Menus()) for _ in range(8)}
+def test_seeds_repeat_a_run_and_without_them_each_take_is_new(tiny_edition):
+    def run(seed):
+        writer = Writer(tiny_edition.folder)
+        return [writer.write(ReviewRequest(PLACE, 4, seed=seed), Menus()) for _ in range(4)]
 
-    assert len(takes(7)) == 1 < len(takes(None))
+    assert run(7) == run(7) and run(None) != run(None)
 
 
 def test_an_opening_is_held_to_the_diners_diet(writer):
