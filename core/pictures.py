@@ -87,7 +87,7 @@ def draw_words(axes: Any, words: Mapping[str, float], colours: Sequence[str], sm
         _font().fname,
         width,
         height,
-        margin=5,
+        margin=8,
         prefer_horizontal=1,
         min_font_size=smallest,
         max_font_size=height // 4,

@@ -111,7 +111,8 @@ class Speaker:
         return Attention([self.tokenizer.decode(token).strip() for token in ids[0, 1:].tolist()], weights)
 
     def _encode(self, text: str) -> Any:
-        boundary = [] if self.tokenizer.bos_token_id is None else [self.tokenizer.bos_token_id]
+        marks = (self.tokenizer.bos_token_id, self.tokenizer.eos_token_id)
+        boundary = [mark for mark in marks if mark is not None][:1]
         return torch.tensor([boundary + self.tokenizer.encode(text, add_special_tokens=False)])
 
 

@@ -87,7 +87,8 @@ def _language(settings: Settings, progress: Progress, compare: str | None, phras
     base_model, edition = settings.base_model, Edition.on(settings.folder.writer)
     quotes = None
     if edition and edition.serves(base_model):
-        quotes = Quotes.load(edition.folder)
+        with edition.reading():
+            quotes = Quotes.load(edition.folder)
     else:  # what the bot would start with
         edition = Edition(settings.folder.writer.root, base_model, reviews_read=0, starter=starter_digest())
     page: dict[str, Any] = {

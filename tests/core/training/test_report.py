@@ -1,4 +1,5 @@
 import re
+import shutil
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -8,11 +9,14 @@ import torch
 import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
+from core.corpus.corpus import Corpus
 from core.corpus.lexicon import import_lexicon
 from core.corpus.town import generate_town, install_town
+from core.diner import Diner
 from core.errors import DinecastError
 from core.progress import silent
 from core.ranking.text_trial import QUICK
+from core.reviews.edition import Edition
 from core.reviews.quotes import Quotes
 from core.settings import Settings
 from core.snapshot import take_snapshot
@@ -21,45 +25,33 @@ from core.training.evaluate import Evaluation, evaluate
 from core.training.report import page, samples
 from core.training.report.language import Speaker
 from core.training.report.page import write_report
+from tests.tiny_gpt import save_tiny_base
 
 MARKUP = r"<script>alert(1)</script> $\frac{$ &amp;"
-WORDS = ("<s>", "<unk>", "The", "food", "here", "is", "was", "good", "cold", "fresh", "soup", "<b>", "$x$")
-
-
-def tiny(folder, model_class, config):
-    """Random weights, and a tokenizer of a dozen words."""
-    vocabulary = {word if number < 2 else f"▁{word}": number for number, word in enumerate(WORDS)}
-    words = Tokenizer(models.WordLevel(vocabulary, "<unk>"))
-    words.pre_tokenizer, words.decoder = (
-        pre_tokenizers.Metaspace(),
-        decoders.Metaspace(prepend_scheme="never"),
-    )
-    special = {"bos_token": "<s>", "unk_token": "<unk>"}
-    transformers.PreTrainedTokenizerFast(tokenizer_object=words, **special).save_pretrained(folder)
-    torch.manual_seed(0)
-    model_class(config).save_pretrained(folder)
-    return str(folder)
-
-
-@pytest.fixture(scope="module")
-def gpt2(tmp_path_factory):
-    config = transformers.GPT2Config(
-        vocab_size=len(WORDS), n_embd=8, n_layer=2, n_head=2, bos_token_id=0, eos_token_id=0
-    )
-    return tiny(tmp_path_factory.mktemp("gpt2"), transformers.GPT2LMHeadModel, config)
+WORDS = ("<s>", "<unk>", "The", "food", "here", "is", "was", "good", "cold", "fresh", "soup")
 
 
 @pytest.fixture(scope="module")
 def xlnet(tmp_path_factory):
-    config = transformers.XLNetConfig(
-        vocab_size=len(WORDS), d_model=8, n_layer=1, n_head=2, d_inner=8, eos_token_id=0
-    )
-    return tiny(tmp_path_factory.mktemp("xlnet"), transformers.XLNetLMHeadModel, config)
+    """A tiny one with random weights, which says only ordinary words."""
+    folder = tmp_path_factory.mktemp("xlnet")
+    vocabulary = {word if number < 2 else f"▁{word}": number for number, word in enumerate(WORDS)}
+    words = Tokenizer(models.WordLevel(vocabulary, "<unk>"))
+    words.pre_tokenizer = pre_tokenizers.Metaspace()
+    words.decoder = decoders.Metaspace(prepend_scheme="never")
+    transformers.PreTrainedTokenizerFast(tokenizer_object=words, bos_token="<s>").save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"vocab_size": len(WORDS), "d_model": 8, "n_layer": 1, "n_head": 2, "d_inner": 8}
+    model = transformers.XLNetLMHeadModel(transformers.XLNetConfig(**sizes, eos_token_id=0))
+    model.lm_loss.bias.data[:2] = -99
+    model.save_pretrained(folder)
+    return str(folder)
 
 
 @pytest.fixture(scope="module")
-def evaluated(tmp_path_factory, gpt2):
+def evaluated(tmp_path_factory):
     """A small town, whose places all have markup for a name, and its full evaluation."""
+    gpt2 = save_tiny_base(tmp_path_factory.mktemp("gpt2"))
     settings = Settings(_env_file=None, data_dir=tmp_path_factory.mktemp("data"), base_model=gpt2)
     town = generate_town(150, 40)
     install_town(settings, silent, replace(town, places=[replace(p, name=MARKUP) for p in town.places]))
@@ -98,6 +90,17 @@ def test_the_evaluation_tries_every_setting_and_chooses_on_the_folds(evaluated):
     assert all(name in str(evaluated[1]) for name in (*rmse, "kernel SVM", "always good"))
 
 
+def test_members_ratings_are_evaluated_with_no_corpus(evaluated):
+    members = {member: Diner({place: 1 + place % 5 for place in range(1, 21)}) for member in range(6)}
+    snapshot = replace(
+        take_snapshot(evaluated[0].folder), corpus=Corpus(), members=members, member_friendships=((0, 1),)
+    )
+    trial = evaluate_ratings.try_rating_paper(snapshot, silent, quick=True, seed=0)
+    mean, *_, served = trial.scores
+    assert (trial.training, trial.test) == (96, 24)
+    assert served.rmse < mean.rmse
+
+
 def test_a_large_corpus_is_sampled(evaluated, monkeypatch):
     monkeypatch.setattr(evaluate_ratings, "MOST_QUICK_RATINGS", 500)
     trial = evaluate_ratings.try_rating_paper(take_snapshot(evaluated[0].folder), silent, quick=True, seed=0)
@@ -109,16 +112,20 @@ def test_the_report_is_one_file_with_every_figure_in_which_text_stays_text(
     evaluated, xlnet, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(page, "evaluate", None)  # the saved evaluation is current, so none is run
+    with evaluated[0].folder.writer.stage() as staged:
+        shutil.copytree(evaluated[0].base_model, staged / "tuned")
+        Quotes.of([]).save(staged)
+        Edition(staged, evaluated[0].base_model, reviews_read=1234, starter="").save()
     write_report(evaluated[0], silent, tmp_path / "report.html", xlnet, phrase="The <b> $x$ soup")
     report = Page(tmp_path / "report.html")
-    assert (
-        report.tags.count("svg") == 1 + 1 + 1 + 5 + 2 + 1
-    )  # stars, friends, curves, clouds, flows, attention
+    figures = {"stars": 1, "friends": 1, "curves": 1, "clouds": 5, "flows": 2, "attention": 1}
+    assert report.tags.count("svg") == sum(figures.values())
     assert all(link.startswith(("#", "data:")) for link in report.links)
     assert {"script", "b"}.isdisjoint(report.tags)
     assert all(
         said in report.text for said in (MARKUP, "$x$", xlnet, "invented town", "averaged over 5 folds")
     )
+    assert "tuned on 1,234 reviews" in report.text
     assert not re.search(r"town:d\d", report.text)
 
 
@@ -143,7 +150,6 @@ def test_a_bad_model_or_phrase_is_refused(evaluated, tmp_path, options, cause):
 
 def test_xlnet_continues_the_opening_and_no_sample_repeats_a_known_review(xlnet):
     speaker = Speaker.load(xlnet)
-    speaker.model.lm_loss.bias.data[[0, 1, WORDS.index("<b>")]] = -99
     review = speaker.review(5)
     assert review.startswith("The food here is ")
     assert len(review.split()) > 16
