@@ -16,10 +16,11 @@ from core.ratings.taste import PARTS, Columns, Reading, Taste
 
 POOL = 200  # candidates for each diner
 
-# The learned order gives up some log odds of a visit for each star that a forecast falls short of good.
-# It gives up more as the diner's ratings make the forecast surer, and halfway there at `_HALF_SURE` of them.
+# The learned order gives up some log odds of a visit for each star that a forecast falls short of good. It
+# gives up more where bad meals are common, and as the diner's own ratings make the forecast surer.
 _GOOD = 0.7  # stars above the mean
-_LEAST_FUSS, _MOST_FUSS, _HALF_SURE = 0.6, 5.5, 25
+_LEAST_FUSS, _MOST_FUSS = 0.6, 5.5  # where a quarter of all ratings are low
+_HALF_SURE = 25  # ratings
 _STATED = 2.0  # log odds for each star that a stated liking adds
 
 _CELLS = 1 << 20  # diners × places scored at once
@@ -121,6 +122,7 @@ class ByVisits(Scorer):
     def columns(self, reading: Reading, pairs: Pairs) -> Columns:
         rated = floats(reading.party.own.stars.lengths)
         fuss = _LEAST_FUSS + (_MOST_FUSS - _LEAST_FUSS) * rated / (rated + _HALF_SURE)
+        fuss *= np.clip(4 * self.taste.side.letdowns, 0.4, 1.2)
         return {
             **describe(self.taste, reading, pairs),
             **self.visits.describe(reading.party, pairs),

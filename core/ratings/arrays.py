@@ -104,6 +104,7 @@ class Sparse(NamedTuple):
         return self._replace(starts=np.pad(self.starts, (0, height - self.height), "edge"))
 
     def matrix(self, width: int) -> sp.csr_array:
+        """It shares these arrays, so take a copy for anything that sorts in place, as `power` does."""
         return sp.csr_array((self.values, self.columns, self.starts), shape=(self.height, width))
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from core.ratings import kernels
 from core.ratings.arrays import Floats, Pairs, Sparse, floats, unit
 from core.ratings.people import VOICE
-from core.ratings.place_side import RECEPTION
+from core.ratings.place_side import LOW, RECEPTION
 from core.ratings.taste import Columns, Reading, Taste
 from core.ratings.traits import Kind
 
@@ -68,7 +68,7 @@ def _diner(taste: Taste, reading: Reading) -> Columns:
         "generosity": reading.generosity,
         "fives": stars.means(stars.values >= 5, 3),
         "fours": stars.means((stars.values >= 4) & (stars.values < 5), 3),
-        "lows": stars.means(stars.values <= 2, 3),
+        "lows": stars.means(stars.values <= LOW, 3),
         "ones": stars.means(stars.values <= 1, 3),
         "spread": stars.means(opinions**2 - 1, 3),
         "agreement": stars.sums(opinions * quality) / (stars.sums(quality**2) + 3),

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.ratings.arrays import Floats, Ints, Sparse, floats, ints
 
-USUAL_STARS = 3.6
+USUAL_STARS, LOW = 3.6, 2.0
 FACTORS, HABITS, TOPICS = 8, 64, 32
 
 STAR_RECEPTION = ("fives", "lows", "ones", "discord", "trusted", "raters' generosity", "raters' activity")
@@ -45,6 +45,8 @@ class PlaceSide:
 
     priors: Priors
     mean: float
+    letdowns: float
+    """The share of all ratings that are `LOW` or less."""
     trait_effects: Floats
     effects: Floats
     """Each place's quality, beyond what its traits lead one to expect."""
@@ -74,6 +76,7 @@ class PlaceSide:
         side = cls(
             Priors(),
             USUAL_STARS,
+            letdowns=0,
             trait_effects=floats([]),
             effects=floats([]),
             counts=ints([]),

@@ -8,6 +8,7 @@ from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
+import scipy.sparse as sp
 
 from core.places.area import EARTH_RADIUS_KM
 from core.places.catalog import Catalog
@@ -54,13 +55,8 @@ class Traits:
             rows.append(np.repeat(np.arange(len(labels)), counts))
             found.append(np.fromiter(map(seen.__getitem__, flat), np.int32, len(flat)))
             values.append(counts[rows[-1]] ** -0.5)
-        row = np.concatenate(rows)
-        order = np.argsort(row, kind="stable")
-        of_places = Sparse.of_lengths(
-            np.bincount(row, minlength=len(catalog)),
-            np.concatenate(found)[order],
-            np.concatenate(values)[order],
-        )
+        entries = np.concatenate(values), (np.concatenate(rows), np.concatenate(found))
+        of_places = Sparse.of(sp.csr_array(entries, shape=(len(catalog), len(columns))))
         north, east = np.radians(catalog.latitudes), np.radians(catalog.longitudes)
         points = np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
         prices = np.where(catalog.prices > 0, catalog.prices, np.nan)

@@ -19,9 +19,9 @@ from core.training.stars import clearly_less
 FEWEST_LISTS = 200
 MOST_DINERS, MOST_LISTS = 48_000, 24_000  # looked at, and kept, over all the folds
 SHOWN = 48  # candidates in an example: the liked ones, and others drawn at random
-COURSE = Course(outputs=1, hidden=128, epochs=8, batch=32, decay=0.5)
+COURSE = Course(outputs=1, hidden=128, epochs=16, batch=32, decay=0.3)
 
-_VALIDATION = 8  # one list in this many
+_VALIDATION, _ENOUGH = 5, 600  # one list in five is held out, up to this many
 
 
 def fit_ranker(folds: Sequence[Fold], forecaster: Forecaster, rng: np.random.Generator) -> Network | None:
@@ -31,7 +31,7 @@ def fit_ranker(folds: Sequence[Fold], forecaster: Forecaster, rng: np.random.Gen
         return None
     features, liked, untrained = map(np.concatenate, zip(*examples, strict=True))
     del examples
-    held = len(liked) // _VALIDATION
+    held = min(len(liked) // _VALIDATION, _ENOUGH)
     network = _fit(features[held:], liked[held:], rng)
     learned = _gains(network(features[:held])[..., 0], liked[:held])
     return network if clearly_less(-learned, -_gains(untrained[:held], liked[:held])) else None

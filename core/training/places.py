@@ -10,7 +10,7 @@ from core.diner import LIKED
 from core.ratings import sgd
 from core.ratings.arrays import Floats, Ints, Sparse, floats, ints, unit
 from core.ratings.people import VOICE, Crowd
-from core.ratings.place_side import FACTORS, HABITS, RECEPTION, USUAL_STARS, PlaceSide, Priors
+from core.ratings.place_side import FACTORS, HABITS, LOW, RECEPTION, USUAL_STARS, PlaceSide, Priors
 from core.ratings.schedule import schedule
 from core.ratings.traits import Kind
 from core.training.algebra import main_directions, ridge
@@ -41,20 +41,16 @@ def fit_places(evidence: Evidence) -> tuple[PlaceSide, Crowd]:
         return side, Crowd.of(stars, evidence.friends, voices)
 
     counts = ints(np.bincount(stars.columns, minlength=n_places))
-    side = replace(
-        side, counts=counts, likes=ints(np.bincount(stars.columns, stars.values >= LIKED, n_places))
-    )
+    likes = ints(np.bincount(stars.columns, stars.values >= LIKED, n_places))
+    side = replace(side, letdowns=float(np.mean(stars.values <= LOW)), counts=counts, likes=likes)
     side, generosity, quality = _fit_biases(side, evidence)
     centred = stars.holding(stars.values - side.mean)
     residuals = stars.holding(centred.values - generosity[stars.rows] - quality[stars.columns])
     reception = _reception(side, stars, residuals, generosity)
     if evidence.reviews and (evidence.review_rows >= 0).any():
         wording = read_wording(evidence.reviews, evidence.review_rows, centred, generosity, quality)
-        side, voices, reception = (
-            replace(side, topics=wording.topics),
-            wording.voices,
-            reception | wording.places,
-        )
+        side, voices = replace(side, topics=wording.topics), wording.voices
+        reception |= wording.places
     habits, visits = _habits(stars, counts), stars.ones().matrix(n_places)
     side = replace(
         side,
@@ -110,7 +106,7 @@ def _reception(side: PlaceSide, stars: Sparse, residuals: Sparse, generosity: Fl
     )
     return {
         "fives": above_usual(stars.values >= 5, 4),
-        "lows": above_usual(stars.values <= 2, 4),
+        "lows": above_usual(stars.values <= LOW, 4),
         "ones": above_usual(stars.values <= 1, 4),
         "discord": above_usual(squares, 4),
         "trusted": above_usual(residuals.values + side.effects[stars.columns], 6, steadiness),
