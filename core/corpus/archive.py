@@ -19,15 +19,15 @@ from isal import igzip, isal_zlib
 from core.errors import DinecastError
 
 BLOCK_BYTES = 4 << 20
-LONGEST_LINE_BYTES = 16 << 20  # Yelp's longest, a user with 15,000 friends, is under half a megabyte
+LONGEST_LINE_BYTES = 16 << 20  # room for a user with 600,000 friends
 
 _TAR = r"[^/]*\.(tar|tgz|tar\.(gz|xz|bz2))"
-_DAMAGE: tuple[type[Exception], ...] = (
+_DAMAGE: tuple[type[Exception], ...] = (  # type: ignore[assignment]  # isal types its error as an instance
     tarfile.TarError,
     zipfile.BadZipFile,
     gzip.BadGzipFile,
     zlib.error,
-    isal_zlib.error,
+    isal_zlib.IsalError,
     lzma.LZMAError,
     EOFError,
 )
