@@ -116,5 +116,5 @@ def _cuisine(place: Place) -> str | None:
 
 
 def _draw(choices: Sequence[str], favoured: Sequence[str], rng: random.Random) -> str:
-    weights = [(3 if choice in favoured else 1) / (2 + rank) for rank, choice in enumerate(choices)]
+    weights = [(3 if choice in favoured else 1) / (1 + rank) ** 1.3 for rank, choice in enumerate(choices)]
     return rng.choices(choices, weights)[0]

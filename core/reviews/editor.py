@@ -15,6 +15,10 @@ from core.text.foods import Content, dish_named, dishes_in
 from core.text.words import stems
 
 _FEWEST_WORDS = 2
+# "Good and good", stray punctuation, and "a cold, soggy, and" that never reaches its noun.
+_STUTTER = re.compile(
+    r"\b(\w{2,})(?:,| and| but| or)? \1\b|[.,!?] ?[.,]| [.,!?]|\ban? \w+, \w+,? and\b", re.I
+)
 _CLEAR = 0.25  # a tone further than this from 0 is praise or complaint
 # "Crispy tacos" are still the tacos on the menu, as "mango tacos" are not.
 _PREPARATIONS = frozenset(
@@ -46,7 +50,7 @@ class Editor:
         self._served = [frozenset(stems(name)) for name in (*served, *place.cuisines)]
         self._meaty = any(Content.MEAT in dish_named(name).contains for name in brief.dishes)
         own = fold(" ".join((place.name, opening, *place.cuisines, *served))).split()
-        self._foreign = listed("nationalities").difference(own)
+        self._foreign = (listed("nationalities") | listed("venues")).difference(own)
         self._aim = PRAISE[max(brief.stars, 6 - brief.stars)] * (1 if brief.stars > 3 else -1)
         self.kept: list[Sentence] = []
 
@@ -126,7 +130,7 @@ class Editor:
 
     def _is_well_formed(self, text: str) -> bool:
         starts = self.continues or (re.match(r" [A-Z]", text) and len(text.split()) >= _FEWEST_WORDS)
-        stutters = re.search(r"\b(\w{2,})(?:,| and| but| or)? \1\b|[.,!?] ?[.,]| [.,!?]", text, re.IGNORECASE)
+        stutters = _STUTTER.search(text)
         rest = self._rules.without_name(text)
         shouts = re.search(r"\b(?!OK|TV|BBQ|BLT|IPA)[A-Z]{2,}", rest)  # or names a state
         return bool(starts) and not (stutters or shouts or runs_on(text) or says(rest, "people", "asides"))

@@ -7,9 +7,9 @@ from itertools import cycle, islice
 from core.reviews.brief import ANY_FOOD
 
 _PLACE = (
-    "{} is",
-    "{} was",
-    "{} has",
+    "{} is one of",
+    "{} is the kind of place",
+    "The kitchen at {}",
     "{} turned out to be",
     "I tried {}",
     "I stopped by {}",
@@ -24,7 +24,7 @@ _PLACE = (
     "My experience at {}",
     "The food at {}",
     "A friend suggested {}",
-    "Our first meal at {}",
+    "Our first meal at {} was",
 )
 _SUBJECT = "The {}", "My {}", "Our {}", "Their {}", "I thought the {}"
 _ORDERING = (

@@ -138,7 +138,7 @@ class Sampler:
         for row, text in enumerate(texts):
             for at in range(len(text) - 2):
                 if text[at] == text[-2] and text[at + 1] == text[-1]:  # no three tokens in a row come twice
-                    logits[row, choices[row] == text[at + 2]] = _BARRED
+                    logits[row, (choices[row] == text[at + 2]) & ~own[row]] = _BARRED
         share = MIN_SHARES[min(len(drafts[0].tokens), len(MIN_SHARES) - 1)]
         logits[logits < logits.max(1, keepdims=True) + np.log(share)] = -np.inf
         picks = np.arange(len(drafts)), (logits + self._rng.gumbel(size=logits.shape)).argmax(1)
