@@ -20,6 +20,7 @@ _STUTTER = re.compile(
     r"\b(\w{2,})(?:,| and| but| or)? \1\b|[.,!?] ?[.,]| [.,!?]|\ban? \w+, \w+,? and\b", re.I
 )
 _CLEAR = 0.25  # a tone further than this from 0 is praise or complaint
+_FIRM = 0.35  # and further than this, one with no second thought in it
 # "Crispy tacos" are still the tacos on the menu, as "mango tacos" are not.
 _PREPARATIONS = frozenset(
     stems("crispy spicy sticky grilled fried roasted baked steamed seared sliced house")
@@ -88,7 +89,7 @@ class Editor:
 
     def _takes_the_right_side(self, tone: float) -> bool:
         """A review may set the scene first. After that, a sentence that takes no side is often a muddle."""
-        return self._brief.stars == 3 or tone * _side(self._aim) >= (_CLEAR if self.kept else 0)
+        return self._brief.stars == 3 or tone * _side(self._aim) >= (_FIRM if self.kept else 0.1)
 
     def _worth(self, sentence: Sentence, said: set[str]) -> float:
         moves_on = bool(self._topics(self.text + sentence.text) - said)

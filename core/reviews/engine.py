@@ -42,8 +42,8 @@ class Engine:
         options = onnxruntime.SessionOptions()
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         options.intra_op_num_threads = min(cores, _MOST_THREADS)
-        # Threads spin within a pass, where a wake-up costs more than a kernel, and sleep as soon as it ends.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # Long enough to bridge the gap between two passes, where a wake-up would cost more than a kernel.
+        options.add_session_config_entry("session.intra_op.spin_duration_us", "1000")
         options.enable_mem_pattern = False  # no two passes have the same shapes
         options.log_severity_level = 3
         self.session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
