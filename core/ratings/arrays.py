@@ -66,9 +66,8 @@ class Sparse(NamedTuple):
         """Where the entries of these rows lie, one row after another."""
         first = self.starts[rows]
         lengths = self.starts[rows + 1] - first
-        return np.arange(lengths.sum(), dtype=np.intp) + np.repeat(
-            first - lengths.cumsum() + lengths, lengths
-        )
+        jumps = np.repeat(first - lengths.cumsum() + lengths, lengths)
+        return np.asarray(jumps + np.arange(len(jumps)), np.intp)
 
     def take(self, rows: Ints) -> "Sparse":
         at = self.entries(rows)

@@ -102,7 +102,7 @@ class Taste:
         served, serving = traits.cuisines.ones(), traits.places_by_cuisine.ones()
         tried = kernels.product(party.own.stars.ones(), served, len(traits.columns), cuisines.pairs)
         belief = cuisines.holding(_STATED_WORTH / (_STATED_WORTH + tried))
-        return STATED_LIKING * np.minimum(kernels.product(belief, serving, len(traits), pairs), 1)
+        return floats(STATED_LIKING * np.minimum(kernels.product(belief, serving, len(traits), pairs), 1))
 
     def _vectors(self) -> tuple[Sparse, Ints]:
         """What tastes are fitted on, scaled so that one penalty suits all, and each column's group."""
