@@ -79,7 +79,7 @@ class Part:
                     f"The {self.source} corpus has format {manifest['format']}, and this Dinecast reads up "
                     f"to {FORMAT}. Upgrade Dinecast, or import it again."
                 )
-            whole = manifest.get("sizes", file_sizes(self.folder)) == file_sizes(self.folder)
+            whole = manifest["sizes"] == file_sizes(self.folder)
         except (OSError, ValueError, LookupError, TypeError):
             whole = False
         if not whole:
