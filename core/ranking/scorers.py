@@ -126,7 +126,7 @@ class ByVisits(Scorer):
         return {
             **describe(self.taste, reading, pairs),
             **self.visits.describe(reading.party, pairs),
-            "diner.fuss": fuss[pairs.diners],
+            "diner.fuss": floats(fuss[pairs.diners]),
         }
 
     def score(self, features: Floats) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import scipy.sparse as sp
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from core.diner import LIKED
 from core.ratings import sgd
@@ -94,7 +94,7 @@ def _fit_biases(side: PlaceSide, evidence: Evidence) -> tuple[PlaceSide, Floats,
 
 
 def _reception(side: PlaceSide, stars: Sparse, residuals: Sparse, generosity: Floats) -> dict[str, Floats]:
-    def above_usual(values: ArrayLike, doubt: float, weights: Floats | float = 1) -> Floats:
+    def above_usual(values: ArrayLike, doubt: float, weights: NDArray[np.floating] | float = 1) -> Floats:
         values, weights = np.broadcast_arrays(floats(values), weights)
         totals = np.bincount(stars.columns, weights * (values - values.mean()), len(side.counts))
         return floats(totals / (np.bincount(stars.columns, weights, len(side.counts)) + doubt))

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from core.ratings.arrays import Floats, Ints, Sparse, floats
+from core.ratings.arrays import Floats, Ints, Sparse, floats, ints
 from core.ratings.place_side import TEXT_RECEPTION, TOPICS
 from core.training.algebra import main_directions, ridge
 
@@ -63,7 +63,9 @@ def read_wording(reviews: Reviews, rows: Ints, stars: Sparse, generosity: Floats
     lengths = np.log1p(floats(np.diff(reviews.words.indptr)[rows]))
     signs = np.column_stack([read[:, :3], lengths])
     _, level = np.unique(written.values, return_inverse=True)
-    signs -= (_averager(level, level.max() + 1, 0) @ signs)[level]  # what is usual for those stars is no news
+    signs -= (_averager(ints(level), level.max() + 1, 0) @ signs)[
+        level
+    ]  # what is usual for those stars is no news
 
     hasty, steady = (_averager(places, n_places, doubt) @ signs for doubt in (1, 6))
     topics = _averager(places, n_places, 2) @ (read[:, 3:] - read[:, 3:].mean(axis=0))
