@@ -146,7 +146,7 @@ async def show_history(ask: Ask, page: int) -> Card:
     lines = [
         f"{star_row(rating.stars)} {named(ask.table.recall(rating.place))} · "
         f"{rating.rated_at.astimezone(ask.table.scene.zone):%d %b %Y}"
-        + (f"\n> {plain(rating.note, 110)}" if rating.note else "")
+        + (f"\n*{plain(rating.note, 110)}*" if rating.note else "")
         for rating in shown
     ]
     empty = None if given else f"Rate a place with `{ask.prefix}rate`, or a few with `{ask.prefix}start`."

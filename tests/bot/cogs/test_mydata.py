@@ -73,7 +73,7 @@ async def test_an_export_holds_every_table_that_mentions_them_and_reads_back(par
     assert row["note"] == "'=1+1 zanzibar"
     (sheet := tmp_path / "back.csv").write_bytes(exported["ratings.csv"])
     assert "90 Harbour Way" in await party(f"cho: /mydata import file:{sheet}")
-    assert "\n  > =1+1 zanzibar" in await party("cho: [Save 1 rating]", "cho: /history")
+    assert "\n  =1+1 zanzibar" in await party("cho: [Save 1 rating]", "cho: /history")
 
 
 async def test_forget_asks_first_and_then_leaves_no_trace_on_disk(party, settings):
