@@ -69,7 +69,10 @@ async def open_database(folder: DataFolder) -> AsyncIterator[Database]:
 
 @asynccontextmanager
 async def connect(path: Path) -> AsyncIterator[aiosqlite.Connection]:
-    async with aiosqlite.connect(path, isolation_level=None, timeout=BUSY_TIMEOUT_S) as connection:
+    # A cursor that is collected on the loop's thread resets its statement. Were statements cached and so
+    # shared, that could be the one which aiosqlite's thread is running.
+    opening = aiosqlite.connect(path, isolation_level=None, timeout=BUSY_TIMEOUT_S, cached_statements=0)
+    async with opening as connection:
         connection.row_factory = sqlite3.Row
         # secure_delete: what a member takes back does not linger in free pages.
         await connection.executescript(

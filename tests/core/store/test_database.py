@@ -55,3 +55,18 @@ async def test_one_coroutines_failure_does_not_undo_anothers_write(settings):
         failure, _ = await asyncio.gather(fail(db), memos.write(db, "kept", 1), return_exceptions=True)
         assert isinstance(failure, ZeroDivisionError)
         assert (await memos.read(db, "lost"), await memos.read(db, "kept")) == (None, 1)
+
+
+async def test_cursors_that_are_dropped_late_do_not_break_the_same_statement(settings):
+    sql = "INSERT INTO numbers VALUES (?)"
+    async with open_database(settings.folder) as db, db.transaction() as tx:
+        await tx.execute("CREATE TABLE numbers (n)")
+        for _ in range(30):  # it is a race, which about one round in five would lose
+            earlier = [await tx.executemany(sql, [(1,)]) for _ in range(200)]
+            writing = asyncio.ensure_future(tx.executemany(sql, [(1,)] * 10_000))
+            while earlier:
+                await asyncio.sleep(0)
+                earlier.pop()
+            await writing
+        [(written,)] = await tx.execute_fetchall("SELECT count(*) FROM numbers")
+        assert written == 30 * 10_200
