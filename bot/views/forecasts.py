@@ -27,7 +27,7 @@ def forecast(scene: Scene, who: str, found: Forecast, now: datetime) -> discord.
     return embed(
         plain(place.name),
         f"## {star_row(found.stars)} {found.stars:.1f}",
-        f"The forecast for {plain(who)}: a **{found.chance:.0%}** chance of 4 stars or more.",
+        f"The forecast for {plain(who)}: **{found.chance:.0%}** chance of 4 stars or more.",
         dotted(been) or None,
         "",
         facts(scene, place, now),
