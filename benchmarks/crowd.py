@@ -93,7 +93,8 @@ async def gather(data: Path, server_count: int, members: int) -> AsyncIterator[C
             await sim.club.reviewer.ready()
             chance = random.Random(0)
             made = [await _server(sim, n, members // server_count, chance) for n in range(server_count)]
-            await sim.settle()
+            # Past the first chores: simcord holds a timer until the bot is idle, and under load it never is.
+            await sim.wait(60)
             yield Crowd(sim, made, stopwatch, ready_s)
 
 
