@@ -112,7 +112,7 @@ def _list(
         raise DinecastError("No more places fit. Try fewer filters, or look at your limits with prefs.")
     notes = [
         note,
-        forecasts.GUESSING if ask.table.edition.guide.model is None else None,
+        forecasts.GUESSING if ask.table.edition.guide.guessing else None,
         None
         if scene.compact
         else f"These are from every city that I know. An admin can run `{ask.prefix}setup`.",

@@ -15,7 +15,7 @@ from core.places.scene import Scene
 from core.ranking.reasons import Reason, Why
 from core.ranking.text import Match
 
-GUESSING = "I have no trained model yet, so this is a guess from your ratings and your friends'."
+GUESSING = "I have too little to learn from yet, so this is a guess from your ratings and your friends'."
 
 
 def forecast(scene: Scene, who: str, found: Forecast, now: datetime) -> discord.Embed:

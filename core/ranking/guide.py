@@ -68,6 +68,10 @@ class Guide:
     def untrained(cls, catalog: Catalog) -> "Guide":
         return cls(Model.blank(), catalog)
 
+    @property
+    def guessing(self) -> bool:
+        return self.model is None or self.model.rmse is None
+
     def knows(self, alias: str) -> bool:
         return self._model.directory.row(alias) is not None
 
@@ -128,8 +132,7 @@ class Guide:
     def _forecast(self, reading: Reading, pairs: Pairs) -> Forecasts:
         side = self._taste.side
         stars, chance = self._model.forecaster(side.mean, table(self._by_stars.columns(reading, pairs)))
-        guessing = self.model is None or self.model.rmse is None
-        return Forecasts(on_scale(stars), chance, side.counts[pairs.places], guessing)
+        return Forecasts(on_scale(stars), chance, side.counts[pairs.places], self.guessing)
 
     def _forecast_each(self, reading: Reading, rows: Sequence[Ints]) -> Iterator[Forecasts]:
         asked = Sparse.of_lengths(list(map(len, rows)), np.concatenate(rows))

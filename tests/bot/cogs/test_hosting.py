@@ -39,6 +39,11 @@ async def test_retraining_reports_its_progress_and_swaps_in_a_model(one_party):
     assert "guess" in await party("ana: !rate Pho 88")
 
 
+async def test_a_model_of_next_to_nothing_still_says_that_it_guesses(one_party):
+    assert "Retraining is done" in await one_party("ana: !rate Pho 88 4", "ana: !retrain")
+    assert "is a guess" in await one_party("ana: !recommend")
+
+
 async def test_only_admins_retrain_and_not_again_within_the_cooldown(party, job, settings):
     job("waiting")
     (settings.data_dir / "go").touch()
