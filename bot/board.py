@@ -37,9 +37,10 @@ class PickBoard:
         async with self._turns.take(pick_id):
             pick = await picks.load(self._club.db, pick_id)
             if pick is None or pick == self._drawn.pop(pick_id, None):
-                return self._keep(pick)
+                self._keep(pick)
+                return True
             try:
-                return self._keep(await self._draw(pick))
+                self._keep(await self._draw(pick))
             except (discord.Forbidden, discord.NotFound) as error:
                 log.warning("Pick %d ends, since its channel is out of reach: %s", pick_id, error)
                 await picking.abandon(self._club, pick_id)
@@ -47,15 +48,14 @@ class PickBoard:
             except discord.HTTPException as error:
                 log.warning("Pick %d could not be shown, and will be tried again: %s", pick_id, error)
                 self._bot.clockwork.retry_soon()
-                return True
             finally:
                 if pick.due_at:
                     self._bot.clockwork.wake_by(pick.due_at)
+        return True
 
-    def _keep(self, pick: Pick | None) -> bool:
+    def _keep(self, pick: Pick | None) -> None:
         if pick and pick.due_at:
             self._drawn[pick.id] = pick
-        return True
 
     async def _draw(self, pick: Pick) -> Pick:
         channel = self._bot.get_partial_messageable(pick.channel, guild_id=pick.server)

@@ -12,11 +12,10 @@ from bot.views import imports
 from bot.views.card import Audience, Button, Card
 from bot.views.text import counted
 from core.club import own_data
+from core.corpus.own_ratings import LARGEST_BYTES
 from core.errors import DinecastError
 from core.store import ratings
 from core.store.ratings import Rating
-
-MAX_UPLOAD = 2 << 20  # bytes
 
 
 @commands.hybrid_group(case_insensitive=True, invoke_without_command=True)
@@ -30,9 +29,9 @@ async def mydata(ctx: Context) -> None:
 async def mydata_import(ctx: Context, *, file: discord.Attachment) -> None:
     """Add a spreadsheet of your ratings. You see the matches before anything is saved."""
     await acknowledge(ctx, private=True, slow=True)
-    if file.size > MAX_UPLOAD:
+    if file.size > LARGEST_BYTES:
         raise DinecastError(
-            f"That file is over {MAX_UPLOAD >> 20} MB. Save just the ratings as CSV, or split it."
+            f"That file is over {LARGEST_BYTES >> 20} MB. Save just the ratings as CSV, or split it."
         )
     sheet = await file.read()
     await withdraw(ctx)

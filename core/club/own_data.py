@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime, time
 
 from core.club.club import Table
+from core.corpus.own_ratings import read_own_ratings
 from core.phrases.stars import MAX_NAME, MAX_WORDS
 from core.places.place import Place
 from core.places.scene import Scene
@@ -70,8 +71,6 @@ def _text(cell: str | None) -> str:
 
 
 def _preview(scene: Scene, sheet: bytes, now: datetime) -> Preview:
-    from core.corpus.own_ratings import read_own_ratings  # loads polars, which the bot otherwise does without
-
     read = read_own_ratings(sheet)
     left_out = [(skipped.line, skipped.reason) for skipped in read.skipped]
     found: dict[int, list[tuple[bool, bool, Row]]] = defaultdict(list)

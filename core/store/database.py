@@ -15,6 +15,7 @@ from core.errors import DinecastError
 from core.folder import DataFolder
 
 Transaction = aiosqlite.Connection
+AMONG = "IN (SELECT value FROM json_each(?))"  # takes `json.dumps` of a list of any length
 BUSY_TIMEOUT_S = 30  # how long a write waits for another process's
 
 # One width and one zone, so that times compare as text.

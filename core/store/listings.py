@@ -15,7 +15,7 @@ from core.folder import DataFolder
 from core.places.area import Area
 from core.places.catalog import Catalog
 from core.places.place import Details, Diet, Listing, Place
-from core.store.database import Database, Transaction
+from core.store.database import AMONG, Database, Transaction
 
 if TYPE_CHECKING:
     from core.corpus.corpus import Corpus
@@ -132,19 +132,18 @@ async def commit_import(
     new = [row(listing) for listing in changes.new]
     matched = [(place, *row(listing)) for place, listing in changes.matched.items()]
     outside_ids = json.dumps([listing.outside_id for listing in (*changes.new, *changes.matched.values())])
-    among = "IN (SELECT value FROM json_each(?))"
     async with db.transaction() as tx:
         await tx.execute(
-            f"UPDATE listings SET dropped = 1 WHERE source = ? AND place_id {among}",
+            f"UPDATE listings SET dropped = 1 WHERE source = ? AND place_id {AMONG}",
             (source, json.dumps(changes.dropped)),
         )
         # An id can have passed to another restaurant, so each is taken back before it is given out.
         await tx.execute(
-            f"UPDATE listings SET outside_id = NULL, dropped = 1 WHERE source = ? AND outside_id {among}",
+            f"UPDATE listings SET outside_id = NULL, dropped = 1 WHERE source = ? AND outside_id {AMONG}",
             (source, outside_ids),
         )
         await tx.execute(
-            f"UPDATE places SET server_id = NULL WHERE server_id IS NOT NULL AND id {among}",
+            f"UPDATE places SET server_id = NULL WHERE server_id IS NOT NULL AND id {AMONG}",
             (json.dumps(list(changes.matched)),),
         )
         added = await tx.execute_fetchall(

@@ -9,9 +9,7 @@ from datetime import datetime
 from core.diner import Diner, Preferences
 from core.errors import DinecastError
 from core.places.place import Diet
-from core.store.database import Database, Transaction
-
-AMONG = "IN (SELECT value FROM json_each(?))"  # takes `json.dumps` of a list of any length
+from core.store.database import AMONG, Database, Transaction
 
 
 async def enrol(tx: Transaction, now: datetime, *members: int) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from datetime import datetime
 
 from core.pick import Attendee, Option, Pick, Stage, Standing
-from core.store.database import Database, Transaction
-from core.store.members import AMONG, enrol
+from core.store.database import AMONG, Database, Transaction
+from core.store.members import enrol
 
 _UNDER_WAY = "(due_at IS NOT NULL OR shown_stage IS NOT stage)"
 _WENT = """attendees JOIN picks ON picks.id = pick_id

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from core.store import memos
-from core.store.database import Database, Transaction
-from core.store.members import AMONG, enrol
+from core.store.database import AMONG, Database, Transaction
+from core.store.members import enrol
 
 
 @dataclass(frozen=True)
