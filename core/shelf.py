@@ -30,7 +30,7 @@ class Shelf:
     @contextmanager
     def stage(self) -> Iterator[Path]:
         """Lend an empty folder, which goes live if the block ends without an error. One writer at a time."""
-        with self._turn():
+        with self._turn(), writing(self.root):
             staged = Path(tempfile.mkdtemp(prefix="version-", dir=self.root))
             yield staged
             pointer = self.root / "next"
@@ -59,6 +59,16 @@ def exclusive(folder: Path, busy: str) -> Iterator[None]:
         raise DinecastError(busy) from None
     with held:
         yield
+
+
+@contextmanager
+def writing(folder: Path, failure: type[Exception] = OSError) -> Iterator[None]:
+    """Libraries tell of a full disk in words such as "2880 requested and 11 written"."""
+    try:
+        yield
+    except failure as error:
+        free = shutil.disk_usage(folder).free >> 20
+        raise DinecastError(f"Writing to {folder} failed, with {free:,} MB of disk free: {error}") from error
 
 
 def flush(*paths: Path) -> None:

@@ -17,7 +17,8 @@ from transformers.pytorch_utils import Conv1D
 
 from core.reviews import weights
 from core.reviews.examples import Lesson
-from core.shelf import flush
+from core.reviews.head import SampledHead
+from core.shelf import flush, writing
 
 CHECKPOINT_EVERY = 60  # seconds
 _USUAL_TOKENS = 64  # in a review. A batch's mean would make a short review's tokens count for more
@@ -29,6 +30,10 @@ _FOR_CPU: dict[str, Any] = {
     "resid_pdrop": 0.0,
     "attn_implementation": "eager",
 }
+# They hold a kernel for each shape. Every batch has new shapes, and the default of 1,024 takes gigabytes.
+_KERNEL_CACHES = "ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"
+
+_Learner = tuple[Any, torch.optim.Optimizer, Callable[[Any, Any], Any]]  # the last gives each token's loss
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ class Recipe:
     layers: tuple[str, ...] = ("c_attn", "c_proj", "c_fc")
 
 
-LORA = Recipe(rank=16, learning_rate=8e-4, batch=8)
+LORA = Recipe(rank=32, learning_rate=8e-4, batch=8)
 FULL = Recipe(rank=None, learning_rate=1e-4, batch=32)
 
 
@@ -59,22 +64,11 @@ def fit(
     Returns the model, to be saved with `save_pretrained`, and how many reviews it read.
     """
     torch.manual_seed(0)
-    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(
-            cache, "64"
-        )  # kernels by shape; each batch has new shapes, and 1,024 take gigabytes
+    for cache in _KERNEL_CACHES:
+        os.environ.setdefault(cache, "64")
     gpt, tokenizer = weights.load(base_model, **(_FOR_CPU if recipe.rank else {}))
-    bf16 = _has_fast_bf16()
-    model, head = gpt, None
-    if recipe.rank:
-        head = weights.centred_head(gpt).detach().to(torch.bfloat16 if bf16 else torch.float32)
-        for layer in gpt.modules():
-            if bf16 and isinstance(layer, Conv1D):
-                layer.bfloat16()  # frozen, so cast once and not at every step
-        adapter = LoraConfig(
-            r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules=list(recipe.layers), fan_in_fan_out=True
-        )
-        model = get_peft_model(gpt, adapter)
+    rows, bf16 = weights.encode(tokenizer, lessons), _has_fast_bf16()
+    model, optimizer, losses = _adapter(gpt, recipe, rows, bf16) if recipe.rank else _whole(gpt, recipe)
 
     class ReviewTrainer(Trainer):
         def compute_loss(self, model: Any, inputs: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
@@ -82,15 +76,13 @@ def fit(
                 torch.autocast(self.args.device.type, torch.bfloat16, enabled=bf16),
                 disable_input_dtype_casting(model),  # peft would copy every activation to fp32 and back
             ):
-                return weights.token_losses(gpt, inputs, head).sum() / (_USUAL_TOKENS * recipe.batch)
+                return losses(*weights.labelled_states(gpt, inputs)).sum() / (_USUAL_TOKENS * recipe.batch)
+
+        def _save_checkpoint(self, *args: Any, **kwargs: Any) -> None:
+            with writing(workshop, Exception):  # torch and safetensors raise no OSError
+                super()._save_checkpoint(*args, **kwargs)
 
     pace = _Pace(workshop, seconds, report)
-    optimizer = torch.optim.AdamW(
-        [weight for weight in model.parameters() if weight.requires_grad],
-        lr=recipe.learning_rate,
-        betas=(0.9, 0.99),
-        fused=True,
-    )
     arguments = TrainingArguments(
         output_dir=str(workshop),
         num_train_epochs=passes,
@@ -107,7 +99,7 @@ def fit(
     trainer = ReviewTrainer(
         model=model,
         args=arguments,
-        train_dataset=weights.encode(tokenizer, lessons),
+        train_dataset=rows,
         data_collator=weights.pad,
         optimizers=(optimizer, torch.optim.lr_scheduler.LambdaLR(optimizer, lambda _: pace.rate())),
         callbacks=[pace],
@@ -115,6 +107,31 @@ def fit(
     trainer.remove_callback(PrinterCallback)  # it writes to standard output
     trainer.train(resume_from_checkpoint=pace.checkpoint)
     return model, round(trainer.state.epoch * len(lessons))
+
+
+def _adapter(gpt: Any, recipe: Recipe, rows: Sequence[dict[str, list[int]]], bf16: bool) -> _Learner:
+    head = weights.centred_head(gpt).detach().to(torch.bfloat16 if bf16 else torch.float32)
+    for layer in gpt.modules():
+        if bf16 and isinstance(layer, Conv1D):
+            layer.bfloat16()  # frozen, so cast once and not at every step
+    assert recipe.rank
+    adapter = LoraConfig(
+        r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules=list(recipe.layers), fan_in_fan_out=True
+    )
+    model = get_peft_model(gpt, adapter)
+    optimizer = torch.optim.Muon(  # learns as much as AdamW from two thirds of the reviews
+        [weight for weight in model.parameters() if weight.requires_grad],
+        lr=recipe.learning_rate,
+        weight_decay=0,
+        momentum=0.9,
+        adjust_lr_fn="match_rms_adamw",
+    )
+    return model, optimizer, SampledHead(head, rows).losses
+
+
+def _whole(gpt: Any, recipe: Recipe) -> _Learner:
+    optimizer = torch.optim.AdamW(gpt.parameters(), lr=recipe.learning_rate, betas=(0.9, 0.99), fused=True)
+    return gpt, optimizer, lambda *labelled: weights.token_losses(weights.centred_head(gpt), *labelled)
 
 
 def _has_fast_bf16() -> bool:

@@ -18,10 +18,10 @@ from core.shelf import exclusive
 from core.snapshot import Snapshot, take_snapshot
 
 MOST_MINUTES = 24 * 60
-FORMAT = 1  # of an unfinished run
+FORMAT = 2  # of an unfinished run
 
 _PASSES = 3  # more would memorise a small corpus
-_PACE = 130, 1000  # reviews of each number of stars that a CPU, and a GPU, gets through in a minute
+_PACE = 220, 1000  # reviews of each number of stars that a CPU, and a GPU, gets through in a minute
 _MOST_EACH = 20_000
 
 

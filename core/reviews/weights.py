@@ -73,13 +73,15 @@ def pad(rows: Sequence[dict[str, list[int]]]) -> dict[str, Any]:
     }
 
 
-def token_losses(model: Any, batch: dict[str, Any], head: Any = None) -> Any:
-    """One for each labelled token. The head is a third of the work, so it skips prompts and padding."""
+def labelled_states(model: Any, batch: dict[str, Any]) -> tuple[Any, Any]:
+    """The state before each labelled token, and that token. The costly head skips prompts and padding."""
     hidden = model.transformer(batch["input_ids"][:, :-1], use_cache=False).last_hidden_state
     labels = batch["labels"][:, 1:]
-    counted = labels != IGNORED
-    logits = torch.nn.functional.linear(hidden[counted], centred_head(model) if head is None else head)
-    return -logits.log_softmax(1).gather(1, labels[counted][:, None]).float()
+    return hidden[labels != IGNORED], labels[labels != IGNORED]
+
+
+def token_losses(head: Any, states: Any, labels: Any) -> Any:
+    return torch.nn.functional.cross_entropy(states @ head.T, labels, reduction="none")
 
 
 def centred_head(model: Any) -> Any:
@@ -91,5 +93,6 @@ def perplexity(model: Any, tokenizer: Any, lessons: Sequence[Lesson]) -> float:
     rows = sorted(encode(tokenizer, lessons), key=lambda row: len(row["labels"]))
     with torch.inference_mode():
         head = centred_head(model)
-        losses = [token_losses(model, pad(rows[at : at + 8]), head) for at in range(0, len(rows), 8)]
+        batches = (pad(rows[at : at + 8]) for at in range(0, len(rows), 8))
+        losses = [token_losses(head, *labelled_states(model, batch)) for batch in batches]
     return float(torch.cat(losses).mean().exp())
