@@ -20,7 +20,7 @@ import polars as pl
 from core.diner import Diner
 from core.places.spelling import fold
 from core.progress import silent
-from core.reviews.brief import is_ingredient, known_dishes
+from core.reviews.brief import is_ingredient
 from core.reviews.checks import Rules
 from core.reviews.edition import Edition
 from core.reviews.install import install
@@ -33,6 +33,7 @@ from core.text.menus import Menus
 from core.text.words import stems
 
 JUDGE = "nlptown/bert-base-multilingual-uncased-sentiment"  # the product never loads it
+MANY = 30  # reviews; where there are fewer, that none names a dish says little
 
 
 def held_out_pairs(snapshot: Snapshot, count: int, seed: int) -> pl.DataFrame:
@@ -115,12 +116,17 @@ def main() -> None:
         for place, text in zip(places, bare, strict=True)
     ]
     listed = [[place.name, *place.cuisines] for place in places]
-    on_menu = [[dish.name for dish in known_dishes(menus.of(place))] for place in places]
+    on_menu = [[dish.name for dish in menus.of(place).dishes] for place in places]
     written = snapshot.corpus.ratings().filter(pl.col("place").is_in(pairs["place"].implode())).collect()
     reviewed = [written.filter(place=place.id)["text"].drop_nulls().to_list() for place in places]
-    for source, facts in (("the writer's menu", on_menu), ("the place's real reviews", reviewed)):
-        known = [a + b for a, b in zip(listed, facts, strict=True)]
-        print(f"Dishes and cuisines, by {source}: {grounding(named, known)}")
+    everywhere, well_known = range(len(places)), [at for at, own in enumerate(reviewed) if len(own) >= MANY]
+    for source, facts, chosen in (
+        ("the writer's menu", on_menu, everywhere),
+        ("the place's real reviews", reviewed, everywhere),
+        (f"real reviews, at the {len(well_known)} places with {MANY} or more", reviewed, well_known),
+    ):
+        verdict = grounding([named[at] for at in chosen], [listed[at] + facts[at] for at in chosen])
+        print(f"Dishes and cuisines, by {source}: {verdict}")
 
     ours = [fold(text).split() for text in texts]
     # The share of distinct bigrams falls as a sample grows, so real reviews are cut to the length of ours.

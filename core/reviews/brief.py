@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.places.place import Diet, Place
-from core.text.aspects import ASPECTS, aspects_in
+from core.text.aspects import ASPECTS, FAULTS, aspects_in
 from core.text.foods import Dish, Role, dishes_in, find_foods, foods
 from core.text.menus import Habits, Menu
 from core.text.typical import ANYWHERE
@@ -18,7 +18,7 @@ ANY_FOOD = "food"  # stands for the dish where none is known
 _VERDICTS = {1: "terrible", 2: "disappointing", 3: "just okay", 4: "good", 5: "outstanding"}
 _TURN = re.compile(r"\b(?:but|however|unfortunately|though)\b", re.IGNORECASE)
 _EVERYWHERE = ("service", "prices", "atmosphere", "portions")  # true of any restaurant
-_FAULTS = frozenset({"wait", "noise"})
+_SAFEST = 3  # of a cuisine's dishes
 
 
 @dataclass(frozen=True)
@@ -65,19 +65,20 @@ def plan(
 ) -> Brief:
     """Choose what this diner would order here and remark on. Another draw gives another take."""
     words = round(min(max(habits.words * 0.6, SHORTEST), LONGEST) * rng.uniform(0.8, 1.15))
-    dishes = [dish.name for dish in known_dishes(menu) if dish.suits(diets)] or [ANY_FOOD]
+    served = [dish.name for dish in served_dishes(menu) if dish.suits(diets)]
+    dishes = served or _guesses(menu, diets) or [ANY_FOOD]
     good, bad = stars >= 3, stars <= 3
     opinions = menu.praised if stars > 3 else menu.criticised
 
     chosen = [topic for topic in _topics(opening) if topic not in ASPECTS]
     first = chosen[0] if chosen else _draw(dishes, menu.praised if good else menu.criticised, rng)
     # "Tacos" beside "fish tacos" would be the same meal twice.
-    others = [dish for dish in dishes if stems(dish)[-1] != stems(first)[-1]]
+    others = [dish for dish in served if stems(dish)[-1] != stems(first)[-1]]
     second = [_draw(others, opinions, rng)] if others and words >= 32 and rng.random() < 0.7 else []
     aspects = [
         aspect
         for aspect in (*habits.aspects, *opinions, *([] if habits.aspects else _EVERYWHERE))
-        if aspect in ASPECTS and (bad or aspect not in _FAULTS)
+        if aspect in ASPECTS and (bad or aspect not in FAULTS)
     ]
     rest = (*second, _draw(aspects or _EVERYWHERE, habits.aspects, rng))
     liked = ((first,) if bad else (first, *rest)) if good else ()
@@ -85,9 +86,15 @@ def plan(
     return Brief(place.name, _cuisine(place), stars, liked, disliked, words)
 
 
-def known_dishes(menu: Menu) -> tuple[Dish, ...]:
-    """None where not even the cuisine is known: to speak of "the food" is better than to make a dish up."""
-    return menu.dishes if menu.from_reviews or menu.typical != ANYWHERE else ()
+def served_dishes(menu: Menu) -> tuple[Dish, ...]:
+    """Those that the place's reviews bear out."""
+    return menu.dishes[: menu.from_reviews]
+
+
+def _guesses(menu: Menu, diets: frozenset[Diet]) -> list[str]:
+    """A review risks one, of the commonest. With no cuisine known, "the food" is better than any."""
+    typical = menu.typical if menu.typical != ANYWHERE else ()
+    return [dish.name for dish in typical if dish.suits(diets)][:_SAFEST]
 
 
 def describe(place: Place, stars: int, text: str) -> Brief:

@@ -92,11 +92,11 @@ class Editor:
         return self._brief.stars == 3 or tone * _side(self._aim) >= (_FIRM if self.kept else 0.1)
 
     def _worth(self, sentence: Sentence, said: set[str]) -> float:
+        """It pays to take up a new subject, except in a first sentence, which tends to garble it."""
         moves_on = bool(self._topics(self.text + sentence.text) - said)
         return (
             self._tone_fit(sentence.tone)
-            + (0.5 if self.kept else -0.1)
-            * moves_on  # a first sentence that takes on more tends to garble it
+            + (0.5 if self.kept else -0.1) * moves_on
             + 0.3 * sentence.fluency
             + 1.7 * sentence.familiarity
             - 0.9 * sentence.wear

@@ -10,7 +10,7 @@ from core.text.typical import dishes_of
 
 EXAMPLES = Path(__file__).with_name("examples.txt")
 
-_PASSES = 8
+_PASSES = 6
 _SIGNS = {"+": 1, "=": 0, "-": -1}
 _PLURALS = {"was~": "were", "is~": "are", "has~": "have", "it~": "they", "It~": "They", "it^": "them"}
 _SENTENCE = re.compile(r"([+=-]) (.+?)(?= [+=-] |$)")

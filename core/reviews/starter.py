@@ -13,7 +13,7 @@ from core.reviews.edition import STARTER, STARTER_BASE
 from core.reviews.examples import starter_lessons
 from core.reviews.fitting import Recipe, fit
 
-RECIPE = Recipe(rank=2, learning_rate=5e-3, batch=8, layers=("c_attn", "c_proj"))  # 400 KB in fp16
+RECIPE = Recipe(rank=2, learning_rate=4e-3, batch=8, layers=("c_attn", "c_proj"))  # 400 KB in fp16
 
 
 def build(base_model: str, into: Path) -> None:

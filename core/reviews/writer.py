@@ -8,7 +8,7 @@ import numpy as np
 
 from core.diner import Diner
 from core.places.place import Diet, Place
-from core.reviews.brief import Brief, known_dishes, plan, whole_stars
+from core.reviews.brief import Brief, plan, served_dishes, whole_stars
 from core.reviews.checks import UNNAMED, Rules, presentable
 from core.reviews.editor import Editor, Sentence
 from core.reviews.engine import Engine
@@ -63,7 +63,7 @@ class Writer:
         rules = Rules(place, request.diets, self._quotes)
         opening = rules.admit_opening(request.prefix)
         brief = plan(place, whole_stars(request.stars), menu, habits, request.diets, rng, opening)
-        editor = Editor(place, brief, [dish.name for dish in known_dishes(menu)], rules, opening)
+        editor = Editor(place, brief, [dish.name for dish in served_dishes(menu)], rules, opening)
         noise = np.random.default_rng(rng.getrandbits(64))
         sampler = Sampler(self._vocabulary, brief, opening, noise)
         self._compose(brief, sampler, editor, rng)

@@ -22,6 +22,7 @@ _WORDS = {
     "parking": "parking valet",
 }
 ASPECTS = tuple(_WORDS)
+FAULTS = frozenset({"wait", "noise"})  # happy diners mention these too, but never as praise
 ASPECT_OF = {stem(word): aspect for aspect, words in _WORDS.items() for word in words.split()}
 """By a word's stem."""
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from core.diner import Diner
 from core.folder import DataFolder
 from core.places.place import Place
-from core.text.aspects import ASPECTS, aspects_in
+from core.text.aspects import ASPECTS, FAULTS, aspects_in
 from core.text.foods import Dish, dish_named
 from core.text.model import NO_TERM, TextModel
 from core.text.typical import ANYWHERE, every_typical_dish, typical_dishes
@@ -22,7 +22,6 @@ _FEWEST_DISHES = 3  # a shorter menu is filled up with typical ones
 _AGREEMENT = 2  # reviews that must say a thing before it is repeated
 _PASSING = 0.03  # of a place's reviews; fewer is a passing remark
 _LIFT = 1.5  # times as often as in reviews of any place
-_FAULTS = frozenset({"wait", "noise"})  # happy diners mention these too, but never as praise
 
 
 @dataclass(frozen=True)
@@ -32,8 +31,8 @@ class Menu:
     praised: tuple[str, ...]
     """Dishes and aspects, such as "fish tacos" and "service", the most praised first."""
     criticised: tuple[str, ...]
-    from_reviews: bool
-    """Whether reviews gave the first dish. Otherwise all are guessed from the cuisine."""
+    from_reviews: int
+    """How many of the dishes, from the first, the reviews gave. The rest are guessed from the cuisine."""
     typical: tuple[Dish, ...]
     """Of its cuisines or, where none is known, of restaurants anywhere. Never empty."""
 
@@ -87,9 +86,9 @@ class Menus:
         criticised.sort(key=lambda tally: tally.praise - 2 * tally.complaints)
         return Menu(
             tuple(dishes[:MOST_DISHES]) or ANYWHERE,
-            tuple(tally.name for tally in praised if tally.name not in _FAULTS)[:MOST_OPINIONS],
+            tuple(tally.name for tally in praised if tally.name not in FAULTS)[:MOST_OPINIONS],
             tuple(tally.name for tally in criticised)[:MOST_OPINIONS],
-            from_reviews=bool(mined),
+            from_reviews=len(mined[:MOST_DISHES]),
             typical=typical or ANYWHERE,
         )
 

@@ -56,9 +56,8 @@ def learn_vocabulary(batches: Sequence[pl.Series]) -> tuple[TermReader, list[int
 
 
 def _learn_spellings(nlp: Language, batches: Sequence[pl.Series]) -> Speller:
-    seen = Counter(
-        dict.fromkeys(map(spell, nlp.Defaults.stop_words), 2)
-    )  # notes have them, if no review does
+    # Notes have the stop words, if no review does.
+    seen = Counter(dict.fromkeys(map(spell, nlp.Defaults.stop_words), 2))
     for batch in batches:
         for token, count in split(batch).explode(empty_as_null=False).drop_nulls().value_counts().iter_rows():
             seen[spell(token)] += count

@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -12,7 +13,7 @@ from core.text.menus import Habits, Menu, Menus
 
 PLACE = Place(id=1, name="Pier 9", cuisines=("seafood",))
 DISHES = tuple(map(dish_named, ("oysters", "fish tacos", "beet salad")))
-MENU = Menu(DISHES, ("oysters", "patio"), ("beet salad", "wait"), from_reviews=True, typical=DISHES)
+MENU = Menu(DISHES, ("oysters", "patio"), ("beet salad", "wait"), from_reviews=3, typical=DISHES)
 USUAL = Habits(70, ())
 
 
@@ -51,6 +52,12 @@ def test_a_vegetarian_orders_what_they_can_eat():
 
 def test_the_dish_in_the_opening_words_is_the_one_reviewed():
     assert {brief.liked[0] for brief in briefs(5, opening="My clam chowder")} == {"clam chowder"}
+
+
+def test_a_review_guesses_one_common_dish_at_most_and_none_where_reviews_name_some():
+    guessed = Menus().of(PLACE)
+    assert {brief.dishes for brief in briefs(5, guessed)} == {(dish.name,) for dish in guessed.dishes[:3]}
+    assert {brief.dishes for brief in briefs(5, replace(MENU, from_reviews=1))} == {("oysters",)}
 
 
 def test_no_dish_is_made_up_for_a_place_of_unknown_cuisine():

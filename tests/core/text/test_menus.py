@@ -36,7 +36,7 @@ def test_praise_and_complaints_are_told_apart():
 def test_without_reviews_the_cuisine_gives_the_dishes(trained):
     menus = Menus(street.model() if trained else None)
     found = menus.of(street.CATALOG[street.UNREVIEWED])
-    assert (found.dishes[0].name, found.from_reviews, found.praised) == ("sushi", False, ())
+    assert (found.dishes[0].name, found.from_reviews, found.praised) == ("sushi", 0, ())
     assert menus.of(street.CATALOG[street.NAMELESS]).dishes == ANYWHERE
     assert menus.stars(street.UNREVIEWED) == (0, 0, 0, 0, 0)
 
