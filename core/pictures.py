@@ -1,147 +1,170 @@
-"""The small charts on cards, as PNG bytes. Any thread may call these; the first call loads matplotlib."""
+"""The small charts on cards, as PNG bytes. Any thread may call these.
+
+Pillow draws them, since matplotlib would hold the interpreter several times as long, and so the whole bot.
+"""
 
 import io
-import threading
 from collections.abc import Mapping, Sequence
 from functools import cache
 from heapq import nlargest
 from itertools import cycle
-from typing import Any
+from pathlib import Path
 
-import numpy as np
 from anyascii import anyascii
+from PIL import Image, ImageDraw, ImageFont
 
 MOST_ROWS = 8
 MOST_WORDS = 40
 
 # Discord's own dark panel, which also reads well on its light theme.
 _PAPER, _INK, _FAINT, _GOLD, _BLUE = "#2b2d31", "#f2f3f5", "#4e5058", "#f0b232", "#7fb2ff"
-_WIDTH_INCHES, _ROW_INCHES = 5, 0.3  # Discord shows a picture about 400 pixels wide
-_CLOUD_ROWS = 5
-_drawing = threading.Lock()  # matplotlib is not thread-safe
+# In pixels. Discord shows a picture at about half this width, which smooths its edges.
+_WIDTH, _ROW, _MARGIN, _GAP, _LETTERS = 800, 48, 24, 18, 26
+_CLOUD_ROWS, _CLOUD_SCALE = 5, 2
 
 
 def taste_picture(cuisines: Sequence[tuple[str, float, int]], words: Mapping[str, float]) -> bytes:
     """The most rated of a member's cuisines (name, mean stars, ratings), above their words by weight."""
     rows = sorted(sorted(cuisines, key=lambda row: -row[2])[:MOST_ROWS], key=lambda row: -row[1])
-    with _drawing:
-        figure = _figure(max(len(rows), 1) + _CLOUD_ROWS * bool(words))
-        axes = figure.subplots()
-        if words:
-            share = _CLOUD_ROWS * _ROW_INCHES / figure.get_figheight()
-            figure.get_layout_engine().set(rect=(0, share, 1, 1 - share))
-            draw_words(
-                figure.add_axes((0.03, 0.03, 0.94, share - 0.03)), words, [_INK, _GOLD, _BLUE], smallest=11
-            )
-        labels = [f"{mean:.1f} ★  ({count:,})" for _, mean, count in rows]
-        _bars(axes, [name for name, _, _ in rows], [mean for _, mean, _ in rows], labels, longest=5)
-        return _png(figure)
+    sheet = _Sheet(len(rows) + _CLOUD_ROWS * bool(words))
+    sheet.bars([(name, mean / 5, f"{mean:.1f} ★  ({count:,})") for name, mean, count in rows])
+    room = (_WIDTH - 2 * _MARGIN) // _CLOUD_SCALE, _CLOUD_ROWS * _ROW // _CLOUD_SCALE
+    for (word, size, x, y), colour in zip(cloud(words, *room, smallest=12), cycle((_INK, _GOLD, _BLUE))):
+        spot = _MARGIN + _CLOUD_SCALE * x, _MARGIN + len(rows) * _ROW + _CLOUD_SCALE * y
+        sheet.pen.text(spot, word, colour, _font(_CLOUD_SCALE * size), "ls")
+    return sheet.png()
 
 
 def match_picture(names: tuple[str, str], rows: Sequence[tuple[str, float, float]]) -> bytes:
     """Two friends' stars for the first rows, each a place or a cuisine with one's stars and the other's."""
     rows = rows[:MOST_ROWS]
-    with _drawing:
-        figure = _figure(len(rows) + 3)
-        axes = figure.subplots()
-        _label_rows(axes, [label for label, _, _ in rows])
-        one, other = np.reshape([stars for _, *stars in rows], (-1, 2)).T
-        at = np.arange(len(rows))
-        axes.hlines(at, one, other, color=_FAINT, linewidth=4, zorder=1)
-        dots = [  # a dot inside a ring, so that both show where the two agree
-            axes.scatter(one, at, 70, color=_GOLD, zorder=3),
-            axes.scatter(other, at, 210, facecolor=_PAPER, edgecolor=_BLUE, linewidth=2.5, zorder=2),
-        ]
-        axes.set_xlim(0.7, 5.3)
-        axes.set_xticks(range(1, 6), [f"{stars} ★" for stars in range(1, 6)])
-        axes.grid(axis="x", color=_FAINT, linewidth=0.5)
-        axes.set_axisbelow(True)
-        legend = figure.legend(dots, ["", ""], loc="outside upper center", ncols=2, frameon=False)
-        for text, name in zip(legend.get_texts(), names, strict=True):
-            text.set(text=legible(name), parse_math=False, color=_INK, fontsize=12)
-        return _png(figure)
+    sheet, foot = _Sheet(len(rows) + 2), len(rows) + 1
+    left = sheet.label_rows(["", *(label for label, _, _ in rows)]) + _GAP
+
+    def across(stars: float) -> float:
+        return left + (stars - 1) / 4 * (_WIDTH - 2 * _MARGIN - left)
+
+    for stars in range(1, 6):
+        sheet.pen.line([(across(stars), _down(0.5)), (across(stars), _down(foot - 0.5))], _FAINT, 2)
+        sheet.write(f"{stars} ★", across(stars), foot, "m")
+    for row, (_, one, other) in enumerate(rows, 1):
+        sheet.pen.line([(across(one), _down(row)), (across(other), _down(row))], _FAINT, 9)
+        sheet.ring(across(other), row)  # around the dot, so that both show where the two agree
+        sheet.dot(across(one), row)
+    for mark, x, name in zip((sheet.dot, sheet.ring), (2 * _MARGIN, _WIDTH / 2), names, strict=True):
+        mark(x, 0)
+        sheet.write(legible(name), x + _MARGIN + 4, 0, "l")
+    return sheet.png()
 
 
 def stars_picture(counts: Sequence[int]) -> bytes:
     """How many ratings of a place gave 1, 2, 3, 4 and 5 stars."""
-    counts = counts[::-1]
-    with _drawing:
-        figure = _figure(len(counts))
-        names = ["★" * stars for stars in range(5, 0, -1)]
-        _bars(figure.subplots(), names, counts, [f"{count:,}" for count in counts], max(*counts, 1))
-        return _png(figure)
+    sheet = _Sheet(len(counts))
+    rows = [("★" * stars, count / max(*counts, 1), f"{count:,}") for stars, count in enumerate(counts, 1)]
+    sheet.bars(rows[::-1])
+    return sheet.png()
 
 
-def draw_words(axes: Any, words: Mapping[str, float], colours: Sequence[str], smallest: int = 7) -> None:
-    """Fill matplotlib axes with a cloud of the heaviest words."""
-    from PIL import ImageFont
-    from wordcloud import WordCloud
+def cloud(
+    words: Mapping[str, float], width: int, height: int, smallest: int
+) -> list[tuple[str, int, int, float]]:
+    """Lay out the heaviest words. Each comes with its size, its left edge and its baseline."""
+    from wordcloud import WordCloud  # it loads matplotlib
 
-    axes.set_axis_off()
     heaviest = nlargest(MOST_WORDS, words.items(), key=lambda item: item[1])
     weights = {legible(word): weight for word, weight in heaviest if weight > 0 and legible(word)}
     if not weights:
-        return
-    width, height = (axes.bbox.size * 72 / axes.figure.dpi).astype(int).tolist()  # in points, as fonts are
-    cloud = WordCloud(
-        _font().fname,
+        return []
+    packer = WordCloud(
+        str(_font_file()),
         width,
         height,
         margin=8,
         prefer_horizontal=1,
         min_font_size=smallest,
         max_font_size=height // 4,
+        font_step=2,
         random_state=0,
+        color_func=lambda *_, **__: _INK,
     )
-    axes.set(xlim=(0, width), ylim=(height, 0))
-    layout = cloud.generate_from_frequencies(weights).layout_
-    for ((word, _), size, (top, left), *_), colour in zip(layout, cycle(colours)):
-        baseline = top - ImageFont.truetype(_font().fname, size).getbbox(word, anchor="ls")[1]
-        axes.text(left, baseline, word, size=size, color=colour, parse_math=False, in_layout=False)
+    return [
+        (word, size, left, top - _font(size).getbbox(word, anchor="ls")[1])
+        for (word, _), size, (top, left), *_ in packer.generate_from_frequencies(weights).layout_
+    ]
 
 
 def legible(text: str, longest: int = 20) -> str:
     """One short line that the font can draw: a script that it lacks is spelled in Latin letters."""
     printable = filter(str.isprintable, " ".join(text.split()))
-    letters = (char if _font().get_char_index(ord(char)) else anyascii(char) for char in printable)
-    line = "".join(letters).strip()
+    line = "".join(char if ord(char) in _glyphs() else anyascii(char) for char in printable).strip()
     return line if len(line) <= longest else f"{line[: longest - 1]}…"
 
 
+class _Sheet:
+    """A picture that is ruled into rows."""
+
+    def __init__(self, rows: int) -> None:
+        self._image = Image.new("RGB", (_WIDTH, 2 * _MARGIN + rows * _ROW), _PAPER)
+        self.pen = ImageDraw.Draw(self._image)
+
+    def write(self, text: str, x: float, row: int, side: str) -> None:
+        """`x` is the text's left, middle or right, as `side` is "l", "m" or "r"."""
+        self.pen.text((x, _down(row)), text, _INK, _font(_LETTERS), f"{side}m")
+
+    def label_rows(self, labels: Sequence[str]) -> float:
+        """Gives back where the rows can begin."""
+        labels = list(map(legible, labels))
+        edge = _MARGIN + min(_widest(labels), _WIDTH / 2)
+        for row, label in enumerate(labels):
+            self.write(label, edge, row, "r")
+        return edge + _GAP
+
+    def bars(self, rows: Sequence[tuple[str, float, str]]) -> None:
+        """Each row has a label, the share of its bar that is filled, and a figure."""
+        left = self.label_rows([label for label, _, _ in rows])
+        right = _WIDTH - _MARGIN - _widest([figure for _, _, figure in rows]) - _GAP
+        for row, (_, share, figure) in enumerate(rows):
+            top, bottom = _down(row - 0.3), _down(row + 0.3)
+            self.pen.rectangle((left, top, right, bottom), _FAINT)
+            if share:
+                self.pen.rectangle((left, top, left + share * (right - left), bottom), _GOLD)
+            self.write(figure, right + _GAP, row, "l")
+
+    def dot(self, x: float, row: int) -> None:
+        self.pen.circle((x, _down(row)), 9, _GOLD)
+
+    def ring(self, x: float, row: int) -> None:
+        self.pen.circle((x, _down(row)), 18, _PAPER, _BLUE, 5)
+
+    def png(self) -> bytes:
+        file = io.BytesIO()
+        self._image.save(file, "PNG", compress_level=1)
+        return file.getvalue()
+
+
+def _down(row: float) -> float:
+    """To the middle of a row."""
+    return _MARGIN + (row + 0.5) * _ROW
+
+
+def _widest(texts: Sequence[str]) -> float:
+    return max(map(_font(_LETTERS).getlength, texts), default=0)
+
+
 @cache
-def _font() -> Any:
-    from matplotlib import font_manager, ft2font
+def _font_file() -> Path:
+    import matplotlib
 
-    return ft2font.FT2Font(font_manager.findfont("DejaVu Sans"))
-
-
-def _figure(rows: int) -> Any:
-    from matplotlib.figure import Figure
-
-    figure = Figure((_WIDTH_INCHES, 0.2 + _ROW_INCHES * rows), dpi=160, facecolor=_PAPER)
-    figure.set_layout_engine("constrained", w_pad=0.15, h_pad=0.1)
-    return figure
+    return Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
 
 
-def _label_rows(axes: Any, labels: Sequence[str]) -> None:
-    axes.set_facecolor(_PAPER)
-    axes.spines[:].set_visible(False)
-    axes.tick_params(length=0, colors=_INK, labelsize=12, pad=8)
-    axes.set_yticks(range(len(labels)), list(map(legible, labels)), parse_math=False)
-    axes.set_ylim(max(len(labels), 1) - 0.5, -0.5)
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(_font_file(), size)
 
 
-def _bars(
-    axes: Any, names: Sequence[str], values: Sequence[float], labels: list[str], longest: float
-) -> None:
-    _label_rows(axes, names)
-    track = axes.barh(range(len(names)), longest, 0.6, color=_FAINT)
-    axes.barh(range(len(names)), values, 0.6, color=_GOLD)
-    axes.bar_label(track, labels, padding=8, color=_INK, fontsize=12)
-    axes.set(xlim=(0, longest), xticks=[])
+@cache
+def _glyphs() -> frozenset[int]:
+    from matplotlib.ft2font import FT2Font
 
-
-def _png(figure: Any) -> bytes:
-    file = io.BytesIO()
-    figure.savefig(file, format="png")
-    return file.getvalue()
+    return frozenset(FT2Font(str(_font_file())).get_charmap())

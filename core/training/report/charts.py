@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import matplotlib
@@ -11,7 +12,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from core.pictures import draw_words, legible
+from core import pictures
+from core.pictures import legible
 from core.training.evaluate_ratings import Run
 from core.training.report.samples import FriendSample
 
@@ -92,8 +94,13 @@ def curves(runs: Sequence[Run]) -> str:
 
 
 def cloud(words: Mapping[str, float], given: int) -> str:
-    figure = Figure((4.6, 2.8))
-    draw_words(figure.add_axes((0, 0, 1, 1)), words, [STAR_COLOURS[given], "#374151"])
+    width, height = 330, 200  # in points, as font sizes are
+    figure = Figure((width / 72, height / 72))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
+    axes.set_axis_off()
+    colours = cycle((STAR_COLOURS[given], "#374151"))
+    for word, size, x, y in pictures.cloud(words, width, height, smallest=7):
+        axes.text(x, y, word, size=size, color=next(colours), parse_math=False)
     return _svg(figure)
 
 
