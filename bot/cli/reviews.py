@@ -86,17 +86,23 @@ def _stars(cell: str) -> float:
 
 async def _write_all(settings: Settings, jobs: list[Job]) -> None:
     from core.reviews.reviewer import Reviewer
+    from core.text.menus import Menus
 
     def tell(step: str, done: float) -> None:
         console.print(f"{step} (only the first time)")
 
+    try:
+        menus = Menus.open(settings.folder)
+    except DinecastError as error:
+        console.print(f"Reviews will go by cuisines alone: {error}")
+        menus = Menus()
     async with Reviewer(settings, tell) as reviewer:
         await reviewer.ready()
         if reviewer.failure:
             raise DinecastError(reviewer.failure)
         for row, request in jobs:
             try:
-                text = await reviewer.write(request, asker=0)
+                text = await reviewer.write(request, menus, asker=0)
             except DinecastError as error:
                 raise DinecastError(f"Line {row['line']}: {error}") from None
             result = {

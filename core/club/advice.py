@@ -137,7 +137,7 @@ async def within_limits(
 async def review(table: Table, member: int, place: Place, stars: float, prefix: str | None) -> str:
     diets = (await members.preferences(table.db, [member]))[member].diets
     request = ReviewRequest(place, stars, await table.diner(member), diets, prefix or "")
-    return await (await table.club.current_reviewer()).write(request, member)
+    return await (await table.club.current_reviewer()).write(request, table.edition.menus, member)
 
 
 async def friends_favourites(table: Table, member: int) -> list[Favourite]:

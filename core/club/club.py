@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 
 from core.club.knowledge import Edition, Knowledge
 from core.club.trainer import Trainer
@@ -30,21 +29,17 @@ class Club:
         self.trainer = Trainer(settings, db, self.knowledge, clock)
         self.maps = OpenStreetMap(settings)
         self.pick_turns = Turns()
-        self._reviewer_stamp = self._shelves()
+        self._writer_folder = settings.folder.writer.current()
 
     async def current_reviewer(self) -> Reviewer:
-        """With whatever a training or a tuning, in any process, has left since the last call."""
-        if (stamp := self._shelves()) != self._reviewer_stamp:
-            self._reviewer_stamp = stamp
+        """With whatever a tuning, in any process, has left since the last call."""
+        if (current := self.settings.folder.writer.current()) != self._writer_folder:
+            self._writer_folder = current
             await self.reviewer.reload()
         return self.reviewer
 
-    def _shelves(self) -> tuple[Path | None, Path | None]:
-        return self.settings.folder.model.current(), self.settings.folder.writer.current()
-
     async def table(self, server: int | None) -> "Table":
-        edition = await self.knowledge.edition()
-        return Table(self, server, edition, await self.knowledge.scene(edition, server))
+        return Table(self, server, *await self.knowledge.view(server))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Run the exported GPT-2 on ONNX Runtime. Rival continuations of one text share its cache and each pass."""
 
+import mmap
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -78,7 +79,9 @@ class Page:
         self._binding = engine.session.io_binding()
         caches = [entry for entry in engine.session.get_inputs() if entry.name.startswith("cache")]
         _, heads, _, depth = caches[0].shape
-        self._cache = np.zeros((len(caches), 1, heads, ROOM, depth), np.float32)
+        # Mapped, so that only the room in use takes memory. NumPy would ask for huge pages.
+        zeros = mmap.mmap(-1, len(caches) * heads * ROOM * depth * 4, access=mmap.ACCESS_COPY)
+        self._cache = np.frombuffer(zeros, np.float32).reshape(len(caches), 1, heads, ROOM, depth)
         self._values = [onnxruntime.OrtValue.ortvalue_from_numpy(part) for part in self._cache]
         self._bind_results()
         for entry, value in zip(caches, self._values, strict=True):

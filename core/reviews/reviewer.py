@@ -2,20 +2,25 @@
 
 import asyncio
 import logging
+import os
+import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Self
+from typing import Self, TypeVar
 
 from core.errors import DinecastError
 from core.jobs import run_job
 from core.progress import Progress, silent
 from core.reviews.edition import Edition
-from core.reviews.turns import Turns
+from core.reviews.queue import FairQueue
 from core.reviews.writer import LABEL, ReviewRequest, Writer
 from core.settings import Settings
 from core.text.menus import Menus
 
 __all__ = ["LABEL", "ReviewRequest", "Reviewer"]
+
+T = TypeVar("T")
 
 RETRY_AFTER = 60  # seconds before a request tries again to ready a writer that failed
 PATIENCE = 5  # seconds that a request waits for a writer that is being readied
@@ -29,10 +34,9 @@ class Reviewer:
     def __init__(self, settings: Settings, progress: Progress = silent) -> None:
         self._settings = settings
         self._progress = progress
-        self._turns = Turns(settings.review_workers, settings.review_queue)
-        self._pool = ThreadPoolExecutor(settings.review_workers, thread_name_prefix="review")
+        self._queue = FairQueue(settings.review_workers, settings.review_queue)
+        self._pool = ThreadPoolExecutor(settings.review_workers, "review", initializer=_give_way)
         self._loaded: tuple[Edition, Writer] | None = None
-        self._menus = Menus()
         self._loading: asyncio.Task[None] | None = None
         self._step = "Starting"
         self._failed_at = 0.0
@@ -62,12 +66,12 @@ class Reviewer:
             await asyncio.shield(self._loading)
 
     async def reload(self) -> None:
-        """Take up what a train or a tune has left. Until then, and if that fails, the old writer serves."""
+        """Take up what a tuning has left. Until then, and if that fails, the old writer serves."""
         self._start()
         if self._loaded:
             await self.ready()
 
-    async def write(self, request: ReviewRequest, asker: int) -> str:
+    async def write(self, request: ReviewRequest, menus: Menus, asker: int) -> str:
         """The label is part of the text. Raises `DinecastError` if it is not ready, is full or refuses."""
         if not self._loaded:
             await self._wait_briefly()
@@ -75,9 +79,11 @@ class Reviewer:
             if self.failure:
                 raise DinecastError("The review writer could not start. The operator's log says why.")
             raise DinecastError("The review writer is still getting ready. Try again in a minute.")
-        async with self._turns.take(asker):
-            write = self._loaded[1].write
-            return await asyncio.get_running_loop().run_in_executor(self._pool, write, request, self._menus)
+        async with self._queue.take(asker):
+            return await self._in_pool(self._loaded[1].write, request, menus)
+
+    async def _in_pool(self, work: Callable[..., T], *arguments: object) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._pool, work, *arguments)
 
     async def _wait_briefly(self) -> None:
         if self.failure and time.monotonic() - self._failed_at >= RETRY_AFTER:
@@ -93,23 +99,15 @@ class Reviewer:
         if after:
             await after
         try:
-            self._menus = await asyncio.to_thread(self._open_menus)
             edition = await self._edition()
             if not self._loaded or self._loaded[0] != edition:
                 self._step = "Loading the model"
                 with edition.reading():
-                    self._loaded = edition, await asyncio.to_thread(Writer, edition.folder)
+                    self._loaded = edition, await self._in_pool(Writer, edition.folder)
             self.failure = None
         except (DinecastError, OSError) as error:
             log.error("The review writer could not start: %s", error)
             self._failed_at, self.failure = time.monotonic(), str(error)
-
-    def _open_menus(self) -> Menus:
-        try:
-            return Menus.open(self._settings.folder)
-        except DinecastError as error:
-            log.warning("Reviews will go by cuisines alone: %s", error)
-            return Menus()
 
     async def _edition(self) -> Edition:
         shelf = self._settings.folder.writer
@@ -123,3 +121,9 @@ class Reviewer:
     def _report(self, step: str, done: float) -> None:
         self._step = step
         self._progress(step, done)
+
+
+def _give_way() -> None:
+    """Let quicker commands have the cores first. ONNX Runtime's threads inherit this from the pool's."""
+    if sys.platform == "linux":  # elsewhere a priority is the whole process's
+        os.nice(10)

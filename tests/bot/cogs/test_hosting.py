@@ -34,7 +34,7 @@ async def test_retraining_reports_its_progress_and_swaps_in_a_model(one_party):
     model = party.sim.club.settings.folder.model.current()
     for file in model.rglob("*.npy"):
         file.unlink()
-    party.expected_errors += ["Guessing until", "cuisines alone"]
+    party.expected_errors.append("Guessing until")
     assert "unusable" in await party("restart", "ana: !status")
     assert "guess" in await party("ana: !rate Pho 88")
 

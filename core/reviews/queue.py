@@ -17,7 +17,7 @@ class _Ticket:
     called: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-class Turns:
+class FairQueue:
     """Everybody's first request goes before anybody's second."""
 
     def __init__(self, at_once: int, waiting: int) -> None:
