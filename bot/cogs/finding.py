@@ -20,7 +20,7 @@ MAX_BRANCHES, MAX_GUESSES = 10, 5
 
 
 async def complete_place(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    scene = (await interaction.client.club.table(interaction.guild_id)).scene
+    scene = await interaction.client.club.knowledge.scene(interaction.guild_id)
     places = await asyncio.to_thread(scene.names.complete, typed[:MAX_NAME])
     return [
         app_commands.Choice(name=clip(label(scene, place), 100), value=f"#{place.id}") for place in places
@@ -28,8 +28,8 @@ async def complete_place(interaction: Interaction, typed: str) -> list[app_comma
 
 
 async def complete_cuisine(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    cuisines = (await interaction.client.club.table(interaction.guild_id)).scene.places.by_cuisine
-    start = f" {fold(typed)}"
+    scene = await interaction.client.club.knowledge.scene(interaction.guild_id)
+    cuisines, start = scene.places.by_cuisine, f" {fold(typed)}"
     fitting = [cuisine for cuisine in cuisines if len(cuisine) <= 50 and start in f" {fold(cuisine)}"]
     return [app_commands.Choice(name=cuisine, value=cuisine) for cuisine in fitting[:25]]
 

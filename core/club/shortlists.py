@@ -97,7 +97,7 @@ def _add(
         return pick
     guide = table.edition.guide
     if len(among) > MAX_CANDIDATES:
-        favourites = [found.place for diner in diners for found in guide.recommend(diner, among, FAVOURITES)]
+        favourites = [id_ for ids, _ in guide.recommend_many(diners, among, FAVOURITES) for id_ in ids]
         among = among[np.isin(among, favourites + [place for diner in diners for place in diner.ratings])]
     listed = {table.recall(option.place).name for option in pick.options}  # a veto holds for a whole chain
     places = [place for place in map(table.scene.place, among.tolist()) if place.name not in listed]

@@ -106,7 +106,7 @@ class Trainer:
             )
             await memos.write(self._db, _SEEN, counters)
             await memos.write(self._db, _RESTING, (self._now() + rest).isoformat())
-        await self._knowledge.edition()
+        await self._knowledge.latest()
         return summary
 
     def _note(self, step: str, done: float) -> None:

@@ -39,6 +39,7 @@ async def set_up(table: Table, where: str, radius_km: float | None) -> Setup:
             raise
         trouble = str(error)
     await servers.set_area(club.db, server, area)
+    await club.knowledge.latest()
     club.knowledge.redraw(server)
     return Setup((await club.table(server)).scene, trouble)
 
@@ -57,7 +58,9 @@ async def add(table: Table, details: Details) -> Place:
             raise DinecastError(
                 f"{known.name} is here already. For another branch, give its address: as well."
             )
-    return await listings.add_member_place(table.db, server, details)
+    added = await listings.add_member_place(table.db, server, details)
+    await table.club.knowledge.latest()
+    return added
 
 
 async def correct(

@@ -33,6 +33,12 @@ class Catalog:
     def __getitem__(self, place_id: int) -> Place:
         return self._by_id[place_id]
 
+    def followed_by(self, later: "Catalog") -> "Catalog":
+        """With more places, whose ids are all higher."""
+        both = Catalog([*self, *later])
+        both.folded_names = self.folded_names + later.folded_names  # the slowest of the columns
+        return both
+
     def rows(self, place_ids: PlaceIds) -> NDArray[np.intp]:
         """Where these places, which must be in the catalog, stand in its columns."""
         return np.searchsorted(self.ids, place_ids)

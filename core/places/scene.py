@@ -15,7 +15,7 @@ from core.places.area import Area, distance_km
 from core.places.catalog import Catalog
 from core.places.hours import Opening, Point, opening, time_zone
 from core.places.place import Correction, Place
-from core.places.search import Fit, Match, NameIndex
+from core.places.search import Fit, Match, NameIndex, Spellings
 from core.places.spelling import fold
 
 ONE_AREA_KM, ONE_AREA_SHARE = 60, 0.9  # data with this share this close to its middle needs no `setup`
@@ -31,6 +31,7 @@ class Scene:
         server: int | None = None,
         area: Area | None = None,
         corrections: Mapping[int, Correction] | None = None,
+        earlier: Spellings | None = None,
     ) -> None:
         corrections = corrections or {}
         self.area = area
@@ -38,7 +39,7 @@ class Scene:
         area_name = fold(area.name) if area else ""
         known = {
             place.id: corrections[place.id].apply(place) if place.id in corrections else place
-            for place, held in zip(catalog, inside, strict=True)
+            for place, held in zip(catalog, inside.tolist(), strict=True)
             if place.server_id in (None, server)
             and (held or place.server_id or (place.latitude is None and fold(place.city or "") in area_name))
         }
@@ -55,7 +56,8 @@ class Scene:
         self.nearest_first = np.argsort(self.distances, kind="stable")
         """The rows of `places`, in the order that breaks ties."""
         names = [(known[id_].name, id_) for id_ in self.places.ids[self.nearest_first].tolist()]
-        self.names = NameIndex(self.places, names + [(old.name, into) for old, into in self.merged.items()])
+        names += [(old.name, into) for old, into in self.merged.items()]
+        self.names = NameIndex(self.places, names, earlier)
 
     def place(self, place_id: int) -> Place:
         if (place_id := self.redirect(place_id)) not in self.places:
@@ -63,11 +65,11 @@ class Scene:
         return self.places[place_id]
 
     def find(self, typed: str) -> Match:
-        if by_id := _BY_ID.fullmatch(typed.strip()):
-            named = self.names.find(typed)  # there are restaurants called "#1"
-            if not any(place.name == typed.strip() for place in named.places):
-                return Match(Fit.EXACT, (self.place(int(by_id[1])),))
-        return self.names.find(typed.strip())
+        typed = typed.strip()
+        by_id = _BY_ID.fullmatch(typed)
+        if by_id and all(place.name != typed for place in self.names.exact(typed).places):  # as "#1" can be
+            return Match(Fit.EXACT, (self.place(int(by_id[1])),))
+        return self.names.find(typed)
 
     def distance_km(self, place: Place) -> float | None:
         km = self.distances[self.places.rows(np.array([place.id]))[0]]

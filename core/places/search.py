@@ -50,15 +50,28 @@ def _key(name: str) -> str:
     return " ".join(words[1:] if words[1:] and words[0] == "the" else words) or name.strip()
 
 
-class NameIndex:
-    def __init__(self, places: Catalog, names: Iterable[tuple[str, int]]) -> None:
+def _unspaced(key: str) -> str:
+    return key.replace(" ", "")
+
+
+class Spellings:
+    """The tables behind a search. They are slow to build, and good for as long as no name changes."""
+
+    def __init__(self, names: tuple[tuple[str, int], ...]) -> None:
         """`names` pairs a name with a place's id, so that a place can go by several."""
-        self._places = places
-        self._ids = _grouped((_key(name), id_) for name, id_ in names)
-        self._keys = sorted(self._ids)
-        self._unspaced = _grouped((key.replace(" ", ""), key) for key in self._keys)
-        self._by_word = _grouped((word, key) for key in self._keys for word in key.split())
-        self._words = sorted(self._by_word)
+        self.digest = hash(names)
+        self.ids = _grouped((_unspaced(_key(name)), id_) for name, id_ in names)
+        self.keys = sorted({_key(name) for name, _ in names})
+        self.by_word = _grouped((word, key) for key in self.keys for word in key.split())
+        self.words = sorted(self.by_word)
+
+
+class NameIndex:
+    def __init__(
+        self, places: Catalog, names: Iterable[tuple[str, int]], earlier: Spellings | None = None
+    ) -> None:
+        self._places, names = places, tuple(names)
+        self.spellings = earlier if earlier and earlier.digest == hash(names) else Spellings(names)
 
     def find(self, typed: str) -> Match:
         """A name, or a name and then a street or town to tell a chain's branches apart."""
@@ -71,11 +84,14 @@ class NameIndex:
             return max(match, Match(min(chain.fit, Fit.GUESS), chain.places), key=lambda found: found.fit)
         return match
 
+    def exact(self, typed: str) -> Match:
+        """But for case, accents, spaces and punctuation. It is far quicker than a search that fails."""
+        return self._match(Fit.EXACT, [_key(typed)])
+
     def complete(self, typed: str) -> list[Place]:
         """Suggestions for a name that is still being typed."""
         key = _key(typed)
-        start = bisect_left(self._keys, key)
-        keys = [name for name in self._keys[start : start + MAX_FOUND] if name.startswith(key)]
+        keys = _starting(self.spellings.keys, key)[:MAX_FOUND]
         if len(keys) < MAX_FOUND:
             keys += self._with_words(key.split())
         return list(self._match(Fit.PART, keys).places or self.find(typed).places)[:MAX_FOUND]
@@ -84,13 +100,14 @@ class NameIndex:
         key = _key(typed)
         if not key:
             return Match()
-        if exact := self._unspaced.get(key.replace(" ", "")):
-            return self._match(Fit.EXACT, exact)
+        if (exact := self.exact(typed)).places:
+            return exact
         if partial := self._with_words(key.split()):
             unsaid = set(partial[0].split()) - set(key.split())
             sure = len(partial) == 1 and ((unsaid and unsaid <= _GENERIC) or self._is_slip(key, partial[0]))
             return self._match(Fit.TYPO if sure else Fit.PART, partial)
-        alike = [name for name, _, _ in process.extract(key, self._keys, scorer=fuzz.ratio, score_cutoff=70)]
+        scored = process.extract(key, self.spellings.keys, scorer=fuzz.ratio, score_cutoff=70)
+        alike = [name for name, _, _ in scored]
         slips = [name for name in alike if self._is_slip(key, name)]
         if len(slips) == 1:
             return self._match(Fit.TYPO, slips)
@@ -107,21 +124,24 @@ class NameIndex:
         """The shortest names in which each of these begins a word."""
         if not words:
             return []
-        keys = {key for word in self._words_from(max(words, key=len)) for key in self._by_word[word]}
+        keys = {key for word in self._words_from(max(words, key=len)) for key in self.spellings.by_word[word]}
         return sorted((key for key in keys if _begins(words, key)), key=lambda k: (len(k), k))[:MAX_FOUND]
 
     def _words_from(self, start: str) -> list[str]:
-        return self._words[bisect_left(self._words, start) : bisect_left(self._words, start + "\x7f")]
+        return _starting(self.spellings.words, start)
 
     def _respell(self, words: list[str]) -> list[str]:
         def nearest(word: str) -> str:
-            found = process.extractOne(word, self._words, scorer=OSA.distance, score_cutoff=len(word) // 4)
+            found = process.extractOne(
+                word, self.spellings.words, scorer=OSA.distance, score_cutoff=len(word) // 4
+            )
             return found[0] if found else word
 
         return [word if self._words_from(word) else nearest(word) for word in words]
 
     def _match(self, fit: Fit, keys: Iterable[str]) -> Match:
-        places = {id_: self._places[id_] for key in keys for id_ in self._ids[key]}
+        ids = self.spellings.ids
+        places = {id_: self._places[id_] for key in keys for id_ in ids.get(_unspaced(key), ())}
         # A closed branch should not make anyone choose between it and the one that is open.
         if fit >= Fit.TYPO and not all(place.closed for place in places.values()):
             places = {id_: place for id_, place in places.items() if not place.closed}
@@ -134,6 +154,10 @@ def _grouped(pairs: Iterable[tuple[str, T]]) -> dict[str, tuple[T, ...]]:
     for key, value in pairs:
         groups[sys.intern(key)].append(value)
     return {key: tuple(values) for key, values in groups.items()}
+
+
+def _starting(ordered: list[str], start: str) -> list[str]:
+    return ordered[bisect_left(ordered, start) : bisect_left(ordered, start + chr(sys.maxunicode))]
 
 
 def _begins(words: list[str], text: str) -> bool:

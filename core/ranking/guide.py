@@ -68,6 +68,10 @@ class Guide:
     def untrained(cls, catalog: Catalog) -> "Guide":
         return cls(Model.blank(), catalog)
 
+    def on(self, catalog: Catalog) -> "Guide":
+        """The same model, with no second mapping of its files."""
+        return Guide(self._model, catalog)
+
     @property
     def guessing(self) -> bool:
         return self.model is None or self.model.rmse is None

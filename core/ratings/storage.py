@@ -34,11 +34,12 @@ def _unpack(kind: Any, packed: Any, folder: Path, name: str) -> Any:
         [present] = set(get_args(kind)) - {NoneType}
         return None if packed is None else _unpack(present, packed, folder, name)
     if get_origin(kind) is np.ndarray:
-        # Copy-on-write, because numba would compile everything again for read-only arrays.
-        array = np.asarray(np.load(folder / f"{name}.npy", mmap_mode="c"))
-        if _seal(array) != packed:  # compiled code trusts its indices, so damage must be found here
+        # Compiled code trusts its indices, so damage must be found here. The check has a mapping of its own,
+        # or pages that no request needs would stay in memory.
+        file = folder / f"{name}.npy"
+        if _seal(np.load(file, mmap_mode="r")) != packed:
             raise ValueError(f"{name}.npy has changed since it was saved")
-        return array
+        return np.asarray(np.load(file, mmap_mode="c"))  # numba would compile again for read-only arrays
     if _is_record(kind):
         fields = get_type_hints(kind).items()
         return kind(**{field: _unpack(of, packed[field], folder, f"{name}.{field}") for field, of in fields})

@@ -54,15 +54,21 @@ class Changes:
     """Places that the source no longer lists."""
 
 
-async def load_catalog(db: Database) -> Catalog:
-    """Every place there has ever been. One that no source lists any more counts as closed."""
+async def load_catalog(db: Database, after: int = 0) -> Catalog:
+    """Every place there has ever been, or those `after` an id. One that no source lists counts as closed."""
     rows = await db.all(
         f"""SELECT place_id, server_id, source, as_of, dropped, {_DETAILS}
-            FROM listings JOIN places ON places.id = place_id ORDER BY place_id"""
+            FROM listings JOIN places ON places.id = place_id WHERE place_id > ? ORDER BY place_id""",
+        after,
     )
     return await asyncio.to_thread(
         Catalog, (_read_as_one(list(listings)) for _, listings in groupby(rows, itemgetter(0)))
     )
+
+
+async def imported_since(db: Database, revision: int) -> bool:
+    """Whether places may have changed. If not, members' additions are all that is new."""
+    return bool(await db.one("SELECT 1 FROM imports WHERE revision > ? AND source != ?", revision, MEMBER))
 
 
 async def load_corpus(db: Database, folder: DataFolder) -> "Corpus":
