@@ -25,19 +25,19 @@ def restore(folder: DataFolder, backup: Path) -> str:
     """Put a backup in the store's place. The store that it replaces is kept, and nobody forgotten returns."""
     backups.check(backup)
     with exclusive(folder.root, "The bot is running on this folder. Stop it, restore, and start it again."):
-        notes, corpus = [], {}
+        notes, corpus, used = [], dict[str, str](), dict[str, int]()
         if folder.store.exists():
             try:
                 notes.append(f"The store that it replaces is now {back_up(folder)}.")
-                corpus = asyncio.run(_corpus_of(folder))
+                corpus, used = asyncio.run(_legacy(folder))
             except DinecastError:
                 notes.append(
                     f"The store that it replaces could not be read, and is now in {_set_aside(folder)}."
                 )
-        # The model knows places by ids that the older store may give to others.
+        # The model may know places that the older store does not.
         folder.model.clear()
         backups.copy_store(backup, folder.store)
-        lost = asyncio.run(_settle(folder, corpus))
+        lost = asyncio.run(_settle(folder, corpus, used))
     notes += [
         f'The ratings of the import "{source}" are not in a backup: import it again.' for source in lost
     ]
@@ -52,12 +52,14 @@ def _set_aside(folder: DataFolder) -> Path:
     return aside
 
 
-async def _corpus_of(folder: DataFolder) -> dict[str, str]:
+async def _legacy(folder: DataFolder) -> tuple[dict[str, str], dict[str, int]]:
+    """What a store hands on to the one that replaces it: its corpus folders, and the ids that it used."""
     async with open_database(folder) as db:
-        return await listings.live_corpus_folders(db)
+        return await listings.live_corpus_folders(db), await backups.last_ids(db)
 
 
-async def _settle(folder: DataFolder, corpus: dict[str, str]) -> list[str]:
+async def _settle(folder: DataFolder, corpus: dict[str, str], used: dict[str, int]) -> list[str]:
     async with open_database(folder) as db:
         await personal.honour_ledger(db, folder)
+        await backups.skip_ids(db, used)
         return await backups.point_at_corpus(db, folder, corpus)

@@ -49,5 +49,21 @@ async def point_at_corpus(db: Database, folder: DataFolder, latest: dict[str, st
     return lost
 
 
+async def last_ids(db: Database) -> dict[str, int]:
+    """The highest that each table has given out."""
+    return {row["name"]: row["seq"] for row in await db.all("SELECT name, seq FROM sqlite_sequence")}
+
+
+async def skip_ids(db: Database, used: dict[str, int]) -> None:
+    """Buttons in Discord outlive a restore, and must never come to mean another place, pick or draft."""
+    own = await last_ids(db)
+    async with db.transaction() as tx:
+        for table, last in used.items():
+            await tx.execute("DELETE FROM sqlite_sequence WHERE name = ?", (table,))
+            await tx.execute(
+                "INSERT INTO sqlite_sequence VALUES (?, ?)", (table, max(last, own.get(table, 0)))
+            )
+
+
 def _open(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout=BUSY_TIMEOUT_S)

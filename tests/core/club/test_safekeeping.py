@@ -6,8 +6,9 @@ import pytest
 from core.club.club import open_club
 from core.club.safekeeping import back_up, restore
 from core.errors import DinecastError
+from core.places.place import Details
 from core.snapshot import take_snapshot
-from core.store import ratings
+from core.store import listings, ratings
 from core.store.database import open_database
 from tests import village
 from tests.tiny_gpt import install_tiny_writer
@@ -41,6 +42,16 @@ def test_a_restore_can_itself_be_undone(settings, backup):
     assert rated(settings) == {1}
     restore(settings.folder, max(settings.folder.backups.glob("*.sqlite3")))
     assert rated(settings) == {1, 2}
+
+
+def test_an_id_that_was_given_out_before_a_restore_is_not_given_again(settings, backup):
+    async def add(name):
+        async with open_database(settings.folder) as db:
+            return (await listings.add_member_place(db, 1, Details(name=name))).id
+
+    lost = asyncio.run(add("Lost"))
+    restore(settings.folder, backup)
+    assert asyncio.run(add("New")) > lost
 
 
 def test_a_ruined_store_is_set_aside_and_restored_over(settings, backup):
