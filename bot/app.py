@@ -5,11 +5,13 @@ import difflib
 import hashlib
 import json
 import logging
+import sys
 from collections.abc import Coroutine
 from typing import Any
 
 import discord
 from discord.ext import commands
+from threadpoolctl import threadpool_limits
 
 from bot.board import PickBoard
 from bot.clockwork import Clockwork
@@ -21,6 +23,8 @@ from core.club.turns import Turns
 from core.store import memos
 
 log = logging.getLogger(__name__)
+
+GRACE_S = 8  # for commands under way to finish in. Docker kills 10 s after it asks to stop
 
 # Manage Messages is only for deleting a `!` command that holds something private.
 PERMISSIONS = discord.Permissions(
@@ -49,9 +53,12 @@ class Dinecast(commands.AutoShardedBot):
         self.member_turns = Turns()
         self.board = PickBoard(self, picks.cards)
         self.clockwork = Clockwork(self)
+        self.stopping = False
         self._tasks: set[asyncio.Task[object]] = set()
+        self._answering: set[asyncio.Task[object]] = set()
 
     async def setup_hook(self) -> None:
+        _favour_quick_commands()
         assert self.application
         team = self.application.team
         self.operators.add(team.owner_id or 0 if team else self.application.owner.id)
@@ -97,7 +104,17 @@ class Dinecast(commands.AutoShardedBot):
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
+    def see_through(self) -> None:
+        """Have `close` wait for the command or press that calls this."""
+        task = asyncio.current_task()
+        assert task
+        self._answering.add(task)
+        task.add_done_callback(self._answering.discard)
+
     async def close(self) -> None:
+        self.stopping = True
+        if self._answering:
+            await asyncio.wait(self._answering, timeout=GRACE_S)
         self.clockwork.stop()
         for task in self._tasks:
             task.cancel()
@@ -111,3 +128,10 @@ class Dinecast(commands.AutoShardedBot):
         if await memos.read(self.club.db, memo) != digest:
             await self.tree.sync()
             await memos.write(self.club.db, memo, digest)
+
+
+def _favour_quick_commands() -> None:
+    # A command wakes the event loop a dozen times, and each time it waits this long for a busy thread.
+    sys.setswitchinterval(0.0005)
+    # The products are small, and BLAS's helper threads would spin on cores that other commands need.
+    threadpool_limits(1, "blas")

@@ -1,6 +1,7 @@
 """Going online: checking the token, and running until told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import suppress
@@ -54,6 +55,7 @@ async def serve(settings: Settings) -> None:
         open_club(settings, discord.utils.utcnow) as club,
         Dinecast(club, message_content=application.message_content) as bot,
     ):
+        gc.freeze()  # or each full collection would pause the bot to look through every place and module
         with suppress(NotImplementedError):  # on Windows
             asyncio.get_running_loop().add_signal_handler(
                 signal.SIGTERM, lambda: asyncio.ensure_future(bot.close())

@@ -150,6 +150,9 @@ async def _perform(source: Context | Interaction, step: Step, *, private: bool) 
             (),
         )
     server = source.guild.id if source.guild else None
+    if bot.stopping:
+        raise DinecastError("I am shutting down, so I did nothing. Try again when I am back.")
+    bot.see_through()
     if bot.member_turns.queued(user.id) >= MAX_QUEUED:
         raise DinecastError("I am still working on your last few commands. Give me a moment.")
     async with bot.member_turns.take(user.id):

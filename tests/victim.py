@@ -1,9 +1,12 @@
-"""Work for `test_faults` to kill. Each task prints a line for everything that it has finished."""
+"""Work for tests to kill. Each task prints a line for everything that it has finished."""
 
 import asyncio
 import itertools
+import logging
+import os
 import sys
 
+from core.progress import silent
 from core.settings import Settings
 from core.store import database
 from tests.village import VILLAGE
@@ -36,6 +39,50 @@ async def migrate(settings):
         pass
 
 
+def import_towns(settings, *folders):
+    from core.corpus.yelp import import_yelp
+
+    for folder in itertools.cycle(folders):
+        import_yelp(settings, silent, folder)
+        print("imported", folder, flush=True)
+
+
+def train(settings):
+    from core.training.train import train
+
+    while True:
+        train(settings)
+        print("trained", flush=True)
+
+
+def tune(settings, base_model):
+    from core.reviews import fitting, tuning
+
+    fitting.CHECKPOINT_EVERY = 0
+
+    def tell(step, done):
+        if step == "Tuning" and any(settings.folder.tuning.glob("run/pace.json")):
+            print("saved", flush=True)
+
+    while True:
+        tuning.tune(settings.model_copy(update={"base_model": base_model}), tell, minutes=5)
+
+
+def run(settings, discord_url):
+    import discord
+    import yarl
+
+    from bot.cli import main
+
+    discord.http.Route.BASE = discord_url
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(discord_url)
+    logging.basicConfig(level=logging.DEBUG)
+    os.environ["DINECAST_DATA_DIR"] = str(settings.data_dir)
+    sys.argv[1:] = ["run"]
+    main()
+
+
 if __name__ == "__main__":
     task, data_dir, *more = sys.argv[1:]
-    asyncio.run(globals()[task](Settings(_env_file=None, data_dir=data_dir), *more))
+    if work := globals()[task](Settings(_env_file=None, data_dir=data_dir), *more):
+        asyncio.run(work)

@@ -10,6 +10,8 @@ from bot.gateway import look_up
 from bot.views.hosting import TURN_ON_PREFIX
 from core.club.knowledge import Knowledge
 from core.errors import DinecastError
+from core.reviews.edition import Edition
+from core.reviews.writer import Writer
 from core.settings import Settings
 from core.store import backups, listings
 from core.store.database import open_database
@@ -93,6 +95,9 @@ async def _forecasts(settings: Settings) -> Finding:
 
 
 async def _reviews(settings: Settings) -> Finding:
-    if settings.folder.writer.current() is None:
+    edition = Edition.on(settings.folder.writer)
+    if not edition or not edition.serves(settings.base_model):
         return Verdict.NOTE, f"{settings.base_model} is not exported yet. The bot does that when it starts."
-    return Verdict.OK, "Exported."
+    with edition.reading():
+        await asyncio.to_thread(Writer, edition.folder)
+    return Verdict.OK, f"The writer loads: {edition}."

@@ -75,6 +75,5 @@ def restore(file: Path) -> None:
 def _log(level: int) -> None:
     logging.basicConfig(level=level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in record.getMessage())
-    logging.getLogger("discord.ext.commands.bot").setLevel(
-        logging.ERROR
-    )  # we explain a missing intent ourselves
+    # It warns of a missing intent, which `serve` explains better.
+    logging.getLogger("discord.ext.commands.bot").setLevel(logging.ERROR)

@@ -159,7 +159,6 @@ async def rate(ask: Ask, pick_id: int, stars: float) -> Card | None:
 
 
 def _done(ask: Ask, pick_id: int, words: str) -> Card:
-    ask.bot.spawn(
-        ask.bot.board.show(pick_id)
-    )  # Discord limits edits, and the member need not wait for this one
+    # Discord limits edits, and the member need not wait for this one.
+    ask.bot.spawn(ask.bot.board.show(pick_id))
     return Card(words, audience=Audience.PRIVATE)

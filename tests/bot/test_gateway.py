@@ -1,61 +1,107 @@
+import asyncio
+import os
+import sqlite3
+import sys
+from contextlib import asynccontextmanager, closing, suppress
+from pathlib import Path
+
 import discord
 import pytest
-from aiohttp import web
 from pydantic import SecretStr
 
 from bot.cli.doctor import Verdict, examine
 from bot.gateway import look_up
 from core.errors import SettingsError
 from tests import village
-
-USER = {"id": "7", "username": "Dinecast", "discriminator": "0", "avatar": None}
+from tests.tiny_gpt import install_tiny_writer
+from tests.wire import TOKEN, serve_wire
 
 
 @pytest.fixture
-async def discord_api(monkeypatch):
-    """The two routes of a login, on loopback. simcord always reports no flags, so it cannot stand in."""
-    application = {"id": "7", "name": "Dinecast", "description": "", "icon": None, "owner": USER, "flags": 0}
-    application |= {"bot_public": True, "bot_require_code_grant": False, "verify_key": ""}
-
-    async def route(request):
-        if request.headers["Authorization"] != "Bot good":
-            return web.json_response({"message": "401: Unauthorized"}, status=401)
-        body = discord.utils._to_json(USER if request.path == "/users/@me" else application)
-        return web.Response(body=body.encode(), content_type="application/json")
-
-    app = web.Application()
-    app.router.add_get("/{path:.*}", route)
-    runner = web.AppRunner(app)
-    await runner.setup()
-    await web.TCPSite(runner, "127.0.0.1", 0).start()
-    monkeypatch.setattr(discord.http.Route, "BASE", f"http://127.0.0.1:{runner.addresses[0][1]}")
-    yield application
-    await runner.cleanup()
+async def wire(monkeypatch):
+    async with serve_wire() as wire:
+        monkeypatch.setattr(discord.http.Route, "BASE", wire.url)
+        yield wire
 
 
 def with_token(settings, token):
     return settings.model_copy(update={"token": SecretStr(token)})
 
 
+@asynccontextmanager
+async def running(settings, wire):
+    """`dinecast run` in a process of its own, logging all that it can."""
+    await village.install(settings)
+    install_tiny_writer(settings)
+    with (settings.data_dir.parent / "log").open("w") as log:
+        bot = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "tests.victim", "run", settings.data_dir, wire.url),
+            cwd=Path(__file__).parents[2],
+            env=os.environ | {"DISCORD_TOKEN": TOKEN},
+            stdout=log,
+            stderr=log,
+        )
+    try:
+        await asyncio.wait_for(wire.online.wait(), 120)
+        yield bot
+    finally:
+        with suppress(ProcessLookupError):
+            bot.kill()
+        await bot.wait()
+
+
 @pytest.mark.parametrize(("flags", "intent"), [(0, False), (1 << 18, True), (1 << 19, True)])
-async def test_the_intent_is_learned_before_connecting(settings, discord_api, flags, intent):
-    discord_api["flags"] = flags
-    application = await look_up(with_token(settings, "good"))
+async def test_the_intent_is_learned_before_connecting(settings, wire, flags, intent):
+    wire.application["flags"] = flags
+    application = await look_up(with_token(settings, TOKEN))
     assert application.message_content is intent
     assert "client_id=7" in application.invite and "applications.commands" in application.invite
 
 
-async def test_a_refused_token_is_a_bad_setting_and_is_not_repeated(settings, discord_api):
+async def test_a_refused_token_is_a_bad_setting_and_is_not_repeated(settings, wire):
     with pytest.raises(SettingsError, match="refused") as refusal:
         await look_up(with_token(settings, "hunter2"))
     assert "hunter2" not in str(refusal.value)
 
 
-async def test_the_doctor_tells_what_works_what_could_be_better_and_what_is_broken(settings, discord_api):
+async def test_the_doctor_tells_what_works_what_could_be_better_and_what_is_broken(settings, wire):
     await village.install(settings)
-    findings = {subject: rest for subject, *rest in await examine(with_token(settings, "good"))}
+    install_tiny_writer(settings)
+    findings = {subject: rest for subject, *rest in await examine(with_token(settings, TOKEN))}
     assert findings["Discord"][0] is Verdict.NOTE and "Message Content Intent" in findings["Discord"][1]
-    assert findings["Places"][0] is Verdict.OK and findings["Forecasts"][0] is Verdict.NOTE
+    assert findings["Places"][0] is findings["Reviews"][0] is Verdict.OK
+    assert findings["Forecasts"][0] is Verdict.NOTE
     settings.folder.store.write_bytes(b"not a database" * 100)
+    (settings.folder.writer.current() / "model.onnx").write_bytes(b"torn")
     findings = {subject: verdict for subject, verdict, _ in await examine(with_token(settings, "bad"))}
-    assert findings["Discord"] is findings["Data folder"] is Verdict.FAIL
+    assert findings["Discord"] is findings["Data folder"] is findings["Reviews"] is Verdict.FAIL
+
+
+async def test_a_rate_limited_reply_arrives_once_and_no_log_or_file_holds_the_token(settings, wire):
+    async with running(settings, wire):
+        wire.rate_limits = 2
+        await wire.say(11, "!rate Pho 88 4")
+        assert "Saved" in await wire.reply() and not wire.rate_limits
+        await wire.say(11, "!history")
+        assert "Your 1 rating" in await wire.reply()
+    assert "rate limited" in (settings.data_dir.parent / "log").read_text()
+    files = [path for path in settings.data_dir.parent.rglob("*") if path.is_file()]
+    assert not [path for path in files if TOKEN.encode() in path.read_bytes()]
+
+
+async def test_sigterm_lets_a_command_finish_takes_no_new_one_and_exits_cleanly(settings, wire):
+    async with running(settings, wire) as bot:
+        with closing(sqlite3.connect(settings.folder.store, isolation_level=None)) as store:
+            store.execute("BEGIN IMMEDIATE")  # the rating has to wait for this
+            await wire.say(11, "!rate Pho 88 4")
+            await wire.say(12, "!help")
+            assert "For more on one" in await wire.reply()
+            bot.terminate()
+            await wire.say(12, "!help")
+            while "shutting down" not in await wire.reply():
+                await wire.say(12, "!help")
+            store.execute("ROLLBACK")
+            assert "Saved" in await wire.reply()
+            assert await asyncio.wait_for(bot.wait(), 30) == 0
+            assert store.execute("SELECT member_id, stars FROM ratings").fetchall() == [(11, 4)]
+    assert "Traceback" not in (settings.data_dir.parent / "log").read_text()
