@@ -1,33 +1,23 @@
 """`kill -9` at random moments: what was acknowledged survives, and the next start needs no repair."""
 
 import asyncio
-import random
-import subprocess
-import sys
-import time
-from pathlib import Path
 
 import pytest
 
+from core.corpus.town import generate_town, install_town
+from core.corpus.town_dump import write_dump
+from core.corpus.yelp import import_yelp
+from core.progress import silent
+from core.ranking.guide import Guide
+from core.snapshot import take_snapshot
 from core.store import backups, ratings
 from core.store.database import migrations, open_database
+from core.text.model import TextModel
+from core.training.train import train
 from tests import village
+from tests.faults import kill
 from tests.party import MONDAY_AFTERNOON, party_on
 from tests.tiny_gpt import install_tiny_writer
-
-
-def kill(seed, *arguments, within_s=0.3):
-    """Its output, when it is killed a random time after its first line."""
-    command = [sys.executable, "-m", "tests.victim", *map(str, arguments)]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, text=True, cwd=Path(__file__).parents[1]
-    ) as victim:
-        first = victim.stdout.readline()
-        time.sleep(random.Random(seed).uniform(0, within_s))
-        victim.kill()
-        lines = [first, *victim.stdout]
-    assert victim.returncode == -9
-    return [line.split() for line in lines if line.endswith("\n")]
 
 
 @pytest.fixture
@@ -56,3 +46,31 @@ async def test_a_migration_that_is_cut_short_has_not_happened(settings, data):
         async with open_database(settings.folder) as db:
             assert len(await ratings.history(db, 7)) == 1
             assert tuple(await db.one("PRAGMA user_version")) == (len(migrations()),)
+
+
+def test_an_import_that_is_cut_short_leaves_one_whole_corpus(settings, tmp_path):
+    def held():
+        corpus = take_snapshot(settings.folder).corpus
+        return corpus.ratings().collect().rows(), corpus.friends().collect().rows()
+
+    dumps, wholes = [tmp_path / "one", tmp_path / "other"], []
+    for seed, dump in enumerate(dumps):
+        write_dump(dump, 0.0005, seed, silent)
+        import_yelp(settings, silent, dump)
+        wholes.append(held())
+    for seed in range(3):
+        kill(seed, "import_towns", settings.data_dir, *dumps)
+        assert held() in wholes
+    import_yelp(settings, silent, dumps[0])
+    assert held() == wholes[0] != wholes[1]
+    assert len(list(settings.folder.corpus.glob("yelp-*"))) == 1
+
+
+def test_a_training_that_is_cut_short_leaves_a_whole_model(settings):
+    install_town(settings, silent, generate_town(diners=80, places=40))
+    catalog = take_snapshot(settings.folder).catalog
+    for seed in range(2):
+        kill(seed, "train", settings.data_dir, within_s=1)
+        assert Guide.open(settings.folder, catalog).model.ratings and TextModel.open(settings.folder)
+    train(settings)
+    assert list(settings.folder.model.root.glob("version-*")) == [settings.folder.model.current()]

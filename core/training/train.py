@@ -1,19 +1,23 @@
 """`dinecast train`: fit everything but GPT-2, check it, and swap it in."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from polars.exceptions import PolarsError
 
+from core.corpus.corpus import Corpus
 from core.diner import Diner
 from core.errors import DinecastError
+from core.folder import DataFolder
 from core.places.catalog import Catalog
 from core.progress import Progress, silent
 from core.ranking.guide import Guide
 from core.ranking.model import Model, ModelInfo
 from core.settings import Settings
-from core.snapshot import take_snapshot
+from core.snapshot import Snapshot, take_snapshot
 from core.text.learn import learn_text
 from core.text.model import SUBFOLDER
 from core.text.terms import read_terms
@@ -40,30 +44,48 @@ class TrainingReport:
 
 def train(settings: Settings, progress: Progress = silent) -> TrainingReport:
     """The old model stays if anything fails."""
-    started = time.perf_counter()
-    with settings.folder.model.stage() as staged:
-        progress("Reading the ratings", 0)
-        snapshot = take_snapshot(settings.folder)
-        if not len(snapshot.catalog):
-            raise DinecastError("There are no places to train on. Import some first.")
-        corpus = snapshot.corpus
-        progress("Reading the reviews", 0.02)
-        terms = read_terms(corpus)
-        learn_text(corpus, terms, staged / SUBFOLDER, _stretch(progress, 0.25, 0.35))
-        evidence = gather(
-            snapshot.catalog,
-            corpus.ratings(),
-            corpus.friends(),
-            terms.counts if terms else None,
-            snapshot.members,
-            snapshot.member_friendships,
-            snapshot.revision,
-        )
-        del terms  # gigabytes, at Yelp's full size
-        fit_model(evidence, _stretch(progress, 0.35, 0.97)).save(staged)
-        progress("Checking the saved model", 0.97)
-        info = _check(staged, snapshot.catalog, evidence.aliases.head(1).to_list())
-    return TrainingReport(info, time.perf_counter() - started)
+    started, folder = time.perf_counter(), settings.folder
+    while True:
+        corpus = None
+        try:
+            with folder.model.stage() as staged:
+                progress("Reading the ratings", 0)
+                snapshot = take_snapshot(folder)
+                corpus = snapshot.corpus
+                info = _learn(snapshot, staged, progress)
+            return TrainingReport(info, time.perf_counter() - started)
+        except (DinecastError, OSError, PolarsError):
+            if corpus is None or not _was_replaced(corpus, folder):
+                raise
+
+
+def _was_replaced(corpus: Corpus, folder: DataFolder) -> bool:
+    """An import removes the files that it replaces. Its own are then the ones to learn from."""
+    with suppress(DinecastError):  # a full disk stops this too, and the first error tells of it better
+        return corpus != take_snapshot(folder).corpus
+    return False
+
+
+def _learn(snapshot: Snapshot, staged: Path, progress: Progress) -> ModelInfo:
+    if not len(snapshot.catalog):
+        raise DinecastError("There are no places to train on. Import some first.")
+    corpus = snapshot.corpus
+    progress("Reading the reviews", 0.02)
+    terms = read_terms(corpus)
+    learn_text(corpus, terms, staged / SUBFOLDER, _stretch(progress, 0.25, 0.35))
+    evidence = gather(
+        snapshot.catalog,
+        corpus.ratings(),
+        corpus.friends(),
+        terms.counts if terms else None,
+        snapshot.members,
+        snapshot.member_friendships,
+        snapshot.revision,
+    )
+    del terms  # gigabytes, at Yelp's full size
+    fit_model(evidence, _stretch(progress, 0.35, 0.97)).save(staged)
+    progress("Checking the saved model", 0.97)
+    return _check(staged, snapshot.catalog, evidence.aliases.head(1).to_list())
 
 
 def _check(staged: Path, catalog: Catalog, aliases: list[str]) -> ModelInfo:

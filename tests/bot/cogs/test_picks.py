@@ -157,6 +157,20 @@ async def test_a_deleted_channel_ends_the_pick(one_party):
     assert (await latest(one_party)).stage == "cancelled"
 
 
+async def test_a_pick_outlives_an_organiser_who_leaves_the_server(one_party):
+    party = one_party
+    await party.befriend("ana", "ben")
+    card = await party("ben: !pick @ana tonight")
+    await party("ben: !rate Pho 88 4", "ana: [2.]")
+    ben = party.sim.person("ben")
+    party.sim.channel.guild.remove_member(ben)
+    assert f"Locked in: {card.numbered[1]}" in await party("wait 2h")
+    assert "cannot find" in await party(f"ana: !friend add {ben.mention}")
+    assert "share nothing" in await party(f"ana: !friend remove {ben.mention}")
+    await ben.user.send_dm("!history")
+    assert "Pho 88" in party.news(ben.user.dm_channel)
+
+
 async def test_an_announcement_that_discord_fails_is_sent_later_and_once(one_party):
     one_party.expected_errors.append("will be tried again")
     await one_party("ana: !pick @ana tonight")

@@ -13,6 +13,7 @@ from core.reviews.quotes import Quotes
 from core.reviews.syllabus import choose
 from core.reviews.tuning import tune
 from core.snapshot import take_snapshot
+from tests.faults import full_disk, kill
 
 MARK = "and that is how it was on the day that we went there"
 
@@ -82,6 +83,18 @@ def test_an_interrupted_run_resumes_and_only_a_better_model_is_swapped_in(settin
     hasty = tune(settings, silent, minutes=0.0001)
     assert hasty.served == pytest.approx(report.tuned) and "nothing was changed" in str(hasty)
     assert Edition.on(settings.folder.writer) == edition
+
+
+def test_a_run_that_is_killed_or_out_of_disk_goes_on_from_its_checkpoint(settings, tmp_path, monkeypatch):
+    import_reviews(settings, tmp_path)
+    for seed in range(2):
+        kill(seed, "tune", settings.data_dir, settings.base_model)
+    with monkeypatch.context() as patch, full_disk() as fill:
+        patch.setattr(fitting, "CHECKPOINT_EVERY", 0)
+        with pytest.raises(DinecastError, match="MB of disk free"):
+            tune(settings, lambda step, done: step == "Tuning" and fill(), minutes=5)
+    assert tune(settings, silent, minutes=0.01).resumed
+    assert Edition.on(settings.folder.writer).reviews_read
 
 
 def test_full_tuning_saves_a_whole_model_that_loads_and_has_learned(tiny_base, tmp_path):

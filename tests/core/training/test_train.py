@@ -14,6 +14,7 @@ from core.store import friends, members, ratings
 from core.store.database import open_database
 from core.training.train import train
 from tests import village
+from tests.faults import full_disk
 
 NOW = datetime(2026, 5, 1, tzinfo=UTC)
 ANA, BEN = 111222333444, 555666777888
@@ -105,6 +106,25 @@ def test_the_old_model_stays_when_the_new_one_fails_its_check(no_corpus, monkeyp
     with pytest.raises(DinecastError, match="old model stays"):
         train(no_corpus)
     assert open_guide(no_corpus).model == old
+
+
+@pytest.mark.parametrize("share", [0.02, 0.4])
+def test_a_full_disk_is_named_and_the_old_model_stays(town, share):
+    old = train(town).model
+    with full_disk() as fill, pytest.raises(DinecastError, match="MB of disk free"):
+        train(town, lambda step, done: done >= share and fill())
+    assert open_guide(town).model == old
+    assert len(list(town.folder.model.root.glob("version-*"))) == 1
+
+
+def test_an_import_that_replaces_the_ratings_under_a_training_is_trained_on_instead(town):
+    imports = []
+
+    def import_once(step, done):
+        if done >= 0.25 and not imports:
+            imports.append(install_town(town, silent, generate_town(diners=50, places=40)))
+
+    assert train(town, import_once).model.ratings == imports[0].ratings
 
 
 def test_there_is_nothing_to_train_without_places(settings):
