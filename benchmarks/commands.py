@@ -6,6 +6,7 @@ From the event's arrival to the last request of its answer, simcord's own work i
 import argparse
 import asyncio
 import random
+import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -13,6 +14,8 @@ import numpy as np
 
 from benchmarks.crowd import gather, lines
 from bot.demo import chat
+
+SLOW = "review", "place add"  # these get three rounds
 
 
 async def main(data: Path, rounds: int) -> None:
@@ -29,10 +32,14 @@ async def main(data: Path, rounds: int) -> None:
                 seconds.clear()  # the first round loads what is loaded on first use
             server = crowd.servers[turn % len(crowd.servers)]
             person = sim.person(name := chance.choice(server.names), server.channel)
+            admin = sim.person(server.names[0], server.channel)
             for form in "!/":
                 for command, line in lines(server, name, chance).items():
-                    if command != "review" or turn < 4:
-                        await chat.say(sim, person, form + line, server.channel)
+                    if command == "place merge":
+                        line = re.sub("duplicate:(.+) into:", r"\1 | ", line) if form == "!" else line
+                    if command not in SLOW or turn < 4:
+                        asker = admin if command == "place merge" else person
+                        await chat.say(sim, asker, form + line, server.channel)
                         note(command, form)
                     if command.startswith("pick"):
                         await sim.press(person, "1.", server.channel)
@@ -41,6 +48,12 @@ async def main(data: Path, rounds: int) -> None:
                 await sim.club.table(server.channel.guild.id)
             await person.autocomplete(server.channel, "rate", "place", chance.choice(server.places).name[:4])
             note("autocomplete", "/")
+        for form in "!/":
+            newcomers = sim.new_server(form)
+            await chat.say(
+                sim, sim.person(f"admin{ord(form)}", newcomers), f"{form}setup Copenhagen", newcomers
+            )
+            note("setup, for 800 places", form)
 
     print(f"Ready in {crowd.ready_s:.1f} s. Places in each server: {[len(s.places) for s in crowd.servers]}")
     print("| ms, median / 95th percentile | `!` | slash |\n|---|---|---|")

@@ -1,10 +1,11 @@
 """Many members in many servers on the real bot, with each request timed on a real clock."""
 
+import csv
 import random
 import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,9 +18,11 @@ from core.places.place import Place
 from core.progress import silent
 from core.settings import Settings
 from core.store import friends, ratings, servers
+from tests.maps import node, serve_maps
 
 FRIDAY = datetime(2027, 3, 5, 9, tzinfo=UTC)
 CIRCLE, RATINGS_EACH, RADIUS_KM = 12, 20, 25
+CITY = [node(n, f"Kitchen {n}", n % 40 / 10, n // 40 / 10, cuisine="thai") for n in range(800)]  # for `setup`
 
 
 @dataclass
@@ -27,6 +30,8 @@ class Server:
     channel: Channel
     names: list[str]
     places: list[Place]
+    sheet: Path
+    """Someone's ratings of 50 of the places."""
 
 
 @dataclass
@@ -83,8 +88,11 @@ async def _at_once(**_: object) -> None:
 @asynccontextmanager
 async def gather(data: Path, server_count: int, members: int) -> AsyncIterator[Crowd]:
     """On a scratch copy of `data`. Each server is an area around some place, with circles of twelve."""
-    with tempfile.TemporaryDirectory() as work:
-        settings = await scratch.prepare(Settings(data_dir=data, retrain_after=10**9), Path(work), silent)
+    async with AsyncExitStack() as stack:
+        work = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        maps = await stack.enter_async_context(serve_maps(elements=CITY))
+        settings = maps.pointed_at(Settings(data_dir=data, retrain_after=10**9))
+        settings = await scratch.prepare(settings, work, silent)
         sim, stopwatch, began = Simulator(settings), Stopwatch(), time.perf_counter()
         sim.backend.http_requests = stopwatch
         sim.backend.subscribers.append(stopwatch.arrive)
@@ -100,7 +108,7 @@ async def gather(data: Path, server_count: int, members: int) -> AsyncIterator[C
 
 async def _server(sim: Simulator, number: int, members: int, chance: random.Random) -> Server:
     club, channel = sim.club, sim.new_server(f"server {number}")
-    centre = chance.choice(list((await club.knowledge.edition()).catalog))
+    centre = chance.choice([place for place in (await club.knowledge.edition()).catalog if place.latitude])
     await servers.set_area(
         club.db, channel.guild.id, Area("here", centre.latitude, centre.longitude, RADIUS_KM)
     )
@@ -114,7 +122,11 @@ async def _server(sim: Simulator, number: int, members: int, chance: random.Rand
         ]
         await ratings.record_all(club.db, member, given, FRIDAY)
         await friends.join_circle(club.db, f"{number}.{n // CIRCLE}", member, FRIDAY)
-    return Server(channel, names, places)
+    sheet = club.settings.data_dir / f"sheet-{number}.csv"
+    with sheet.open("w", encoding="utf-8", newline="") as file:
+        rows = [(place.name, 4) for place in chance.sample(places, min(50, len(places)))]
+        csv.writer(file).writerows([("place", "stars"), *rows])
+    return Server(channel, names, places, sheet)
 
 
 def lines(server: Server, name: str, chance: random.Random) -> dict[str, str]:
@@ -135,15 +147,21 @@ def lines(server: Server, name: str, chance: random.Random) -> dict[str, str]:
         "pick for twelve": f"pick {' '.join(circle)} tonight",
         "place": f"place {place}",
         "place fix": f"place fix {place} price:2",
+        "place add": f"place add Stall {chance.getrandbits(40):x} cuisine:thai",
+        "place merge": f"place merge duplicate:{place} into:#{chance.choice(server.places).id}",
         "taste": "taste",
         "history": "history",
         "top": "top",
         "start": "start",
         "prefs": "prefs",
         "never": f"never {place}",
+        "unrate": f"unrate #{chance.choice(server.places).id}",
+        "friend add": f"friend add @{chance.choice(server.names)}",
+        "friend circle": "friend circle",
         "friend list": "friend list",
         "yelp link": f"yelp link {chance.getrandbits(88):022x}",
         "mydata export": "mydata export",
+        "mydata import": f"mydata import file:{server.sheet}",
         "status": "status",
         "help": "help",
     }

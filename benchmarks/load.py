@@ -12,17 +12,20 @@ import random
 import resource
 import time
 from collections import Counter
+from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from benchmarks.crowd import Crowd, Timing, gather, lines
+from benchmarks.crowd import CIRCLE, Crowd, Server, Timing, gather, lines
 from bot.demo import chat
+from bot.simulator import Message
 
 # How often each comes, where a command that is not named here is 1.
 WEIGHTS = {"autocomplete": 40, "rate (forecast)": 8, "rate (by name)": 4, "rate (record)": 10, "recommend": 6}
-FLOOD_PER_S = 10
+WEIGHTS |= {"a vote": 2, "place add": 0.05, "place merge": 0.05, "mydata import": 0.05}
 
 
 async def watch_lag(lags: list[float]) -> None:
@@ -32,20 +35,38 @@ async def watch_lag(lags: list[float]) -> None:
         lags.append(time.perf_counter() - before - 0.01)
 
 
+async def open_votes(crowd: Crowd) -> list[tuple[Server, Message]]:
+    """In a few servers, a pick among the first circle."""
+    votes = []
+    for server in crowd.servers[1:11]:
+        line = lines(server, server.names[0], random.Random(0))["pick for twelve"]
+        await chat.say(
+            crowd.sim, crowd.sim.person(server.names[0], server.channel), f"!{line}", server.channel
+        )
+        votes.append((server, crowd.sim.messages(server.channel)[-1]))
+    return votes
+
+
+def vote(crowd: Crowd, server: Server, card: Message, chance: random.Random) -> Callable[[], Awaitable[Any]]:
+    voter = crowd.sim.person(chance.choice(server.names[:CIRCLE]), server.channel)
+    button = chance.choice(card.components[0]["components"])
+    return partial(voter.click, crowd.sim.handle(card), custom_id=button["custom_id"])
+
+
 async def replay(
-    crowd: Crowd, seconds: int, rate: int
+    crowd: Crowd, votes: list[tuple[Server, Message]], seconds: int, rate: int, flood: int
 ) -> tuple[list[tuple[str, Timing]], dict[tuple[int, int], int]]:
     """The timings, and the last stars that each member gave each place."""
     sim, chance, sent, given = crowd.sim, random.Random(2), [], {}
-    began, total = time.perf_counter(), rate + FLOOD_PER_S
+    began, total = time.perf_counter(), rate + flood
     for tick in range(seconds * total):
         due = began + tick / total
         await asyncio.sleep(max(0, due - time.perf_counter()))
-        flooding = tick % (total // FLOOD_PER_S) == 0
+        flooding = tick * flood % total < flood
         server = crowd.servers[0] if flooding else chance.choice(crowd.servers)
         name = server.names[0] if flooding else chance.choice(server.names[1:])
         person, examples = sim.person(name, server.channel), lines(server, name, chance)
-        commands = [*examples, "autocomplete"]
+        commands = [*examples, "autocomplete", "a vote"]
         [command] = (
             ["recommend"] if flooding else chance.choices(commands, [WEIGHTS.get(c, 1) for c in commands])
         )
@@ -53,12 +74,18 @@ async def replay(
             deed = partial(
                 person.autocomplete, server.channel, "rate", "place", chance.choice(server.places).name[:4]
             )
+        elif command == "a vote":
+            deed = vote(crowd, *chance.choice(votes), chance)
         else:
+            person = sim.person(server.names[0], server.channel) if command == "place merge" else person
             path, options = chat.read_slash(sim, examples[command], server.channel)
             deed = partial(person.slash, server.channel, path, **options)
         timing = await crowd.fire(deed)
+        sim.backend.transcript.clear()  # simcord's record of every payload
         timing.began = due  # a late send is the loop's fault too
         sent.append(("flood" if flooding else command, timing))
+        if command == "unrate":
+            given.pop((person.id, int(examples[command].split("#")[1])), None)
         if command == "rate (record)":
             _, place, stars = examples[command].split()
             given[person.id, int(place[1:])] = int(stars)
@@ -73,19 +100,21 @@ async def main(args: argparse.Namespace) -> None:
     logging.getLogger().addHandler(handler)
     lags: list[float] = []
     async with gather(args.data, args.servers, args.members) as crowd:
-        club = crowd.sim.club
-        gc.freeze()  # the simulated Discord's own objects are not the bot's to sweep
+        club, votes = crowd.sim.club, await open_votes(crowd)
+        gc.freeze()  # as `dinecast run` does. The simulated Discord's objects are not the bot's to sweep
+        first_model = club.settings.folder.model.current()
         if args.retrain:
             await club.trainer.request()
         watcher = asyncio.create_task(watch_lag(lags))
-        sent, given = await replay(crowd, args.seconds, args.rate)
+        sent, given = await replay(crowd, votes, args.seconds, args.rate, args.flood)
         watcher.cancel()
         stored = {
             (m, p): stars
             for m, p, stars in await club.db.all("SELECT member_id, place_id, stars FROM ratings")
         }
         print(f"{len((await club.knowledge.edition()).catalog):,} places. Ready in {crowd.ready_s:.1f} s.")
-        print(f"Retraining throughout: {club.trainer.running}")
+        swapped = (await club.knowledge.edition()).model_folder != first_model
+        print(f"Still retraining: {club.trainer.running}. A new model was swapped in: {swapped}.")
 
     acknowledged = [timing.acknowledged - timing.began for _, timing in sent if timing.acknowledged]
     print(f"Sent {len(sent):,}. Never answered: {sum(not timing.answered for _, timing in sent)}")
@@ -111,6 +140,7 @@ if __name__ == "__main__":
     parser.add_argument("--servers", type=int, default=50)
     parser.add_argument("--members", type=int, default=5000)
     parser.add_argument("--rate", type=int, default=50)
+    parser.add_argument("--flood", type=int, default=10, help="one member's commands a second")
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--no-retrain", dest="retrain", action="store_false")
     asyncio.run(main(parser.parse_args()))

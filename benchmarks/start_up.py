@@ -1,0 +1,51 @@
+"""Time and weigh `dinecast run` itself, with Discord on loopback: python -m benchmarks.start_up DATA_DIR
+
+Memory is read from /proc, so this needs Linux.
+"""
+
+import argparse
+import asyncio
+import os
+import re
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from bot.demo import scratch
+from core.progress import silent
+from core.settings import Settings
+from tests.wire import TOKEN, serve_wire
+
+LINES = "!recommend", "!review #1", "!crave spicy noodles", "!rate #1 4 | fresh noodles", "!recommend by:text"
+
+
+async def main(data: Path, work: Path) -> None:
+    await scratch.prepare(Settings(data_dir=data), work, silent)
+    async with serve_wire() as wire:
+        began = time.perf_counter()
+        bot = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "tests.victim", "run", work, wire.url),
+            env=os.environ | {"DISCORD_TOKEN": TOKEN},
+            stdout=asyncio.subprocess.DEVNULL,
+            stderr=asyncio.subprocess.DEVNULL,
+        )
+        try:
+            await wire.online.wait()
+            print(f"{time.perf_counter() - began:.1f} s: connected")
+            for line in LINES:
+                await wire.say(1, line)
+                reply = await wire.reply()
+                print(f"{time.perf_counter() - began:.1f} s: {line} -> {reply[:60]}")
+            status = await asyncio.to_thread(Path(f"/proc/{bot.pid}/status").read_text)
+            print("Peak MB:", round(int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) * 1.024 / 1000))
+        finally:
+            bot.terminate()
+            await bot.wait()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    with tempfile.TemporaryDirectory() as work:
+        asyncio.run(main(parser.parse_args().data, Path(work)))
