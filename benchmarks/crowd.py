@@ -80,6 +80,11 @@ class Crowd:
         assert self.stopwatch.latest
         return self.stopwatch.latest
 
+    def forget(self) -> None:
+        """Drop what simcord records. The traceback of a refused command keeps a whole edition alive."""
+        self.sim.backend.transcript.clear()
+        self.sim.env._errors.clear()
+
 
 async def _at_once(**_: object) -> None:
     pass

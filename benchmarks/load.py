@@ -81,7 +81,7 @@ async def replay(
             path, options = chat.read_slash(sim, examples[command], server.channel)
             deed = partial(person.slash, server.channel, path, **options)
         timing = await crowd.fire(deed)
-        sim.backend.transcript.clear()  # simcord's record of every payload
+        crowd.forget()
         timing.began = due  # a late send is the loop's fault too
         sent.append(("flood" if flooding else command, timing))
         if command == "unrate":
