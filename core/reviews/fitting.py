@@ -5,7 +5,6 @@ import os
 import shutil
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from transformers.pytorch_utils import Conv1D
 from core.reviews import weights
 from core.reviews.examples import Lesson
 from core.reviews.head import SampledHead
+from core.reviews.recipe import Recipe
 from core.shelf import flush, writing
 
 CHECKPOINT_EVERY = 60  # seconds
@@ -32,21 +32,6 @@ _FOR_CPU: dict[str, Any] = {
 }
 # They hold a kernel for each shape. Every batch has new shapes, and the default of 1,024 takes gigabytes.
 _KERNEL_CACHES = "ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"
-
-_Learner = tuple[Any, torch.optim.Optimizer, Callable[[Any, Any], Any]]  # the last gives each token's loss
-
-
-@dataclass(frozen=True)
-class Recipe:
-    rank: int | None
-    """Of the LoRA adapter. None tunes every weight."""
-    learning_rate: float
-    batch: int
-    layers: tuple[str, ...] = ("c_attn", "c_proj", "c_fc")
-
-
-LORA = Recipe(rank=32, learning_rate=8e-4, batch=8)
-FULL = Recipe(rank=None, learning_rate=1e-4, batch=32)
 
 
 def fit(
@@ -68,7 +53,15 @@ def fit(
         os.environ.setdefault(cache, "64")
     gpt, tokenizer = weights.load(base_model, **(_FOR_CPU if recipe.rank else {}))
     rows, bf16 = weights.encode(tokenizer, lessons), _has_fast_bf16()
-    model, optimizer, losses = _adapter(gpt, recipe, rows, bf16) if recipe.rank else _whole(gpt, recipe)
+    model, sampled = gpt, None
+    if recipe.rank:
+        head = weights.centred_head(gpt).detach().to(torch.bfloat16 if bf16 else torch.float32)
+        model, sampled = _adapted(gpt, recipe, bf16), SampledHead(head, rows)
+
+    def losses(states: Any, labels: Any) -> Any:
+        if sampled:
+            return sampled.losses(states, labels)
+        return weights.token_losses(weights.centred_head(gpt), states, labels)
 
     class ReviewTrainer(Trainer):
         def compute_loss(self, model: Any, inputs: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
@@ -82,7 +75,7 @@ def fit(
             with writing(workshop, Exception):  # torch and safetensors raise no OSError
                 super()._save_checkpoint(*args, **kwargs)
 
-    pace = _Pace(workshop, seconds, report)
+    pace, optimizer = _Pace(workshop, seconds, report), _optimizer(model, recipe)
     arguments = TrainingArguments(
         output_dir=str(workshop),
         num_train_epochs=passes,
@@ -109,8 +102,7 @@ def fit(
     return model, round(trainer.state.epoch * len(lessons))
 
 
-def _adapter(gpt: Any, recipe: Recipe, rows: Sequence[dict[str, list[int]]], bf16: bool) -> _Learner:
-    head = weights.centred_head(gpt).detach().to(torch.bfloat16 if bf16 else torch.float32)
+def _adapted(gpt: Any, recipe: Recipe, bf16: bool) -> Any:
     for layer in gpt.modules():
         if bf16 and isinstance(layer, Conv1D):
             layer.bfloat16()  # frozen, so cast once and not at every step
@@ -118,20 +110,14 @@ def _adapter(gpt: Any, recipe: Recipe, rows: Sequence[dict[str, list[int]]], bf1
     adapter = LoraConfig(
         r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules=list(recipe.layers), fan_in_fan_out=True
     )
-    model = get_peft_model(gpt, adapter)
-    optimizer = torch.optim.Muon(  # learns as much as AdamW from two thirds of the reviews
-        [weight for weight in model.parameters() if weight.requires_grad],
-        lr=recipe.learning_rate,
-        weight_decay=0,
-        momentum=0.9,
-        adjust_lr_fn="match_rms_adamw",
-    )
-    return model, optimizer, SampledHead(head, rows).losses
+    return get_peft_model(gpt, adapter)
 
 
-def _whole(gpt: Any, recipe: Recipe) -> _Learner:
-    optimizer = torch.optim.AdamW(gpt.parameters(), lr=recipe.learning_rate, betas=(0.9, 0.99), fused=True)
-    return gpt, optimizer, lambda *labelled: weights.token_losses(weights.centred_head(gpt), *labelled)
+def _optimizer(model: Any, recipe: Recipe) -> Any:
+    tuned, rate = [weight for weight in model.parameters() if weight.requires_grad], recipe.learning_rate
+    if recipe.muon:
+        return torch.optim.Muon(tuned, rate, weight_decay=0, momentum=0.9, adjust_lr_fn="match_rms_adamw")
+    return torch.optim.AdamW(tuned, rate, betas=(0.9, 0.99), fused=True)
 
 
 def _has_fast_bf16() -> bool:

@@ -11,9 +11,10 @@ from safetensors.torch import save_file
 
 from core.reviews.edition import STARTER, STARTER_BASE
 from core.reviews.examples import starter_lessons
-from core.reviews.fitting import Recipe, fit
+from core.reviews.fitting import fit
+from core.reviews.recipe import Recipe
 
-RECIPE = Recipe(rank=2, learning_rate=4e-3, batch=8, layers=("c_attn", "c_proj"))  # 400 KB in fp16
+RECIPE = Recipe(rank=2, learning_rate=4e-3, batch=8, layers=("c_attn", "c_proj"), muon=True)  # 400 KB
 
 
 def build(base_model: str, into: Path) -> None:

@@ -12,17 +12,20 @@ from core.errors import DinecastError
 from core.progress import Progress, silent
 from core.reviews.edition import Edition, starter_digest
 from core.reviews.engine import Engine
+from core.reviews.recipe import FULL, LORA, Recipe
 from core.reviews.syllabus import Syllabus, choose
 from core.settings import Settings
-from core.shelf import exclusive
+from core.shelf import exclusive, flush
 from core.snapshot import Snapshot, take_snapshot
 
 MOST_MINUTES = 24 * 60
-FORMAT = 2  # of an unfinished run
+FORMAT = 1  # of an unfinished run
 
 _PASSES = 3  # more would memorise a small corpus
-_PACE = 220, 1000  # reviews of each number of stars that a CPU, and a GPU, gets through in a minute
+_PACE = 200, 1000  # reviews of each number of stars that a CPU, and a GPU, gets through in a minute
 _MOST_EACH = 20_000
+_RECIPE = "recipe.json"
+_UNRECORDED = Recipe(rank=16, learning_rate=8e-4, batch=8)  # of a run on a CPU that has no such file
 
 
 @dataclass(frozen=True)
@@ -95,7 +98,7 @@ def tune(settings: Settings, progress: Progress, minutes: float = 20) -> TuningR
         model, read = fitting.fit(
             settings.base_model,
             syllabus.lessons,
-            fitting.FULL if run.on_gpu else fitting.LORA,
+            _recipe(workshop, run),
             workshop,
             lambda done: progress("Tuning", 0.04 + 0.9 * done),
             passes=_PASSES,
@@ -129,8 +132,17 @@ def _syllabus(workshop: Path, run: _Run, snapshot: Snapshot, minutes: float) -> 
     )
     shutil.rmtree(workshop, ignore_errors=True)
     workshop.mkdir()
+    (workshop / _RECIPE).write_bytes(msgspec.json.encode(FULL if run.on_gpu else LORA))
     file.write_bytes(msgspec.json.encode((run, syllabus)))
+    flush(workshop / _RECIPE, file)
     return syllabus, False
+
+
+def _recipe(workshop: Path, run: _Run) -> Recipe:
+    """A checkpoint fits only the recipe that its run began with, whatever an upgrade has changed since."""
+    if (workshop / _RECIPE).exists():
+        return msgspec.json.decode((workshop / _RECIPE).read_bytes(), type=Recipe)
+    return FULL if run.on_gpu else _UNRECORDED
 
 
 def _served_perplexity(settings: Settings, syllabus: Syllabus) -> float | None:

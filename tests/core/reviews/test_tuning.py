@@ -1,4 +1,5 @@
 import csv
+import json
 from collections import Counter
 
 import pytest
@@ -10,6 +11,7 @@ from core.reviews import fitting, weights
 from core.reviews.edition import Edition
 from core.reviews.examples import read_examples
 from core.reviews.quotes import Quotes
+from core.reviews.recipe import FULL, Recipe
 from core.reviews.syllabus import choose
 from core.reviews.tuning import tune
 from core.snapshot import take_snapshot
@@ -97,9 +99,27 @@ def test_a_run_that_is_killed_or_out_of_disk_goes_on_from_its_checkpoint(setting
     assert Edition.on(settings.folder.writer).reviews_read
 
 
+@pytest.mark.parametrize("recorded", [True, False])
+def test_a_run_goes_on_under_the_recipe_that_it_began_with(settings, tmp_path, monkeypatch, recorded):
+    def stop_once_saved(step, done):
+        if (settings.folder.tuning / "run" / "pace.json").exists():
+            raise KeyboardInterrupt
+
+    import_reviews(settings, tmp_path)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(fitting, "CHECKPOINT_EVERY", 0)
+        patch.setattr("core.reviews.tuning.LORA", Recipe(rank=16, learning_rate=8e-4, batch=8))
+        tune(settings, stop_once_saved, minutes=5)
+    if not recorded:  # as 0.1.0 left it
+        (settings.folder.tuning / "run" / "recipe.json").unlink()
+    assert tune(settings, silent, minutes=0.01).resumed
+    adapter = Edition.on(settings.folder.writer).weights / "adapter_config.json"
+    assert json.loads(adapter.read_bytes())["r"] == 16
+
+
 def test_full_tuning_saves_a_whole_model_that_loads_and_has_learned(tiny_base, tmp_path):
     lessons = read_examples()[:32]
-    model, read = fitting.fit(tiny_base, lessons, fitting.FULL, tmp_path, lambda done: None, passes=4)
+    model, read = fitting.fit(tiny_base, lessons, FULL, tmp_path, lambda done: None, passes=4)
     model.save_pretrained(tmp_path / "tuned")
     before, after = (
         weights.perplexity(*weights.load(tiny_base, at), lessons) for at in (None, tmp_path / "tuned")
