@@ -40,8 +40,7 @@ async def set_up(table: Table, where: str, radius_km: float | None) -> Setup:
         trouble = str(error)
     await servers.set_area(club.db, server, area)
     await club.knowledge.latest()
-    club.knowledge.redraw(server)
-    return Setup((await club.table(server)).scene, trouble)
+    return Setup((await _redrawn(table)).scene, trouble)
 
 
 async def add(table: Table, details: Details) -> Place:
@@ -74,8 +73,7 @@ async def correct(
     """Gives back the table as it is afterwards."""
     server, place = table.own_server, table.scene.place(place_id)
     await servers.correct(table.db, server, place.id, price=price, diets=diets, closed=closed)
-    table.club.knowledge.redraw(server)
-    return await table.club.table(server)
+    return await _redrawn(table)
 
 
 async def merge(table: Table, duplicate_id: int, into_id: int) -> tuple[Place, Place]:
@@ -83,7 +81,7 @@ async def merge(table: Table, duplicate_id: int, into_id: int) -> tuple[Place, P
     if duplicate == into:
         raise DinecastError("Those are one place already.")
     await servers.redirect(table.db, table.own_server, duplicate.id, into.id)
-    table.club.knowledge.redraw(table.own_server)
+    await _redrawn(table)
     return duplicate, into
 
 
@@ -94,5 +92,11 @@ async def unmerge(table: Table, place_id: int) -> list[Place]:
         raise DinecastError("Nothing has been merged into that place.")
     for duplicate in parted:
         await servers.redirect(table.db, table.own_server, duplicate.id, None)
-    table.club.knowledge.redraw(table.own_server)
+    await _redrawn(table)
     return parted
+
+
+async def _redrawn(table: Table) -> Table:
+    """At once, so that the one who made the change waits for it, and not the next to ask."""
+    table.club.knowledge.redraw(table.own_server)
+    return await table.club.table(table.own_server)
