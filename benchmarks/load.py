@@ -9,7 +9,6 @@ import asyncio
 import gc
 import logging
 import random
-import resource
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
@@ -20,6 +19,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.crowd import CIRCLE, Crowd, Server, Timing, gather, lines
+from benchmarks.memory import megabytes
 from bot.demo import chat
 from bot.simulator import Message
 
@@ -81,7 +81,8 @@ async def replay(
             path, options = chat.read_slash(sim, examples[command], server.channel)
             deed = partial(person.slash, server.channel, path, **options)
         timing = await crowd.fire(deed)
-        crowd.forget()
+        if tick % total == 0:
+            crowd.forget()
         timing.began = due  # a late send is the loop's fault too
         sent.append(("flood" if flooding else command, timing))
         if command == "unrate":
@@ -108,6 +109,7 @@ async def main(args: argparse.Namespace) -> None:
         watcher = asyncio.create_task(watch_lag(lags))
         sent, given = await replay(crowd, votes, args.seconds, args.rate, args.flood)
         watcher.cancel()
+        peak, mapped = megabytes("self", "VmHWM"), megabytes("self", "RssFile")
         stored = {
             (m, p): stars
             for m, p, stars in await club.db.all("SELECT member_id, place_id, stars FROM ratings")
@@ -124,7 +126,7 @@ async def main(args: argparse.Namespace) -> None:
     print(f"Ratings lost: {sum(stored.get(pair) != stars for pair, stars in given.items())} of {len(given)}")
     print(f"Errors logged: {len(errors)} {errors[:1]}")
     print("Event-loop lag in ms, 99th percentile and worst:", (np.percentile(lags, [99, 100]) * 1000).round())
-    print("Peak MiB, simcord's included:", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+    print(f"Peak MB, simcord's included: {peak}. Mapped files at the end: {mapped}")
     for command in sorted({command for command, _ in sent}):
         timings = [timing for kind, timing in sent if kind == command and timing.answered]
         median, slow = np.percentile([timing.answered - timing.began for timing in timings], [50, 95]) * 1000

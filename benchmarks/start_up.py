@@ -1,17 +1,14 @@
-"""Time and weigh `dinecast run` itself, with Discord on loopback: python -m benchmarks.start_up DATA_DIR
-
-Memory is read from /proc, so this needs Linux.
-"""
+"""Time and weigh `dinecast run` itself, with Discord on loopback: python -m benchmarks.start_up DATA_DIR"""
 
 import argparse
 import asyncio
 import os
-import re
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.memory import megabytes
 from bot.demo import scratch
 from core.progress import silent
 from core.settings import Settings
@@ -37,8 +34,7 @@ async def main(data: Path, work: Path) -> None:
                 await wire.say(1, line)
                 reply = await wire.reply()
                 print(f"{time.perf_counter() - began:.1f} s: {line} -> {reply[:60]}")
-            status = await asyncio.to_thread(Path(f"/proc/{bot.pid}/status").read_text)
-            print("Peak MB:", round(int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) * 1.024 / 1000))
+            print("Peak MB:", megabytes(bot.pid, "VmHWM"))
         finally:
             bot.terminate()
             await bot.wait()

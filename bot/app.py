@@ -5,13 +5,11 @@ import difflib
 import hashlib
 import json
 import logging
-import sys
 from collections.abc import Coroutine
 from typing import Any
 
 import discord
 from discord.ext import commands
-from threadpoolctl import threadpool_limits
 
 from bot.board import PickBoard
 from bot.clockwork import Clockwork
@@ -58,7 +56,6 @@ class Dinecast(commands.AutoShardedBot):
         self._answering: set[asyncio.Task[object]] = set()
 
     async def setup_hook(self) -> None:
-        _favour_quick_commands()
         assert self.application
         team = self.application.team
         self.operators.add(team.owner_id or 0 if team else self.application.owner.id)
@@ -128,10 +125,3 @@ class Dinecast(commands.AutoShardedBot):
         if await memos.read(self.club.db, memo) != digest:
             await self.tree.sync()
             await memos.write(self.club.db, memo, digest)
-
-
-def _favour_quick_commands() -> None:
-    # A command wakes the event loop a dozen times, and each time it waits this long for a busy thread.
-    sys.setswitchinterval(0.0005)
-    # The products are small, and BLAS's helper threads would spin on cores that other commands need.
-    threadpool_limits(1, "blas")

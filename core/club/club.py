@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from core.club.knowledge import Edition, Knowledge
+from core.club.process import prepare_to_serve
 from core.club.trainer import Trainer
 from core.club.turns import Turns
 from core.corpus.openstreetmap import OpenStreetMap
@@ -76,6 +77,7 @@ class Table:
 @asynccontextmanager
 async def open_club(settings: Settings, clock: Clock) -> AsyncIterator[Club]:
     folder = settings.folder
+    prepare_to_serve()
     async with AsyncExitStack() as stack:
         stack.enter_context(exclusive(folder.root, f"Another Dinecast is already running on {folder.root}."))
         db = await stack.enter_async_context(open_database(folder))

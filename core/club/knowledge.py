@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,9 +20,6 @@ from core.text.menus import Menus
 from core.text.model import TextModel
 
 log = logging.getLogger(__name__)
-
-# Memory that a thread has freed is reused by that thread alone. So one opens every edition.
-_OPENER = ThreadPoolExecutor(1, "edition")
 
 
 @dataclass(frozen=True)
@@ -95,8 +91,7 @@ class Knowledge:
         else:
             added = await listings.load_catalog(self._db, after=int(old.catalog.ids.max(initial=0)))
             catalog = await asyncio.to_thread(old.catalog.followed_by, added)
-        loop = asyncio.get_running_loop()
-        self._edition = await loop.run_in_executor(_OPENER, self._open, revision, model_folder, catalog)
+        self._edition = await asyncio.to_thread(self._open, revision, model_folder, catalog)
         if added is None:
             self._scenes.cache_clear()
         for place in added or ():
