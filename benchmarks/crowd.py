@@ -81,14 +81,9 @@ class Crowd:
         return self.stopwatch.latest
 
     def forget(self) -> None:
-        """Drop simcord's older records. The traceback of a refused command keeps a whole edition alive."""
-        backend = self.sim.backend
-        backend.transcript.clear()
+        """Drop simcord's logs. The traceback of a refused command keeps a whole edition alive."""
+        self.sim.backend.transcript.clear()
         self.sim.env._errors.clear()
-        latest = [(backend.interactions, 1500), (backend.cdn._blobs, 100)]
-        for records, count in latest + [(messages, 30) for messages in backend.messages.values()]:
-            for key in list(records)[2:-count]:  # a channel's first two open the vote that goes on
-                del records[key]
 
 
 async def _at_once(**_: object) -> None:

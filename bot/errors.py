@@ -39,6 +39,9 @@ def _words(error: BaseException) -> str:
         case discord.Forbidden():
             log.warning("Discord refused: %s", error)
             return "Discord would not let me do that here. An admin can check my permissions in this channel."
+        case discord.NotFound():
+            log.warning("Discord no longer has it: %s", error)
+            return "A message that I was working on has been deleted. Anything that you changed is saved."
         case discord.HTTPException() if error.status == 429 or error.status >= 500:
             log.warning("Discord failed: %s", error)
             return "Discord had trouble with my reply. Anything that you changed is saved."

@@ -132,6 +132,13 @@ async def test_a_reply_that_discord_fails_keeps_the_rating_and_says_so(one_party
     assert await one_party.stars("ana") == {"Pho 88": 4}
 
 
+async def test_a_reply_whose_placeholder_was_deleted_is_no_unexpected_error(one_party):
+    one_party.expected_errors.append("no longer has it")
+    one_party.sim.env.inject_error("POST", "/webhooks/*/*", status=404)
+    assert "has been deleted" in await one_party("ana: /rate Pho 88 4")
+    assert await one_party.stars("ana") == {"Pho 88": 4}
+
+
 async def test_an_old_button_says_that_it_has_expired(one_party):
     await one_party("ana: !rate Pho 88 4")
     await one_party.sim.restart(down_for=8 * 86400)
