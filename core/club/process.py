@@ -1,4 +1,4 @@
-"""Settings of the whole process, for a long life of many small commands. Training's children have none."""
+"""Settings of the whole process, for a long life of many small commands."""
 
 import ctypes
 import platform
