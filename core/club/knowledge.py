@@ -90,7 +90,7 @@ class Knowledge:
             catalog = await listings.load_catalog(self._db)
         else:
             added = await listings.load_catalog(self._db, after=int(old.catalog.ids.max(initial=0)))
-            catalog = await asyncio.to_thread(old.catalog.followed_by, added)
+            catalog = await asyncio.to_thread(old.catalog.followed_by, added) if len(added) else old.catalog
         self._edition = await asyncio.to_thread(self._open, revision, model_folder, catalog)
         if added is None:
             self._scenes.cache_clear()
