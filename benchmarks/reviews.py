@@ -30,6 +30,7 @@ from core.settings import Settings
 from core.snapshot import Snapshot, take_snapshot
 from core.text.foods import dishes_in
 from core.text.menus import Menus
+from core.text.typical import ANYWHERE
 from core.text.words import stems
 
 JUDGE = "nlptown/bert-base-multilingual-uncased-sentiment"  # the product never loads it
@@ -116,7 +117,10 @@ def main() -> None:
         for place, text in zip(places, bare, strict=True)
     ]
     listed = [[place.name, *place.cuisines] for place in places]
-    on_menu = [[dish.name for dish in menus.of(place).dishes] for place in places]
+    on_menu = [  # the dishes of restaurants anywhere belong to no place
+        [dish.name for dish in menu.dishes if menu.from_reviews or menu.typical != ANYWHERE]
+        for menu in map(menus.of, places)
+    ]
     written = snapshot.corpus.ratings().filter(pl.col("place").is_in(pairs["place"].implode())).collect()
     reviewed = [written.filter(place=place.id)["text"].drop_nulls().to_list() for place in places]
     everywhere, well_known = range(len(places)), [at for at, own in enumerate(reviewed) if len(own) >= MANY]
