@@ -24,7 +24,7 @@ from core.places.place import Details, Diet
 
 FITTED = ("Brussels", "Stockholm", "Oslo")
 HELD_OUT = ("Amsterdam", "Copenhagen")
-WELL_KNOWN = 50  # ratings; diners add the marks, so a place with few is often unmarked whatever it serves
+WELL_KNOWN = 50  # ratings; diners add the marks, so a place with fewer is often unmarked whatever it serves
 DEAR = 3  # $$$ and $$$$ count as one band, since TripAdvisor's middle band spans $$ and $$$
 
 

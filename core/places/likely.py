@@ -22,7 +22,7 @@ PROBABLY, PROBABLY_NOT = 0.9, 0.2
 _TABLE = tomllib.loads(files(__package__).joinpath("likely.toml").read_text("utf-8"))
 _NAME_WORDS = {word: label for label, words in _TABLE.pop("names").items() for word in words}
 _NAME_STEM = re.compile("|".join(word[:-1] for word in _NAME_WORDS if word.endswith("*")))
-_PROBABLE_PRICE = {1: 0.5, 2: 0.75, 3: 0.5}  # most places are $$, so it takes more to be worth saying
+_PROBABLE_PRICE = {1: 0.6, 2: 0.75, 3: 0.6}  # most places are $$, so it takes more to be worth saying
 _TOP_BAND_SHARE = 0.3  # of the places over $$, those that are $$$$
 
 

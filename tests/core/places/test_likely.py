@@ -42,6 +42,11 @@ def test_a_place_that_may_well_be_cheap_or_dear_is_not_called_middling():
     assert likely_price(Details(name="Corner", cuisines=("nordic",), notable=True)) is None
 
 
+def test_fast_food_alone_is_as_often_middling_as_cheap_and_so_is_called_neither():
+    assert likely_price(Details(name="Corner", kind="fast food")) is None
+    assert likely_price(Details(name="Corner", kind="fast food", cuisines=("burgers",))) is None
+
+
 def test_a_fact_beats_a_likelihood_and_a_bare_name_says_nothing():
     steakhouse = Details(name="Corner", cuisines=("steak",), price=1, serves=frozenset({Diet.VEGAN}))
     assert likely_price(steakhouse) == LikelyPrice(1, known=True)
