@@ -112,8 +112,7 @@ def replay(circle: Circle, way: str, voting: bool) -> np.ndarray:
         stars = group.expected_stars(circle.recommender, diners, ids[among])
         weights = group.weights(histories) if way == "Dinecast" else np.ones(len(diners))
         places = [circle.places[at] for at in among]
-        rated = np.array([[diner.ratings.get(place.id, np.nan) for place in places] for diner in diners])
-        past = group.History(rated, np.zeros(len(places), np.bool_), lists[: group.LISTS_REMEMBERED])
+        past = group.History.of(diners, places, np.zeros(len(places)), lists[: group.LISTS_REMEMBERED])
         options = np.array(WAYS[way](stars, weights, places, past))
         # Voters have only a rough idea of each place, and approve those that seem better than the rest.
         hunches = rng.normal(truth, MEAL_NOISE)[:, among[options]]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,11 +17,12 @@ from core.ranking.recommender import Recommender
 
 # Chosen by simulation in invented towns: `python -m benchmarks.fairness --seed 100`.
 MISERY = 2.5  # stars; a place forecast under this for anyone comes after all the others
-MAX_WEIGHT = 4.0  # nobody counts for more than this many of anyone else
-WEIGHT_SCALE = 2.0  # stars owed that multiply a weight by e
+MAX_WEIGHT = 6.0  # nobody counts for more than this many of anyone else
+WEIGHT_SCALE = 3.0  # stars owed that multiply a weight by e
 DECAY = 0.97  # how much of a shortfall is still owed one outing later
 BEST_FORECAST_SHARE = 0.4  # of "their best place"; the rest is 5 stars, as best forecasts vary too much
 CUISINE_PENALTY = 0.2  # stars that a place gives up for each one of its cuisine already on the list
+LIKING_BONUS = 0.4  # stars, for a cuisine that an attendee says they like, beyond its part in their forecast
 
 # In stars, and set by hand.
 ROLE_BONUS = 0.6  # for a list's first favourite, its first wanted place and its first new one
@@ -59,9 +61,21 @@ class History:
 
     given: NDArray[np.float64]
     """Their own stars, as attendees × places. NaN where there are none."""
+    liking: NDArray[np.bool_]
+    """Attendees × places: whether it has a cuisine that they say they like."""
     wanted: NDArray[np.bool_]
     """Which places are on someone's want-to-try list."""
     lists: Lists
+
+    @classmethod
+    def of(cls, diners: Sequence[Diner], places: Sequence[Place], wanted: ArrayLike, lists: Lists) -> Self:
+        given = [[diner.ratings.get(place.id, np.nan) for place in places] for diner in diners]
+        liking = [[not diner.liked_cuisines.isdisjoint(p.cuisines) for p in places] for diner in diners]
+        return cls(np.array(given), np.array(liking, np.bool_), np.asarray(wanted, np.bool_), lists)
+
+    @property
+    def untried(self) -> NDArray[np.bool_]:
+        return np.asarray(np.isnan(self.given).all(axis=0))
 
     @property
     def favourite(self) -> NDArray[np.bool_]:
@@ -142,9 +156,10 @@ def shortlist(
         scores -= [rests.get(name, 0) for name in chains]
         silent = [name for last in history.lists[:1] for name, fate in last.items() if fate is Fate.UNJUDGED]
         if mixed:
+            scores += LIKING_BONUS * np.average(history.liking, axis=0, weights=np.asarray(weights))
             unjudged = np.isin(chains, silent)
             offered = np.isin(chains, list(rests))
-            roles = [history.favourite, history.wanted, ~offered & np.isnan(history.given).all(axis=0)]
+            roles = [history.favourite, history.wanted, ~offered & history.untried]
 
     def alike(other: Place) -> NDArray[np.bool_]:
         theirs = frozenset[str]().union(*map(kinds_of, other.cuisines))

@@ -18,7 +18,7 @@ from core.ratings.forecaster import Forecaster
 from core.ratings.place_model import PlaceModel
 from core.text.model import TextModel
 
-FORMAT = 2
+FORMAT = 3
 """Raise it when a saved field changes. Features need no new format, since their names are checked."""
 
 _STORE = ArrayStore("model", "model.json", FORMAT)

@@ -18,21 +18,23 @@ Features = dict[str, Floats]
 
 # Prior variances, where a rating's noise has a variance of 1. Chosen on Yelp's validation parts.
 DINER_VARIANCE = 0.14
-_TASTE_VARIANCES = {"diner": DINER_VARIANCE, "cuisine": 0.04, "chain": 0.4, "quality": 0.1, "factors": 0.03}
+_CHAIN_VARIANCE, _QUALITY_VARIANCE, _FACTOR_VARIANCE = 0.4, 0.1, 0.03
 _CIRCLE_VARIANCE = 0.015  # of the level that friends share
 _FRIEND_VARIANCE = 0.08  # of what two friends think of a place, beyond what strangers do
-_OVERLAP_BOOST = 10  # how many times more a friend counts for having been to all the same places
+_OVERLAP_BOOST = 10  # how much more a friend counts, for each unit of overlap between the places rated
+_MAX_OVERLAP = 0.1  # more comes from eating out together, and says nothing further of their tastes
 _OVERLAP_DAMPING = 2.0  # ratings added to both histories, so that one shared place is no full overlap
 
 STATED_LIKING = 0.5  # stars for a cuisine that the diner says they like; set by hand
 _STATED_DAMPING = 4  # ratings of that cuisine, after which the statement counts for half
 
+_TASTES = ("diner", "cuisine", "chain", "quality", "factors")
 LINEAR_TERMS = (
     "quality.place_bias",
     "friends.level",
     "friends.residual",
     "cuisine.stated",
-    *(f"{group}.taste" for group in _TASTE_VARIANCES),
+    *(f"{group}.taste" for group in _TASTES),
 )
 """The features that add up, with the mean, to the linear forecast."""
 
@@ -122,10 +124,11 @@ class LinearModel:
     def terms(self, profiles: DinerProfiles, pairs: Pairs) -> Features:
         """The `LINEAR_TERMS` of each pair."""
         tastes = kernels.profile_dots(
-            profiles.dual_weights, self.place_vectors, self._column_groups, len(_TASTE_VARIANCES), pairs
+            profiles.dual_weights, self.place_vectors, self._column_groups, len(_TASTES), pairs
         )
         overlap, update = profiles.friend_overlap, self._update(profiles.update_weights, pairs)
-        friend_weights = overlap.with_data(_FRIEND_VARIANCE * (1 + _OVERLAP_BOOST * overlap.data))
+        closeness = 1 + _OVERLAP_BOOST * np.minimum(overlap.data, _MAX_OVERLAP)
+        friend_weights = overlap.with_data(_FRIEND_VARIANCE * closeness)
         total, mean = self.friend_mean(friend_weights, profiles.friend_residuals, pairs)
         terms = (
             self.biases.values[pairs.places] + update,
@@ -175,15 +178,15 @@ class LinearModel:
         return floats(STATED_LIKING * np.minimum(kernels.product(weights, places, len(attributes), pairs), 1))
 
     def _build_place_vectors(self) -> tuple[CSR, Ints]:
-        """x_i for each place, and for each column its position in `_TASTE_VARIANCES`."""
-        attributes, n_attributes = self.attributes, len(self.attributes.column_of)
+        """x_i for each place, and for each column its position in `_TASTES`."""
+        attributes, place_model, width = self.attributes, self.place_model, len(self.attributes.column_of)
         blocks = {
-            "diner": np.ones((len(attributes), 1), np.float32),
-            "cuisine": attributes.only(AttributeKind.CUISINE).matrix(n_attributes),
-            "chain": attributes.only(AttributeKind.CHAIN).matrix(n_attributes),
-            "quality": self.biases.values[:, None],
-            "factors": self.place_model.factors,
+            "diner": (np.ones((len(attributes), 1), np.float32), DINER_VARIANCE),
+            "cuisine": (attributes.only(AttributeKind.CUISINE).matrix(width), place_model.cuisine_variance),
+            "chain": (attributes.only(AttributeKind.CHAIN).matrix(width), _CHAIN_VARIANCE),
+            "quality": (self.biases.values[:, None], _QUALITY_VARIANCE),
+            "factors": (place_model.factors, _FACTOR_VARIANCE),
         }
-        scaled = [sp.csr_array(blocks[group]) * variance**0.5 for group, variance in _TASTE_VARIANCES.items()]
+        scaled = [sp.csr_array(block) * variance**0.5 for block, variance in map(blocks.__getitem__, _TASTES)]
         groups = np.repeat(np.arange(len(scaled)), [block.shape[1] for block in scaled])
         return CSR.of(sp.hstack(scaled, "csr")), ints(groups)

@@ -9,6 +9,7 @@ from core.ratings.sparse import CSR
 
 LOW_STARS = 2.0  # a low rating is this or less
 N_FACTORS = 32
+USUAL_CUISINE_VARIANCE = 0.04  # chosen on Yelp's validation parts
 
 TEXT_SCORES = ("text_to_stars", "text_to_place_bias", "text_to_diner_bias")
 """What three regressions read from a review's words: see `core.training.text_features`."""
@@ -37,6 +38,8 @@ class PlaceModel:
 
     low_rating_share: float
     """The share of all ratings that are `LOW_STARS` or less."""
+    cuisine_variance: float
+    """Of a diner's taste for a cuisine, where a rating's noise has a variance of 1."""
     counts: Ints
     likes: Ints
     totals: Floats
@@ -51,7 +54,8 @@ class PlaceModel:
     @classmethod
     def blank(cls, n_places: int = 0) -> "PlaceModel":
         stats, factors = (np.zeros((0, width), np.float32) for width in (len(RATING_STATS), N_FACTORS))
-        return cls(0, ints([]), ints([]), floats([]), stats, factors, CSR.of_lengths([], [])).padded(n_places)
+        by_place = ints([]), ints([]), floats([]), stats, factors, CSR.of_lengths([], [])
+        return cls(0, USUAL_CUISINE_VARIANCE, *by_place).padded(n_places)
 
     def padded(self, n_places: int) -> "PlaceModel":
         """With zeros for the places that came after training."""

@@ -6,10 +6,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from core.arrays import Floats, Ints, floats, ints, unit
 from core.diner import LIKED
+from core.ratings.attributes import AttributeKind, PlaceAttributes
 from core.ratings.biases import PlaceBiases
 from core.ratings.diners import DINER_TEXT_FEATURES, TrainingDiners
 from core.ratings.linear import DINER_VARIANCE
-from core.ratings.place_model import LOW_STARS, N_FACTORS, RATING_STATS, TEXT_STATS, PlaceModel
+from core.ratings.place_model import (
+    LOW_STARS,
+    N_FACTORS,
+    RATING_STATS,
+    TEXT_STATS,
+    USUAL_CUISINE_VARIANCE,
+    PlaceModel,
+)
 from core.ratings.sparse import CSR
 from core.ratings.svd import sgd
 from core.ratings.svd.stratify import stratify
@@ -26,6 +34,7 @@ _TREND_HALF_LIFE, _TREND_DAMPING = 180, 4  # days; ratings
 _PRESENT = 0.99  # the quantile of the dates that stands for now, so that one mistyped year does no harm
 _SHARE_DAMPING, _OFFSET_DAMPING, _RATER_DAMPING = 4, 6, 2  # for a place's statistics
 _ACTIVITY_DAMPING, _VARIANCE_DAMPING, _DINER_BIAS_DAMPING = 3, 5, 4  # for a rater's
+_CUISINE_DAMPING = 400  # pairs of one diner's ratings with a cuisine in common
 _COVISIT_DINER_POWER, _COVISIT_PLACE_POWER = -0.25, -0.4  # of their rating counts, to weigh a visit
 _NEIGHBOUR_VISIT_POWER, _NEIGHBOUR_ROW_POWER = -0.25, -0.35
 SVD_CONFIG = sgd.SGDConfig(n_factors=N_FACTORS, n_epochs=10, reg_all=0.04, init_std_dev=0)
@@ -50,6 +59,7 @@ def fit_places(data: TrainingSet) -> tuple[PlaceModel, TrainingDiners]:
         stats |= text.place_stats
     model = PlaceModel(
         low_rating_share=float(np.mean(stars.data <= LOW_STARS)),
+        cuisine_variance=cuisine_variance(residuals, data.attributes),
         counts=counts,
         likes=ints(np.bincount(stars.indices, stars.data >= LIKED, n_places)),
         totals=totals,
@@ -70,6 +80,28 @@ def _fit_biases(data: TrainingSet, counts: Ints) -> tuple[PlaceBiases, Floats, F
         totals = floats(np.bincount(stars.indices, stars.data - diner_bias[stars.rows], len(counts)))
         biases = before.updated(floats(counts), totals)
     return biases, diner_bias, totals
+
+
+def cuisine_variance(residuals: CSR, attributes: PlaceAttributes) -> float:
+    """How much more two of a diner's residuals agree when the places share a cuisine: a moment estimate.
+
+    It regresses e_i e_j, less the diner's mean product, on the overlap k_ij of the two places' cuisines.
+    It never falls below the usual value, so a member's own tastes always count.
+    """
+    cuisines = attributes.only(AttributeKind.CUISINE)
+
+    def over_pairs(values: CSR, vectors: CSR) -> Floats:
+        """Σ v_i v_j (x_i · x_j) over i ≠ j, for each diner."""
+        totals = CSR.of(values.matrix(len(attributes)) @ vectors.matrix(len(attributes.column_of)))
+        own = values.data**2 * vectors.sums(vectors.data**2)[values.indices]
+        return totals.sums(totals.data**2) - values.sums(own)
+
+    e, n, rated = residuals.data, floats(residuals.lengths), residuals.ones()
+    mean_product = (residuals.sums(e) ** 2 - residuals.sums(e**2)) / np.maximum(n * (n - 1), 1)
+    excess = (over_pairs(residuals, cuisines) - mean_product * over_pairs(rated, cuisines)).sum()
+    weight = over_pairs(rated, cuisines.with_data(cuisines.data**2)).sum()
+    beyond = excess / (np.mean(e**2) + 1e-6) - USUAL_CUISINE_VARIANCE * weight
+    return USUAL_CUISINE_VARIANCE + max(float(beyond / (weight + _CUISINE_DAMPING)), 0)
 
 
 def _star_stats(

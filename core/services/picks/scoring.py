@@ -66,19 +66,19 @@ def add_best(
     """Put the best `count` of these places on the list. `fit` is in stars. It belongs in a thread."""
     catalog, filters = context.catalog, pick.filters
     places, local = [catalog.places[id_] for id_ in ids.tolist()], pick.meal_at.astimezone(catalog.zone)
-    given = np.array([[diner.ratings.get(place.id, np.nan) for place in places] for diner in party.diners])
     wanting = np.mean([np.isin(ids, list(own)) for own in party.wanted], axis=0)
+    history = group.History.of(party.diners, places, wanting > 0, party.lists)
     any_food = not occasion.names_food(filters)
 
     over_budget = catalog.places.price_chances[catalog.places.rows(ids), party.budget :].sum(axis=1)
     boost = fit + [occasion.boost(place, local, filters) for place in places] - OVER_BUDGET * over_budget
     if any_food:
         seen = [max((party.cuisines.get(one, 0) for one in place.cuisines), default=0) for place in places]
-        boost -= SAME_FOOD * np.array(seen) * (np.isnan(given).all(axis=0) & (wanting == 0))
+        boost -= SAME_FOOD * np.array(seen) * (history.untried & ~history.wanted)
     # Where they have all been and liked it, what the map leaves in doubt is no reason against it.
     asked = not any_food or filters.near or filters.moods or filters.features
     trusted = np.minimum(np.quantile(boost, 0.9), boost + (KNOWN_GOOD if asked else np.inf))
-    boost = np.where((given >= LIKED).all(axis=0), np.maximum(boost, trusted), boost)
+    boost = np.where((history.given >= LIKED).all(axis=0), np.maximum(boost, trusted), boost)
 
     stars = group.expected_stars(context.loaded.recommender, party.diners, ids)
     chosen = group.shortlist(
@@ -87,7 +87,7 @@ def add_best(
         places,
         count,
         boost=boost + wants.LIFT * np.sqrt(wanting),
-        history=group.History(given, wanting > 0, party.lists),
+        history=history,
         mixed=any_food,
         listed=[context.any_place(option.place) for option in pick.live],
     )
