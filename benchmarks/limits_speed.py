@@ -37,7 +37,7 @@ def repeated(city: list[Place], size: int) -> ServerCatalog:
             hours=place.hours and place.hours.replace("2:00", f"2:{turn % 60:02}"),
         )
 
-    return ServerCatalog(Catalog(map(copy, range(size))))
+    return ServerCatalog.of(Catalog(map(copy, range(size))))
 
 
 def report(what: str, call: Callable[[], object]) -> None:

@@ -29,7 +29,8 @@ from core.places.catalog import Catalog
 from core.places.cuisines import spell_cuisines
 from core.places.place import Details
 from core.ranking.recommender import Recommender
-from core.ratings.listing_prior import ListingTable, read_signals, read_words, shipped_table
+from core.ratings.chains import Chains
+from core.ratings.listing_prior import WORDS, ListingTable, read_signals, shipped_table
 
 NAME_WORDS = ("hotel", "express", "snack", "grill")  # tried beside the cuisines
 TOO_BROAD = {
@@ -114,8 +115,8 @@ def score(city: City, table: ListingTable) -> tuple[float, float]:
 def _regress(cities: Sequence[City], words: Collection[str]) -> tuple[dict[str, float], dict[str, float]]:
     inputs, targets = [], []
     for city in cities:
-        signals, known = read_signals(city.catalog, shipped_table().worldwide_fast_food), city.stars > 0
-        found = np.array([[word in own for word in words] for own in read_words(city.catalog, set(words))])
+        signals = read_signals(city.catalog, Chains.of(city.catalog), shipped_table().worldwide_fast_food)
+        found, known = np.column_stack([city.catalog.having(WORDS, [word]) for word in words]), city.stars > 0
         design = np.column_stack([*signals.values(), found / np.sqrt(found.sum(axis=1).clip(1))[:, None]])
         weight = min(1, MAX_WEIGHT / known.sum()) ** 0.5
         inputs.append(weight * (design[known] - design[known].mean(axis=0)))

@@ -97,7 +97,7 @@ def main() -> None:
     parser.add_argument("--typos", type=int, default=1000, help="names to mistype in each folder")
     args = parser.parse_args()
     for folder in args.data:
-        catalog, counts = ServerCatalog(take_snapshot(DataFolder(folder)).catalog), Counter[str]()
+        catalog, counts = ServerCatalog.of(take_snapshot(DataFolder(folder)).catalog), Counter[str]()
         for name, place in held_out(catalog):
             counts[kind := "same" if letters(name) == letters(place.name) else "other"] += 1
             if kind == "other":

@@ -199,7 +199,7 @@ async def run(args: argparse.Namespace, places: Sequence[Details], scratch: Path
         landmarks = [
             Landmark(name, *point, kind) for kind, named in LANDMARKS.items() for name, point in named.items()
         ]
-        context = ServerContext(app, None, loaded, ServerCatalog(loaded.catalog, landmarks=landmarks))
+        context = ServerContext(app, None, loaded, ServerCatalog.of(loaded.catalog, landmarks=landmarks))
         print("With the encoder" if await asyncio.to_thread(app.guesser.get, 600) else "Without the encoder")
         [cases] = tomllib.loads(args.cases.read_text("utf-8")).values()
         await {"readings": readings, "cravings": cravings, "words": words, "speed": speed}[args.measure](

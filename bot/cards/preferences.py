@@ -39,7 +39,7 @@ def group_label(group: Group) -> str:
 
 def menus(catalog: ServerCatalog, own: Preferences) -> list[tuple[str, str, list[Choice], bool]]:
     """For each preference: its key, its placeholder, its choices, and whether it takes several."""
-    cuisines = dict.fromkeys([*sorted(own.cuisines), *catalog.places.by_cuisine])
+    cuisines = dict.fromkeys([*sorted(own.cuisines), *catalog.places.cuisines])
     offered = sorted([name for name in cuisines if len(name) <= 30 and not {",", ":"} & set(name)][:25])
     budgets = [Choice(str(price), f"Up to {'$' * price}", price == own.budget) for price in range(1, 5)]
     distances = [Choice(str(km), f"Up to {km} km", km == own.within_km) for km in _DISTANCES_KM]

@@ -41,7 +41,7 @@ async def complete_place(interaction: Interaction, typed: str) -> list[app_comma
 
 async def complete_cuisine(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     catalog = await interaction.client.app.models.catalog(interaction.guild_id)
-    cuisines, start = catalog.places.by_cuisine, f" {fold(typed)}"
+    cuisines, start = catalog.places.cuisines, f" {fold(typed)}"
     fitting = [cuisine for cuisine in cuisines if len(cuisine) <= 50 and start in f" {fold(cuisine)}"]
     return [app_commands.Choice(name=cuisine, value=cuisine) for cuisine in fitting[:25]]
 

@@ -77,7 +77,7 @@ def _keyed(kind: GroupKind, name: str, catalog: ServerCatalog) -> Group:
 
 
 def _cuisine(name: str, catalog: ServerCatalog) -> Group | None:
-    cuisine = find_cuisine(name, catalog.places.by_cuisine)
+    cuisine = find_cuisine(name, catalog.places.cuisines)
     return Group(GroupKind.CUISINE, cuisine) if cuisine else None
 
 

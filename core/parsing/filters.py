@@ -58,7 +58,7 @@ def read_order(line: str, by: str | None) -> tuple[str, str]:
 
 
 def read_cuisine(typed: str, catalog: ServerCatalog) -> str:
-    known = catalog.places.by_cuisine
+    known = catalog.places.cuisines
     if cuisine := find_cuisine(typed, known):
         return cuisine
     common = f" The commonest are {', '.join(list(known)[:6])}." if known else ""

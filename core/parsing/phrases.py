@@ -13,7 +13,7 @@ from core.places.landmarks import LandmarkKind
 from core.places.place import Place
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import fold
-from core.text.listing_index import listing_index
+from core.text.listing_index import ListingIndex
 from core.text.meanings import Key, Kind, Meaning, key_of, meanings, phrase_table
 
 FOODS = frozenset({Kind.FOOD, Kind.TASTE})
@@ -102,7 +102,7 @@ def last_kind(phrases: Sequence[Phrase]) -> Kind | None:
 class _Cutter:
     def __init__(self, text: str, catalog: ServerCatalog) -> None:
         self._text, self._catalog = text, catalog
-        self._cuisines = listing_index(catalog.places).cuisines
+        self._cuisines = ListingIndex(catalog.places).cuisines
         self._tokens = [
             _Token(*found.span(), key_of(found[0]) or (found[0],)) for found in _TOKEN.finditer(text)
         ]

@@ -92,7 +92,7 @@ class _RequestReader:
                 raise DinecastError(f'I do not know where "{value[:60]}" is. Try a street or a restaurant.')
             self._set(near=Near(found.name, found.latitude, found.longitude))
         elif len(cut(value, self._catalog)) == 1 and (
-            cuisine := find_cuisine(value, self._catalog.places.by_cuisine)
+            cuisine := find_cuisine(value, self._catalog.places.cuisines)
         ):
             self._only.append(Term(cuisine, strict=True))
         else:

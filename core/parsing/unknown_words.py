@@ -12,7 +12,7 @@ from core.places.server_catalog import ServerCatalog
 from core.places.spelling import fold
 from core.text.foods import foods
 from core.text.guesser import Guesser
-from core.text.listing_index import listing_index
+from core.text.listing_index import ListingIndex
 from core.text.meanings import Kind, Meaning, key_of
 from core.text.model import TextModel
 from core.text.words import words_of
@@ -90,7 +90,7 @@ class Vocabulary:
             answerable
             and last_kind(before) is not Kind.AND
             and not aside
-            and listing_index(self.catalog.places).named(typed).any()
+            and ListingIndex(self.catalog.places).named(typed).any()
         )
         if self._is_reviewed(typed) or (named and not self._is_common(typed)):
             return [Phrase(typed, Kind.FOOD, typed.lower())]
@@ -120,7 +120,7 @@ class Vocabulary:
         return self.guesser.guess(typed) if _LATIN.search(typed) and self.guesser else []
 
     def _is_found(self, phrase: Phrase) -> bool:
-        listings = listing_index(self.catalog.places)
+        listings = ListingIndex(self.catalog.places)
         return phrase.kind in FOODS and (
             bool(listings.strength(phrase.name).any()) or self._is_reviewed(phrase.name)
         )
@@ -132,7 +132,7 @@ class Vocabulary:
         return replace(phrase, like=self._cuisines_here(_close_cuisines(ranked)))
 
     def _cuisines_here(self, cuisines: Iterable[str]) -> tuple[str, ...]:
-        here = map(listing_index(self.catalog.places).cuisines.get, map(key_of, cuisines))
+        here = map(ListingIndex(self.catalog.places).cuisines.get, map(key_of, cuisines))
         return tuple(dict.fromkeys(filter(None, here)))[:_MOST_CUISINES]
 
     def _corrected(self, typed: str) -> str | None:

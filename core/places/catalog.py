@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from core.places import likely
 from core.places.cuisines import kinds_of
@@ -13,6 +15,10 @@ from core.places.place import Diet, Place
 from core.places.spelling import NAMES_CACHED, fold, spell, spell_name
 
 PlaceIds = NDArray[np.int64]
+Rows = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+_NO_ROWS: Rows = np.zeros(0, np.intp)
 
 
 @lru_cache(maxsize=NAMES_CACHED)
@@ -21,13 +27,32 @@ def chain_key(name: str) -> str:
     return spell(name).replace(" ", "")
 
 
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A value of each place. Catalogs keep its array by its identity, so make it once, as a constant."""
+
+    read: Callable[[Place], object]
+    dtype: DTypeLike = object
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    """The keys that each place is found by. Like a `Column`, it is a constant."""
+
+    keys_of: Callable[[Place], Iterable[str]]
+
+
 class Catalog:
-    """An immutable set of places in the order of their ids, with columns for work on all of them at once."""
+    """An immutable set of places in the order of their ids, with columns for work on all of them at once.
+
+    A column or an index is built at its first use, which belongs in a thread.
+    """
 
     def __init__(self, places: Iterable[Place]) -> None:
         self._by_id = {place.id: place for place in sorted(places, key=lambda place: place.id)}
         self.ids: PlaceIds = np.fromiter(self._by_id, np.int64, len(self._by_id))
-        self._diet_chances: dict[Diet, NDArray[np.float32]] = {}
+        self._columns: dict[Column, NDArray[Any]] = {}
+        self._indexes: dict[Index, dict[str, Rows]] = {}
 
     def __len__(self) -> int:
         return len(self._by_id)
@@ -41,119 +66,188 @@ class Catalog:
     def __getitem__(self, place_id: int) -> Place:
         return self._by_id[place_id]
 
-    def followed_by(self, later: "Catalog") -> "Catalog":
-        """With more places, whose ids are all higher."""
-        both = Catalog([*self, *later])
-        both.folded_names = self.folded_names + later.folded_names  # the slowest of the columns
-        return both
+    def edited(self, places: Iterable[Place] = (), keep: Mask | bool = True) -> "Catalog":
+        """The rows to `keep`, with `places` added or put in place of those with their ids.
 
-    def rows(self, place_ids: PlaceIds) -> NDArray[np.intp]:
+        It shares the work on columns and indexes with this one, so only `places` are read again.
+        """
+        own = Catalog(places)
+        return self._edit(np.flatnonzero(keep & ~np.isin(self.ids, own.ids)), own)
+
+    def rows(self, place_ids: PlaceIds) -> Rows:
         """Where these places, which must be in the catalog, stand in its columns."""
         return np.searchsorted(self.ids, place_ids)
 
-    @cached_property
+    def column(self, column: Column) -> NDArray[Any]:
+        if column not in self._columns:
+            self._columns[column] = self._read(column)
+        return self._columns[column]
+
+    def rows_with(self, index: Index, key: str) -> Rows:
+        return self._index(index).get(key, _NO_ROWS)
+
+    def having(self, index: Index, keys: Iterable[str]) -> Mask:
+        """Which places have any of these keys."""
+        found = np.zeros(len(self), np.bool_)
+        for key in keys:
+            found[self.rows_with(index, key)] = True
+        return found
+
+    def commonest(self, index: Index) -> list[str]:
+        """The keys that any place has, the commonest first."""
+        counts = {key: len(self.rows_with(index, key)) for key in self._keys(index)}
+        return sorted(filter(counts.get, counts), key=lambda key: -counts[key])
+
+    def at(self, rows: Rows | Mask) -> list[Place]:
+        return list(self.column(_PLACE)[rows])
+
+    @property
     def latitudes(self) -> NDArray[np.float64]:
         """NaN where unknown."""
-        return np.array([place.latitude for place in self], np.float64)
+        return self.column(_LATITUDE)
 
-    @cached_property
+    @property
     def longitudes(self) -> NDArray[np.float64]:
         """NaN where unknown."""
-        return np.array([place.longitude for place in self], np.float64)
+        return self.column(_LONGITUDE)
 
     @property
     def coordinates(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         return self.latitudes, self.longitudes
 
-    @cached_property
+    @property
     def prices(self) -> NDArray[np.int8]:
         """0 where unknown."""
-        return np.array([place.price or 0 for place in self], np.int8)
+        return self.column(_PRICE)
+
+    @property
+    def closed(self) -> Mask:
+        return self.column(_CLOSED)
+
+    @property
+    def notable(self) -> Mask:
+        return self.column(_NOTABLE)
+
+    @property
+    def suggestible(self) -> Mask:
+        return self.column(_SUGGESTIBLE)
+
+    @property
+    def folded_names(self) -> NDArray[np.object_]:
+        return self.column(_FOLDED_NAME)
+
+    @property
+    def price_chances(self) -> NDArray[np.float32]:
+        """A column for each band. Only a known price gives a 0 or a 1."""
+        return self.column(_PRICE_CHANCES)
+
+    def diet_chances(self, diet: Diet) -> NDArray[np.float32]:
+        """That each place suits the diet. Only a known fact gives a 0 or a 1."""
+        return self.column(_diet_chances(diet))
 
     @cached_property
-    def closed(self) -> NDArray[np.bool_]:
-        return np.array([place.closed for place in self], np.bool_)
+    def cuisines(self) -> list[str]:
+        """The commonest first."""
+        return self.commonest(CUISINES)
 
-    @cached_property
-    def suggestible(self) -> NDArray[np.bool_]:
-        return np.array([place.suggestible for place in self], np.bool_)
-
-    @cached_property
-    def folded_names(self) -> list[str]:
-        """Branches of a chain share one."""
-        return [fold(place.name) for place in self]
-
-    @cached_property
-    def by_cuisine(self) -> dict[str, list[int]]:
-        """The ids of the places that serve each cuisine, the commonest cuisine first."""
-        ids = self._grouped(lambda place: place.cuisines)
-        return dict(sorted(ids.items(), key=lambda entry: -len(entry[1])))
-
-    def of_cuisines(self, cuisines: Iterable[str]) -> NDArray[np.bool_]:
+    def of_cuisines(self, cuisines: Iterable[str]) -> Mask:
         """Which places serve any of these or of their kinds, by their listing or by their name."""
-        wanted = frozenset[str]().union(*map(kinds_of, cuisines))
-        label_sets, set_of = self._labels
-        return np.array([not wanted.isdisjoint(labels) for labels in label_sets], np.bool_)[set_of]
+        return self.having(_LABELS, frozenset[str]().union(*map(kinds_of, cuisines)))
 
-    def of_chains(self, chains: Iterable[str]) -> NDArray[np.bool_]:
+    def of_chains(self, chains: Iterable[str]) -> Mask:
         """Which places have any of these as their name or brand.
 
         A chain that the map gives no brand also has the names that begin with its own: "Halifax Nørrebro".
         """
         names = set(map(spell, chains))
-        if starts := tuple(f"{name} " for name in names if chain_key(name) not in self._brands):
-            names.update(name for name in self._spelled_names if name.startswith(starts))
-        return np.isin(self.ids, [id_ for name in names for id_ in self._by_chain.get(chain_key(name), ())])
+        for name in [name for name in names if not len(self.rows_with(_BRANDS, chain_key(name)))]:
+            alike = self.at(self.rows_with(_FIRST_WORDS, name.partition(" ")[0]))
+            names.update(place.name for place in alike if spell_name(place.name).startswith(f"{name} "))
+        return self.having(_CHAINS, map(chain_key, names))
 
-    def with_feature(self, feature: str) -> NDArray[np.bool_]:
-        return np.isin(self.ids, self.by_feature.get(feature, []))
+    def with_feature(self, feature: str) -> Mask:
+        return self.having(FEATURES, [feature])
 
-    @cached_property
-    def by_feature(self) -> dict[str, list[int]]:
-        return self._grouped(lambda place: place.features)
+    def _edit(self, kept: Rows, own: "Catalog") -> "Catalog":
+        return _EditedCatalog(self, kept, own) if len(kept) else own
 
-    @cached_property
-    def price_chances(self) -> NDArray[np.float32]:
-        """A column for each band. Only a known price gives a 0 or a 1."""
-        label_sets, set_of = self._labels
-        chances = np.array([*map(likely.price_chances, label_sets)], np.float32).reshape(-1, 4)[set_of]
-        known = self.prices > 0
-        chances[known] = np.eye(4)[self.prices[known] - 1]
-        return chances
+    def _read(self, column: Column) -> NDArray[Any]:
+        return np.fromiter(map(column.read, self), column.dtype, len(self))
 
-    def diet_chances(self, diet: Diet) -> NDArray[np.float32]:
-        """That each place suits the diet. Only a known fact gives a 0 or a 1."""
-        if diet not in self._diet_chances:
-            label_sets, set_of = self._labels
-            guessed = np.array([likely.chance_of(diet, labels) for labels in label_sets], np.float32)[set_of]
-            known = np.array([place.suits(diet) for place in self], np.float32)
-            self._diet_chances[diet] = np.where(np.isnan(known), guessed, known)
-        return self._diet_chances[diet]
+    def _keys(self, index: Index) -> Iterable[str]:
+        return self._index(index)
 
-    @cached_property
-    def _labels(self) -> tuple[list[likely.Labels], NDArray[np.intp]]:
-        """Each distinct set of labels, and for every place the position of its own among them."""
-        positions: dict[likely.Labels, int] = {}
-        set_of = [positions.setdefault(likely.labels_of(place), len(positions)) for place in self]
-        return list(positions), np.array(set_of, np.intp)
+    def _index(self, index: Index) -> dict[str, Rows]:
+        if index not in self._indexes:
+            rows = defaultdict(list)
+            for row, place in enumerate(self):
+                for key in index.keys_of(place):
+                    rows[key].append(row)
+            self._indexes[index] = {key: np.array(found, np.intp) for key, found in rows.items()}
+        return self._indexes[index]
 
-    @cached_property
-    def _by_chain(self) -> dict[str, list[int]]:
-        return self._grouped(
-            lambda place: {chain_key(name or "") for name in (place.name, place.brand)} - {""}
-        )
 
-    @cached_property
-    def _brands(self) -> set[str]:
-        return {chain_key(place.brand) for place in self if place.brand}
+class _EditedCatalog(Catalog):
+    """Some rows of a base catalog, and places of its own. The base is never itself an edited one."""
 
-    @cached_property
-    def _spelled_names(self) -> set[str]:
-        return {spell_name(place.name) for place in self}
+    def __init__(self, base: Catalog, kept: Rows, own: Catalog) -> None:
+        super().__init__(())
+        self._base, self._own = base, own
+        both, sources = np.append(base.ids, own.ids), np.append(kept, len(base) + np.arange(len(own)))
+        self._sources = sources[np.argsort(both[sources], kind="stable")]
+        """Where each row comes from, counting the base's rows and then its own."""
+        self._targets = np.full(len(both), -1, np.int32)
+        self._targets[self._sources] = np.arange(len(sources))
+        self.ids = both[self._sources]
+        self._by_id = dict(zip(self._read(_ID), self._read(_PLACE), strict=True))
 
-    def _grouped(self, keys_of: Callable[[Place], Iterable[str]]) -> dict[str, list[int]]:
-        ids = defaultdict(list)
-        for place in self:
-            for key in keys_of(place):
-                ids[key].append(place.id)
-        return dict(ids)
+    def rows_with(self, index: Index, key: str) -> Rows:
+        own = len(self._base) + self._own.rows_with(index, key)
+        rows = self._targets[np.concatenate([self._base.rows_with(index, key), own])]
+        return np.asarray(rows[rows >= 0], np.intp)
+
+    def _edit(self, kept: Rows, own: Catalog) -> Catalog:
+        of_base = self._sources[kept] < len(self._base)
+        return self._base._edit(self._sources[kept[of_base]], Catalog([*self.at(kept[~of_base]), *own]))
+
+    def _read(self, column: Column) -> NDArray[Any]:
+        values = self._base.column(column).take(self._sources, axis=0, mode="clip")
+        values[self._targets[len(self._base) :]] = self._own.column(column)
+        return values
+
+    def _keys(self, index: Index) -> Iterable[str]:
+        return dict.fromkeys([*self._base._keys(index), *self._own._keys(index)])
+
+
+def _price_chances(place: Place) -> tuple[float, ...]:
+    if place.price:
+        return tuple(float(band == place.price) for band in range(1, 5))
+    return likely.price_chances(likely.labels_of(place))
+
+
+@cache
+def _diet_chances(diet: Diet) -> Column:
+    def read(place: Place) -> float:
+        known = place.suits(diet)
+        return likely.chance_of(diet, likely.labels_of(place)) if known is None else known
+
+    return Column(read, np.float32)
+
+
+_PLACE = Column(lambda place: place)
+_ID = Column(lambda place: place.id)  # as Python's own integers, which all edited catalogs then share
+_LATITUDE = Column(lambda place: place.latitude, np.float64)
+_LONGITUDE = Column(lambda place: place.longitude, np.float64)
+_PRICE = Column(lambda place: place.price or 0, np.int8)
+_CLOSED = Column(lambda place: place.closed, np.bool_)
+_NOTABLE = Column(lambda place: place.notable, np.bool_)
+_SUGGESTIBLE = Column(lambda place: place.suggestible, np.bool_)
+_FOLDED_NAME = Column(lambda place: fold(place.name))
+_PRICE_CHANCES = Column(_price_chances, (np.float32, 4))
+
+CUISINES = Index(lambda place: place.cuisines)
+FEATURES = Index(lambda place: place.features)
+_LABELS = Index(likely.labels_of)
+_CHAINS = Index(lambda place: {chain_key(name or "") for name in (place.name, place.brand)} - {""})
+_BRANDS = Index(lambda place: [chain_key(place.brand)] if place.brand else [])
+_FIRST_WORDS = Index(lambda place: spell_name(place.name).split()[:1])

@@ -5,8 +5,9 @@ import sys
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from itertools import islice
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -22,12 +23,24 @@ _SHORTEST_INSIDE = 4  # Latin letters; fewer are inside too many names to mean a
 
 
 class NameTable:
-    def __init__(self, names: Iterable[Name], keys_of: Callable[[str], Iterable[str]]) -> None:
-        keyed = [(key, name) for name in names for key in keys_of(name[0])]
-        self._names = _grouped((_unspaced(key), name) for key, name in keyed)
-        self._keys = sorted({key for key, _ in keyed})
-        self._by_word = _grouped((word, key) for key in self._keys for word in key.split())
-        self._words = sorted(self._by_word)
+    """It starts empty. `extended` gives a table with more names, and leaves this one as it is."""
+
+    def __init__(self, keys_of: Callable[[str], Iterable[str]]) -> None:
+        self._keys_of = keys_of
+        self._names: dict[str, tuple[Name, ...]] = {}
+        self._by_word: dict[str, tuple[str, ...]] = {}
+        self._keys: list[str] = []
+        self._words: list[str] = []
+
+    def extended(self, names: Iterable[Name]) -> Self:
+        if not (keyed := [(key, name) for name in names for key in self._keys_of(name[0])]):
+            return self
+        table, keys = copy(self), sorted({key for key, _ in keyed}.difference(self._keys))
+        table._names = _grouped(self._names, ((_unspaced(key), name) for key, name in keyed))
+        table._by_word = _grouped(self._by_word, ((word, key) for key in keys for word in key.split()))
+        table._keys = sorted(self._keys + keys)
+        table._words = sorted([*self._words, *islice(table._by_word, len(self._by_word), None)])
+        return table
 
     def __iter__(self) -> Iterator[Name]:
         return (name for names in self._names.values() for name in names)
@@ -92,12 +105,12 @@ def _shortest(keys: Iterable[str]) -> list[str]:
     return sorted(keys, key=lambda key: (len(key), key))[:MAX_FOUND]
 
 
-def _grouped(pairs: Iterable[tuple[str, T]]) -> dict[str, tuple[T, ...]]:
+def _grouped(earlier: dict[str, tuple[T, ...]], pairs: Iterable[tuple[str, T]]) -> dict[str, tuple[T, ...]]:
     """Each server has a table, so this shares its strings, and makes tuples, which the collector skips."""
     groups = defaultdict(list)
     for key, value in pairs:
         groups[sys.intern(key)].append(value)
-    return {key: tuple(values) for key, values in groups.items()}
+    return earlier | {key: (*earlier.get(key, ()), *values) for key, values in groups.items()}
 
 
 def _starting(ordered: list[str], start: str) -> list[str]:

@@ -1,10 +1,11 @@
 """Finding a place from the name that someone typed."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
+from types import MappingProxyType
 
 from core.places.addresses import closest
 from core.places.catalog import Catalog
@@ -59,34 +60,49 @@ def _keys(name: str) -> set[str]:
     return {_key(name), spell_name(name) or _key(name)}
 
 
-class Spellings:
-    """The tables behind a search. They are slow to build, and good for as long as no name changes."""
+def names_of(places: Iterable[Place]) -> list[Name]:
+    return [(name, place.id) for place in places for name in (place.name, *place.other_names)]
 
-    def __init__(self, names: tuple[Name, ...]) -> None:
-        self.digest = hash(names)
+
+@dataclass
+class Spellings:
+    """The tables behind a search. They are slow to fill, and quick to add a few names to."""
+
+    written: NameTable = field(default_factory=lambda: NameTable(_keys))
+    romanized: NameTable = field(default_factory=lambda: NameTable(lambda name: _keys(fold(name))))
+    """Of the names in other scripts. Many names share a transliteration, so it only gives guesses."""
+
+    def extended(self, names: Sequence[Name]) -> "Spellings":
         accented = [(name, id_) for name, id_ in names if not name.isascii()]
         plain = [(spelled_out(name), id_) for name, id_ in accented if spelled_out(name) != name.lower()]
-        self.written = NameTable([*names, *plain], _keys)
         other_scripts = (name for name in accented if not _key(name[0]).isascii())
-        self.romanized = NameTable(other_scripts, lambda name: _keys(fold(name)))
-        """Of the names in other scripts. Many names share a transliteration, so it only gives guesses."""
+        return Spellings(self.written.extended([*names, *plain]), self.romanized.extended(other_scripts))
 
 
 class NameIndex:
     def __init__(
         self,
         places: Catalog,
-        names: Iterable[Name],
-        earlier: Spellings | None = None,
+        spellings: Spellings,
+        merged: Mapping[Place, int] = MappingProxyType({}),
         *,
         with_removed: bool = False,
     ) -> None:
-        self._places, self._with_removed, names = places, with_removed, tuple(names)
-        self.spellings = earlier if earlier and earlier.digest == hash(names) else Spellings(names)
+        """The names of a `merged` duplicate lead to the place with the id that it maps to."""
+        self.spellings, self._places, self._merged, self._with_removed = (
+            spellings,
+            places,
+            merged,
+            with_removed,
+        )
+        self._duplicates = {duplicate.id: duplicate for duplicate in merged}
 
     def among(self, place_ids: Collection[int]) -> "NameIndex":
-        names = (name for name in self.spellings.written if name[1] in place_ids)
-        return NameIndex(self._places, names, with_removed=True)
+        places = [self._places[id_] for id_ in sorted(place_ids) if id_ in self._places]
+        places += [duplicate for duplicate, into in self._merged.items() if into in place_ids]
+        return NameIndex(
+            self._places, Spellings().extended(names_of(places)), self._merged, with_removed=True
+        )
 
     def find(self, typed: str) -> Match:
         """A name, or a name and then a street or town to tell a chain's branches apart."""
@@ -153,8 +169,12 @@ class NameIndex:
 
     def _match(self, fit: Fit, names: Iterable[Name]) -> Match:
         """No surer than the surest of the names allows."""
-        places = ((name, self._places[id_]) for name, id_ in names)
-        limits = [(_limit(name, p), p.id) for name, p in places if self._with_removed or not p.removed]
+        limits = []
+        for name, id_ in names:
+            duplicate = self._duplicates.get(id_)
+            place = self._places[self._merged[duplicate] if duplicate else id_]
+            if self._with_removed or not place.removed:
+                limits.append((_limit(name, duplicate or place), place.id))
         fit = min(fit, max((limit for limit, _ in limits), default=Fit.NONE))
         ids = dict.fromkeys(id_ for limit, id_ in limits if limit >= min(fit, Fit.PART))
         return Match(fit, tuple(self._places[id_] for id_ in ids))

@@ -1,26 +1,30 @@
 """The places of one server: those in its area, with its additions, corrections and merges."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 from itertools import compress
+from types import MappingProxyType
+from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.errors import DinecastError
 from core.places.area import Area, distance_km
-from core.places.catalog import Catalog
+from core.places.catalog import Catalog, Column
 from core.places.hours import Opening, Point, opening, time_zone
 from core.places.landmarks import Landmark, Landmarks
 from core.places.open_times import OpenTimes, Timetable
 from core.places.place import Correction, Place
-from core.places.search import Fit, Match, NameIndex, Spellings
+from core.places.search import Fit, Match, NameIndex, Spellings, names_of
 from core.places.spelling import fold
 
 ONE_AREA_KM, ONE_AREA_SHARE = 60, 0.9  # data with this share this close to its middle needs no `setup`
 _REFERENCE = re.compile(r"dinecast#(\d{1,12})")
 _LIST_NUMBER = re.compile(r"#\s?\d+\.?")
+_SERVER = Column(lambda place: place.server_id or 0, np.int64)
 
 
 def reference(place_id: int) -> str:
@@ -32,47 +36,55 @@ def referred_to(text: str) -> int | None:
     return int(found[1]) if (found := _REFERENCE.fullmatch(text)) else None
 
 
+def added_by(server: int | None, catalog: Catalog) -> list[Place]:
+    return catalog.at(catalog.column(_SERVER) == server) if server else []
+
+
+class Listed:
+    """The imported places of one area, and their names. No member's edit changes them, so they are shared."""
+
+    def __init__(self, catalog: Catalog, area: Area | None) -> None:
+        inside = catalog.column(_SERVER) == 0
+        if area:
+            unlocated, area_name = np.isnan(catalog.latitudes), fold(area.name)
+            held = area.holds(*catalog.coordinates)
+            held[unlocated] = [fold(place.city or "") in area_name for place in catalog.at(unlocated)]
+            inside &= held
+        self.area, self.places = area, catalog.edited(keep=inside)
+        nearest_first = np.argsort(_survey(self.places, area)[2], kind="stable")
+        self.spellings = Spellings().extended(names_of(self.places.at(nearest_first)))
+
+
 class ServerCatalog:
-    """Immutable, and slow enough to build that it belongs in a thread. With no area it has every place."""
+    """Immutable, and slow enough to build that it belongs in a thread."""
 
     def __init__(
         self,
-        catalog: Catalog,
-        server: int | None = None,
-        area: Area | None = None,
-        corrections: Mapping[int, Correction] | None = None,
-        earlier: Spellings | None = None,
+        listed: Listed,
+        added: Sequence[Place] = (),
+        corrections: Mapping[int, Correction] = MappingProxyType({}),
         landmarks: Sequence[Landmark] = (),
     ) -> None:
-        corrections = corrections or {}
-        self.area = area
-        inside = np.ones(len(catalog), bool) if area is None else area.holds(*catalog.coordinates)
-        area_name = fold(area.name) if area else ""
-        known = {
-            place.id: corrections[place.id].apply(place) if place.id in corrections else place
-            for place, held in zip(catalog, inside.tolist(), strict=True)
-            if place.server_id in (None, server)
-            and (held or place.server_id or (place.latitude is None and fold(place.city or "") in area_name))
-        }
-        self.merged = {known[id_]: into for id_, into in _resolve_merges(corrections, known).items()}
-        self._redirects = {duplicate.id: into for duplicate, into in self.merged.items()}
-        self.places = Catalog(place for place in known.values() if place.id not in self._redirects)
+        self.area, self._mapped = listed.area, landmarks
+        imported = [listed.places[id_] for id_ in corrections if id_ in listed.places]
+        own = {p.id: corrections[p.id].apply(p) if p.id in corrections else p for p in (*imported, *added)}
+        self._redirects = _resolve_merges(corrections, lambda id_: id_ in own or id_ in listed.places)
+        self.merged = {own[id_]: into for id_, into in self._redirects.items()}
+        kept = (place for place in own.values() if place.id not in self._redirects)
+        self.places = listed.places.edited(kept, ~np.isin(listed.places.ids, list(self._redirects)))
 
-        self.centre, self.single_area = (
-            ((area.latitude, area.longitude), True) if area else _middle(self.places)
-        )
+        self.centre, self.single_area, self.distances = _survey(self.places, self.area)
         self.zone = time_zone(self.centre)
-        self.distances = np.full(len(self.places), np.nan)
-        """In km from the centre. NaN where unknown, or where the places span many towns."""
-        if self.centre and self.single_area:
-            self.distances = distance_km(*self.centre, *self.places.coordinates)
         self.nearest_first = np.argsort(self.distances, kind="stable")
         """The rows of `places`, in the order that breaks ties."""
-        listed = map(known.__getitem__, self.places.ids[self.nearest_first].tolist())
-        names = [(name, place.id) for place in listed for name in (place.name, *place.other_names)]
-        names += [(old.name, into) for old, into in self.merged.items()]
-        self.names = NameIndex(self.places, names, earlier)
-        self._mapped = landmarks
+        spelt = set(names_of(imported))
+        spellings = listed.spellings.extended([name for name in names_of(own.values()) if name not in spelt])
+        self.names = NameIndex(self.places, spellings, self.merged)
+
+    @classmethod
+    def of(cls, catalog: Catalog, landmarks: Sequence[Landmark] = ()) -> Self:
+        """Every imported place, as it is outside any server."""
+        return cls(Listed(catalog, None), landmarks=landmarks)
 
     @cached_property
     def landmarks(self) -> Landmarks:
@@ -137,9 +149,11 @@ class ServerCatalog:
         return {self.redirect(id_): stars for id_, stars in ratings.items()} if self._redirects else ratings
 
 
-def _resolve_merges(corrections: Mapping[int, Correction], known: Mapping[int, Place]) -> dict[int, int]:
+def _resolve_merges(corrections: Mapping[int, Correction], known: Callable[[int], bool]) -> dict[int, int]:
     """Where each duplicate leads in the end, since the place it was merged into may be merged as well."""
-    steps = {id_: c.merged_into for id_, c in corrections.items() if id_ in known and c.merged_into in known}
+    steps = {
+        id_: into for id_, c in corrections.items() if (into := c.merged_into) and known(id_) and known(into)
+    }
     ends = {}
     for start in steps:
         path = [start]
@@ -148,6 +162,17 @@ def _resolve_merges(corrections: Mapping[int, Correction], known: Mapping[int, P
         if path[-1] not in steps:
             ends[start] = path[-1]
     return ends
+
+
+def _survey(places: Catalog, area: Area | None) -> tuple[Point | None, bool, NDArray[np.float64]]:
+    """The centre, whether the places make up one area, and each one's km from it.
+
+    A distance is NaN where it is unknown, or where the places span many towns.
+    """
+    centre, single_area = ((area.latitude, area.longitude), True) if area else _middle(places)
+    if centre and single_area:
+        return centre, single_area, distance_km(*centre, *places.coordinates)
+    return centre, single_area, np.full(len(places), np.nan)
 
 
 def _middle(places: Catalog) -> tuple[Point | None, bool]:

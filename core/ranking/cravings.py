@@ -11,7 +11,7 @@ from core.filters import Filters, Term
 from core.places.catalog import Catalog
 from core.places.place import Place
 from core.text.foods import Role, foods
-from core.text.listing_index import NAMED, SUGGESTED, labels_for, listing_index, tags_of
+from core.text.listing_index import NAMED, SUGGESTED, ListingIndex, labels_for, tags_of
 from core.text.meanings import Kind, key_of, meanings
 from core.text.model import TextModel
 from core.text.words import words_of
@@ -69,7 +69,7 @@ class Craving:
     """
 
     def __init__(self, catalog: Catalog, model: TextModel | None, filters: Filters) -> None:
-        self._catalog, self._model, self._listings = catalog, model, listing_index(catalog)
+        self._catalog, self._model, self._listings = catalog, model, ListingIndex(catalog)
         self._reviews = np.zeros(len(catalog), np.float32)
         if model:
             self._rows = model.places.rows(catalog.ids)

@@ -10,7 +10,7 @@ from core.errors import DinecastError
 from core.files.folder import DataFolder
 from core.places.catalog import Catalog, PlaceIds
 from core.ranking.recommender import Recommender
-from core.text.listing_index import listing_index
+from core.text.listing_index import ListingIndex
 from core.text.model import NO_TERM, TextModel, profiles, visit_weights
 from core.text.notes import liked_notes, own_terms
 from core.text.query import parse_query
@@ -99,7 +99,7 @@ class TextRecommender:
             terms.update({term.key for clause in parse_query(note) if clause.wanted for term in clause.terms})
             if place in self._catalog:
                 terms.update({" ".join(stems(cuisine)) for cuisine in self._catalog[place].cuisines})
-        listings = listing_index(self._catalog)
+        listings = ListingIndex(self._catalog)
         known = [(key, times) for key, times in terms.most_common() if listings.knows(key)]
         scores = np.zeros(len(self._catalog), np.float32)
         for key, times in known[:_MAX_NOTE_TERMS]:

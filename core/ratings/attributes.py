@@ -1,19 +1,20 @@
 """Places' attributes as a sparse matrix: what is known of a place before anyone has rated it."""
 
-import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
+from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints, Mask, floats, ints
 from core.places.area import EARTH_RADIUS_KM
-from core.places.catalog import Catalog
+from core.places.catalog import CUISINES, FEATURES, Catalog, Index
 from core.ratings.averages import PublishedAverages
-from core.ratings.chains import chain_names, count_branches
+from core.ratings.chains import Chains
 from core.ratings.listing_prior import shipped_table
 from core.ratings.sparse import CSR
 
@@ -51,24 +52,27 @@ class PlaceAttributes:
 
     @classmethod
     def of(cls, catalog: Catalog) -> "PlaceAttributes":
-        columns: dict[Attribute, int] = {}
-        rows, found, values = [], [], []
-        for kind, labels in _labels(catalog).items():
-            counts = np.fromiter(map(len, labels), np.int32, len(labels))
-            flat = [label for of_place in labels for label in of_place]
-            seen = {label: columns.setdefault((kind, label), len(columns)) for label in dict.fromkeys(flat)}
-            rows.append(np.repeat(np.arange(len(labels)), counts))
-            found.append(np.fromiter(map(seen.__getitem__, flat), np.int32, len(flat)))
-            values.append(counts[rows[-1]] ** -0.5)
+        chains, names, rows, found, values = Chains.of(catalog), list[Attribute](), [], [], []
+        for kind, (labels, places, positions) in _labels(catalog, chains).items():
+            rows.append(places)
+            found.append(len(names) + positions)
+            values.append(np.bincount(places)[places] ** -0.5)
+            names += zip(repeat(kind), labels)
+        columns = dict(zip(names, range(len(names)), strict=True))
         entries = np.concatenate(values), (np.concatenate(rows), np.concatenate(found))
         of_places = CSR.of(sp.csr_array(entries, shape=(len(catalog), len(columns))))
         north, east = np.radians(catalog.latitudes), np.radians(catalog.longitudes)
         points = np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
         prices = np.where(catalog.prices > 0, catalog.prices, np.nan)
-        biases, averages = shipped_table().biases(catalog), PublishedAverages.of(catalog)
-        notable = np.array([place.notable for place in catalog], np.bool_)
+        biases, averages = shipped_table().biases(catalog, chains), PublishedAverages.of(catalog)
         return cls(
-            columns, of_places, floats(prices), floats(points * EARTH_RADIUS_KM), notable, biases, averages
+            columns,
+            of_places,
+            floats(prices),
+            floats(points * EARTH_RADIUS_KM),
+            catalog.notable,
+            biases,
+            averages,
         )
 
     def __len__(self) -> int:
@@ -107,18 +111,37 @@ class PlaceAttributes:
         return self.of_places.keep(self.kinds[self.of_places.indices] == kind)
 
 
-def _labels(catalog: Catalog) -> dict[AttributeKind, Sequence[Sequence[str]]]:
-    chains = chain_names(catalog)
+class _Labels(NamedTuple):
+    """The attributes of one kind: `places[n]` has `names[positions[n]]`."""
+
+    names: list[str]
+    places: Ints
+    positions: Ints
+
+
+_CITIES = Index(lambda place: [place.city.lower()] if place.city else [])
+
+
+def _labels(catalog: Catalog, chains: Chains) -> dict[AttributeKind, _Labels]:
+    def indexed(index: Index) -> _Labels:
+        names = catalog.commonest(index)
+        rows = [catalog.rows_with(index, name) for name in names]
+        by_name = CSR.of_lengths(list(map(len, rows)), np.concatenate([[], *rows]))
+        return _Labels(names, by_name.indices, by_name.rows)
+
+    def numbered(numbers: NDArray[np.number]) -> _Labels:
+        places = np.flatnonzero(np.isfinite(numbers))
+        distinct, positions = np.unique(numbers[places].astype(int), return_inverse=True)
+        return _Labels(list(map(str, distinct.tolist())), ints(places), ints(positions))
+
     districts = np.floor(catalog.latitudes / DISTRICT_DEGREES) * 100_000
     districts += np.floor(catalog.longitudes / DISTRICT_DEGREES)
     return {
-        AttributeKind.CUISINE: [place.cuisines for place in catalog],
-        AttributeKind.PRICE: [(str(place.price),) if place.price else () for place in catalog],
-        AttributeKind.CHAIN: [(chain,) for chain in chains],
-        AttributeKind.BRANCHES: [(str(size.bit_length()),) for size in count_branches(chains).tolist()],
-        AttributeKind.DISTRICT: [
-            () if math.isnan(cell) else (str(int(cell)),) for cell in districts.tolist()
-        ],
-        AttributeKind.CITY: [(place.city.lower(),) if place.city else () for place in catalog],
-        AttributeKind.FEATURE: [place.features for place in catalog],
+        AttributeKind.CUISINE: indexed(CUISINES),
+        AttributeKind.PRICE: numbered(np.where(catalog.prices > 0, catalog.prices, np.nan)),
+        AttributeKind.CHAIN: _Labels(chains.names, ints(np.arange(len(catalog))), chains.of_places),
+        AttributeKind.BRANCHES: numbered(np.floor(np.log2(chains.branches)) + 1),
+        AttributeKind.DISTRICT: numbered(districts),
+        AttributeKind.CITY: indexed(_CITIES),
+        AttributeKind.FEATURE: indexed(FEATURES),
     }

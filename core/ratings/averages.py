@@ -4,13 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Ints, floats, ints
-from core.places.catalog import Catalog
+from core.arrays import Floats, Ints, floats
+from core.places.catalog import Catalog, Column, Index
 
 _MAX_WEIGHT = 40  # ratings; however many strangers agree, they are not quite the diners here
 _UNSTATED_COUNT = 10  # ratings, where the source does not say
 # A source with a few places may have chosen good ones, so its level is drawn towards a usual one.
 _USUAL_LEVEL, _LEVEL_DAMPING = 4.0, 200  # stars; in units of `weights`
+
+_STARS = Column(lambda place: place.average_stars or 0, np.float32)
+_COUNT = Column(
+    lambda place: _UNSTATED_COUNT if place.rating_count is None else place.rating_count, np.float32
+)
+_SOURCES = Index(lambda place: [place.average_source] if place.average_source else [])
 
 
 @dataclass(frozen=True)
@@ -23,11 +29,11 @@ class PublishedAverages:
 
     @classmethod
     def of(cls, catalog: Catalog) -> "PublishedAverages":
-        numbers: dict[str | None, int] = {None: 0}
-        stars = floats([place.average_stars or 0 for place in catalog])
-        counts = floats([_UNSTATED_COUNT if p.rating_count is None else p.rating_count for p in catalog])
-        sources = ints([numbers.setdefault(place.average_source, len(numbers)) for place in catalog])
-        return cls(stars, counts * (stars > 0), sources)
+        sources = np.zeros(len(catalog), np.int32)
+        for number, source in enumerate(catalog.commonest(_SOURCES), 1):
+            sources[catalog.rows_with(_SOURCES, source)] = number
+        stars = catalog.column(_STARS)
+        return cls(stars, catalog.column(_COUNT) * (stars > 0), sources)
 
     @property
     def weights(self) -> Floats:

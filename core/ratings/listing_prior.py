@@ -6,19 +6,25 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import repeat
 
 import numpy as np
 from opening_hours import OpeningHours, ParserError, State  # type: ignore[attr-defined]
 
 from core.arrays import Floats, floats
 from core.places.area import EARTH_RADIUS_KM
-from core.places.catalog import Catalog
-from core.ratings.chains import chain_names, count_branches
+from core.places.catalog import Catalog, Column, Index
+from core.places.spelling import fold
+from core.ratings.chains import Chains
 
 _MAX_BRANCHES, _BRAND_BRANCHES = 16, 4  # more tell nothing further; a brand counts as at least this many
 _USUAL_HOURS, _HOURS_RANGE = 60, (35, 105)  # in a week
 _PLAIN_WEEK = datetime(2025, 9, 15)  # noqa: DTZ001 - opening hours are in local time
 _CELL_KM, _MAX_NEIGHBOURS = 0.18, 80  # neighbours are counted in three cells by three
+
+WORDS = Index(lambda place: {*place.cuisines, place.kind or "", *fold(place.name).split()})
+_BRANDED = Column(lambda place: bool(place.brand), np.bool_)
+_HAS_WEBSITE = Column(lambda place: bool(place.website), np.bool_)
 
 
 @dataclass(frozen=True)
@@ -30,11 +36,15 @@ class ListingTable:
     worldwide_fast_food: list[str]
     ceiling: float
 
-    def biases(self, catalog: Catalog) -> Floats:
-        signals = read_signals(catalog, self.worldwide_fast_food)
-        found = read_words(catalog, self.words.keys())
-        of_words = [sum(map(self.words.__getitem__, words)) / max(len(words), 1) ** 0.5 for words in found]
-        total = sum(stars * signals[name] for name, stars in self.signals.items()) + floats(of_words)
+    def biases(self, catalog: Catalog, chains: Chains) -> Floats:
+        signals = read_signals(catalog, chains, self.worldwide_fast_food)
+        of_words, n_words = np.zeros((2, len(catalog)))
+        for word, stars in self.words.items():
+            rows = catalog.rows_with(WORDS, word)
+            of_words[rows] += stars
+            n_words[rows] += 1
+        total = sum(stars * signals[name] for name, stars in self.signals.items())
+        total += of_words / np.maximum(n_words, 1) ** 0.5
         return floats(np.where(total > 0, self.ceiling * np.tanh(total / self.ceiling), total))
 
 
@@ -43,31 +53,22 @@ def shipped_table() -> ListingTable:
     return ListingTable(**tomllib.loads(files(__package__).joinpath("listing_prior.toml").read_text("utf-8")))
 
 
-def read_signals(catalog: Catalog, worldwide_fast_food: Collection[str]) -> dict[str, Floats]:
+def read_signals(catalog: Catalog, chains: Chains, worldwide_fast_food: Collection[str]) -> dict[str, Floats]:
     """How many times each of the table's signals applies to each place."""
-    chains, worldwide = chain_names(catalog), tuple(worldwide_fast_food)
-    branded = np.array([bool(place.brand) for place in catalog])
-    branches = np.maximum(count_branches(chains), _BRAND_BRANCHES * branded)
-    hours = floats([_weekly_hours(place.hours) if place.hours else 0 for place in catalog])
+    worldwide = np.fromiter(map(str.startswith, chains.names, repeat(tuple(worldwide_fast_food))), np.bool_)
+    branches = np.maximum(chains.branches, _BRAND_BRANCHES * catalog.column(_BRANDED))
+    hours = catalog.column(_WEEKLY_HOURS)
     signals = {
-        "worldwide_fast_food": [chain.startswith(worldwide) for chain in chains],
+        "worldwide_fast_food": worldwide[chains.of_places],
         "each_doubling_of_branches": np.log2(np.minimum(branches, _MAX_BRANCHES)),
         "each_20_hours_a_week_above_60": (hours > 0) * (hours.clip(*_HOURS_RANGE) - _USUAL_HOURS) / 20,
         "each_20_neighbours": np.minimum(_count_neighbours(catalog), _MAX_NEIGHBOURS) / 20,
-        "notable": [place.notable for place in catalog],
+        "notable": catalog.notable,
         "price_3_or_4": catalog.prices >= 3,
-        "has_website": [bool(place.website) for place in catalog],
+        "has_website": catalog.column(_HAS_WEBSITE),
         "has_hours": hours > 0,
     }
     return {name: floats(values) for name, values in signals.items()}
-
-
-def read_words(catalog: Catalog, known: Collection[str]) -> list[list[str]]:
-    """Those of the `known` words that are among each place's cuisines, its kind and the words of its name."""
-    return [
-        [word for word in dict.fromkeys((*place.cuisines, place.kind or "", *name.split())) if word in known]
-        for place, name in zip(catalog, catalog.folded_names, strict=True)
-    ]
 
 
 @lru_cache(maxsize=100_000)
@@ -78,6 +79,9 @@ def _weekly_hours(hours: str) -> float:
     except ParserError:
         return 0
     return sum((end - start) / timedelta(hours=1) for start, end, state, _ in week if state == State.OPEN)
+
+
+_WEEKLY_HOURS = Column(lambda place: _weekly_hours(place.hours) if place.hours else 0, np.float32)
 
 
 def _count_neighbours(catalog: Catalog) -> Floats:

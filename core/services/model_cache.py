@@ -10,11 +10,11 @@ from async_lru import alru_cache
 from core.errors import DinecastError
 from core.files.array_store import OutdatedModelError
 from core.files.folder import DataFolder
+from core.places.area import Area
 from core.places.catalog import Catalog
 from core.places.landmarks import Landmark
 from core.places.place import Place
-from core.places.search import Spellings
-from core.places.server_catalog import ServerCatalog
+from core.places.server_catalog import Listed, ServerCatalog, added_by
 from core.ranking.recommender import Recommender
 from core.ranking.text_recommender import TextRecommender
 from core.store import landmarks, listings, servers
@@ -51,7 +51,7 @@ class ModelCache:
         self._landmarks: list[Landmark] = []
         self._loading = asyncio.Lock()
         self._catalogs = alru_cache(maxsize=128)(self._build_catalog)
-        self._spellings: dict[int | None, Spellings] = {}  # of each server's last catalog
+        self._listed = alru_cache(maxsize=128)(self._build_listed)
         self._redescribed: dict[int | None, tuple[Place, ...]] = {}  # by a server's corrections
         self._corrected = alru_cache(maxsize=128)(self._open_corrected)
 
@@ -99,10 +99,11 @@ class ModelCache:
             self._landmarks = await landmarks.load_landmarks(self._db)
         else:
             added = await listings.load_catalog(self._db, after=int(old.catalog.ids.max(initial=0)))
-            catalog = await asyncio.to_thread(old.catalog.followed_by, added) if len(added) else old.catalog
+            catalog = await asyncio.to_thread(old.catalog.edited, added) if len(added) else old.catalog
         self._loaded = await asyncio.to_thread(self._open, revision, model_folder, catalog)
         self._corrected.cache_clear()
         if added is None:
+            self._listed.cache_clear()
             self._catalogs.cache_clear()
         for place in added or ():
             self.invalidate(place.server_id)
@@ -140,7 +141,7 @@ class ModelCache:
         assert loaded
 
         def reopen() -> LoadedModels:
-            catalog = Catalog([*loaded.catalog, *places])  # the later of two with one id is kept
+            catalog = loaded.catalog.edited(places)
             words = TextRecommender(catalog, loaded.text_model)
             return replace(
                 loaded, recommender=loaded.recommender.with_catalog(catalog), text_recommender=words
@@ -149,17 +150,21 @@ class ModelCache:
         return await asyncio.to_thread(reopen)
 
     async def _build_catalog(self, server: int | None) -> ServerCatalog:
-        catalog, area, corrections = (self._loaded or await self.latest()).catalog, None, {}
+        area, corrections = None, {}
         if server is not None:
             area = await servers.area(self._db, server)
             corrections = await servers.corrections(self._db, server)
             if not (area or corrections or await servers.additions(self._db, server)):
                 return await self._catalogs(None)  # servers that have changed nothing share one
-        earlier = self._spellings.get(server) or self._spellings.get(None)
+        listed = await self._listed(area)
+        assert self._loaded
+        catalog = self._loaded.catalog
         built = await asyncio.to_thread(
-            ServerCatalog, catalog, server, area, corrections, earlier, self._landmarks
+            lambda: ServerCatalog(listed, added_by(server, catalog), corrections, self._landmarks)
         )
         changed = [id_ for id_, said in corrections.items() if said.names or said.cuisines is not None]
         self._redescribed[server] = tuple(built.places[id_] for id_ in changed if id_ in built.places)
-        self._spellings[server] = built.names.spellings
         return built
+
+    async def _build_listed(self, area: Area | None) -> Listed:
+        return await asyncio.to_thread(Listed, (self._loaded or await self.latest()).catalog, area)

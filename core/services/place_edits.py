@@ -129,6 +129,6 @@ async def unmerge(context: ServerContext, place_id: int) -> list[Place]:
 def _spelt_like(places: Catalog, name: str) -> list[Place]:
     """With the words in any order."""
     found = process.extract(
-        fold(name), places.folded_names, scorer=fuzz.token_sort_ratio, score_cutoff=_MISSPELT
+        fold(name), places.folded_names.tolist(), scorer=fuzz.token_sort_ratio, score_cutoff=_MISSPELT
     )
     return [places[int(places.ids[row])] for _, _, row in found]

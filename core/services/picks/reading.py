@@ -135,7 +135,7 @@ def _exact(catalog: ServerCatalog, typed: str) -> _Alternative | None:
 def _naming(catalog: ServerCatalog, name: str) -> _Naming:
     """Of an exact name. A place may be called "Pizza", "Thai Sushi" or "Cosy", and seldom is it meant."""
     whole = phrase_table().get(key_of(name))
-    if whole and (whole.kind in (Kind.DIET, Kind.PRICE) or spell_cuisine(name) in catalog.places.by_cuisine):
+    if whole and (whole.kind in (Kind.DIET, Kind.PRICE) or spell_cuisine(name) in catalog.places.cuisines):
         return _Naming.NO
     if TIME_WORDS.fullmatch(name):
         return _Naming.NO

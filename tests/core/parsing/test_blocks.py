@@ -6,7 +6,7 @@ from core.places.server_catalog import ServerCatalog
 from tests.support import sample_places
 from tests.support.sample_places import entry
 
-CATALOG = ServerCatalog(
+CATALOG = ServerCatalog.of(
     sample_places.catalog(
         [
             *sample_places.SAMPLE_PLACES,

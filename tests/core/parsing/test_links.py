@@ -81,7 +81,7 @@ def test_googles_id_for_a_place_tells_its_town(cell, town):
     ],
 )
 def test_stars_and_a_note_go_with_a_link(line, stars, words):
-    said = read_line(ServerCatalog(sample_places.catalog()), line)
+    said = read_line(ServerCatalog.of(sample_places.catalog()), line)
     assert (read_link(said.name), said.stars, said.words) == (ALBA, stars, words)
 
 

@@ -18,7 +18,7 @@ from tests.support import sample_places
 
 STATION = Landmark("Søndergård", 55.7, 12.5, LandmarkKind.STATION)
 NEAR = Near(STATION.name, *STATION.point)
-TOWN = ServerCatalog(sample_places.catalog(), landmarks=[STATION])
+TOWN = ServerCatalog.of(sample_places.catalog(), landmarks=[STATION])
 NOW = datetime(2027, 3, 1, 15, tzinfo=UTC)
 FRIDAY = datetime(2027, 3, 5, 18, 30, tzinfo=UTC)
 

@@ -10,7 +10,7 @@ from core.places.search import Fit
 from core.places.server_catalog import ServerCatalog
 from tests.support import sample_places
 
-SCENE = ServerCatalog(
+SCENE = ServerCatalog.of(
     sample_places.catalog(
         [*sample_places.SAMPLE_PLACES, {"name": "Pho"}, {"name": "Pho 45"}, {"name": "7 Spices"}]
     )
@@ -79,7 +79,7 @@ def test_words_may_follow_the_stars_with_no_bar(line, name, stars, words):
 
 
 def test_a_number_that_may_be_stars_or_part_of_a_name_is_asked_about():
-    twins = ServerCatalog(sample_places.catalog([{"name": "Dock"}, {"name": "Dock 4"}]))
+    twins = ServerCatalog.of(sample_places.catalog([{"name": "Dock"}, {"name": "Dock 4"}]))
     reading = read_line(twins, "dock 4 great view")
     assert (reading.match.fit, len(reading.match.places), reading.stars) == (Fit.GUESS, 2, None)
 

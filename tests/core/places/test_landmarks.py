@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from core.places.area import Area
 from core.places.landmarks import Landmark, LandmarkKind
-from core.places.server_catalog import ServerCatalog
+from core.places.server_catalog import Listed, ServerCatalog
 from tests.support import sample_places
 from tests.support.fake_osm import CENTRE
 from tests.support.sample_places import at, entry
@@ -43,7 +43,7 @@ PLACES = [
     entry("Østerby", "danish", km=-2),
 ]
 LANDMARKS = ServerCatalog(
-    sample_places.catalog(PLACES), 1, Area("Inventon", *CENTRE, 10), landmarks=MAPPED
+    Listed(sample_places.catalog(PLACES), Area("Inventon", *CENTRE, 10)), landmarks=MAPPED
 ).landmarks
 
 

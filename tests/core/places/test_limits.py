@@ -11,12 +11,12 @@ from core.places.server_catalog import ServerCatalog
 from tests.support import sample_places
 from tests.support.sample_places import at, entry
 
-SAMPLE = ServerCatalog(sample_places.catalog())
+SAMPLE = ServerCatalog.of(sample_places.catalog())
 
 
 def boosts(entries, **limits):
     """By name, the best first."""
-    catalog = ServerCatalog(sample_places.catalog(entries))
+    catalog = ServerCatalog.of(sample_places.catalog(entries))
     ids, boost = fitting(catalog, Limits(**limits))
     return {catalog.place(ids[row]).name: boost[row] for row in np.argsort(-boost, kind="stable")}
 

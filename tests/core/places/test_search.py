@@ -3,13 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.places.name_table import MAX_FOUND
-from core.places.search import Fit, NameIndex
+from core.places.search import Fit, NameIndex, Spellings, names_of
 from tests.support import sample_places
 
 
 def index(*names, closed=()):
     places = sample_places.catalog([{"name": name, "closed": n in closed} for n, name in enumerate(names, 1)])
-    return NameIndex(places, ((place.name, place.id) for place in places))
+    return NameIndex(places, Spellings().extended(names_of(places)))
 
 
 NAMES = index(

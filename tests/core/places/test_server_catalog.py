@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from core.places.limits import Limits, fitting
 from core.places.place import Correction, Place
-from core.places.server_catalog import ServerCatalog
+from core.places.server_catalog import Listed, ServerCatalog
 from tests.support import sample_places
 
-SCENE = ServerCatalog(sample_places.catalog())
+SCENE = ServerCatalog.of(sample_places.catalog())
 FRIDAY_NIGHT = datetime(2027, 3, 5, 23, 30, tzinfo=UTC)  # half past midnight there
 
 
@@ -37,14 +37,13 @@ def test_public_holidays_are_those_of_the_country():
 
 def test_places_in_many_cities_have_no_centre_to_measure_from_and_keep_their_own_clocks():
     phoenix = sample_places.entry("B", "thai") | {"latitude": 33.45, "longitude": -112.07}
-    catalog = ServerCatalog(sample_places.catalog([sample_places.entry("A", "thai"), phoenix]))
+    catalog = ServerCatalog.of(sample_places.catalog([sample_places.entry("A", "thai"), phoenix]))
     assert fitting(catalog, Limits(open_at=FRIDAY_NIGHT))[0].tolist() == [2]
     assert not catalog.single_area and catalog.distance_km(catalog.place(1)) is None
 
 
 @given(st.dictionaries(st.integers(1, 6), st.integers(1, 6)))
 def test_any_merges_lead_every_place_to_one_that_is_listed(merges):
-    catalog = ServerCatalog(
-        sample_places.catalog(), 1, None, {id_: Correction(merged_into=to) for id_, to in merges.items()}
-    )
+    corrections = {id_: Correction(merged_into=to) for id_, to in merges.items()}
+    catalog = ServerCatalog(Listed(sample_places.catalog(), None), corrections=corrections)
     assert all(catalog.place(id_).id in catalog.places for id_ in range(1, 7))

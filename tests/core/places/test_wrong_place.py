@@ -8,7 +8,7 @@ from core.errors import DinecastError
 from core.parsing.stars import read_line
 from core.places.place import Correction
 from core.places.search import Fit
-from core.places.server_catalog import ServerCatalog, reference
+from core.places.server_catalog import Listed, ServerCatalog, reference
 from tests.support import sample_places
 
 NEIGHBOURS = [
@@ -27,7 +27,7 @@ NEIGHBOURS = [
 
 def catalog(*entries, **corrections):
     entries = [{"name": entry} if isinstance(entry, str) else entry for entry in entries]
-    return ServerCatalog(sample_places.catalog(entries), **corrections)
+    return ServerCatalog(Listed(sample_places.catalog(entries), None), **corrections)
 
 
 @pytest.mark.parametrize(("listed", "typed"), NEIGHBOURS)

@@ -18,7 +18,7 @@ from tests.support.sample_reviews import BAJA, BANGKOK, CATALOG, MILD, ROMA, SIA
 
 def craving(words, catalog=CATALOG, trained=True):
     model = sample_reviews.model() if trained else None
-    filters = parse_request(words, None, Vocabulary(ServerCatalog(catalog), model), datetime.now(UTC))
+    filters = parse_request(words, None, Vocabulary(ServerCatalog.of(catalog), model), datetime.now(UTC))
     return Craving(catalog, model, filters)
 
 

@@ -10,7 +10,7 @@ from core.places.catalog import Catalog
 from core.places.place import Place
 from core.ranking.recommender import Recommender
 from core.ratings.biases import USUAL_STARS
-from core.ratings.chains import chain_names
+from core.ratings.chains import Chains, chain_name
 from core.ratings.listing_prior import read_signals, shipped_table
 
 PLAIN = Place(id=0, name="Oleander")
@@ -84,13 +84,12 @@ def test_hours_that_cannot_be_read_say_nothing():
     ],
 )
 def test_branches_share_a_name_a_brand_or_their_own_website(one, other, same):
-    chains = chain_names(Catalog([Place(id=0, **one), Place(id=1, **other)]))
-
-    assert (chains[0] == chains[1]) == same
+    assert (chain_name(Place(id=0, **one)) == chain_name(Place(id=1, **other))) == same
 
 
 def test_the_table_has_a_figure_for_each_signal():
-    assert shipped_table().signals.keys() == read_signals(Catalog([PLAIN]), []).keys()
+    catalog = Catalog([PLAIN])
+    assert shipped_table().signals.keys() == read_signals(catalog, Chains.of(catalog), []).keys()
 
 
 @settings(max_examples=40, derandomize=True)
@@ -109,6 +108,6 @@ def test_the_table_has_a_figure_for_each_signal():
     )
 )
 def test_any_listing_gets_a_modest_prior(places):
-    biases = shipped_table().biases(Catalog(places))
+    biases = shipped_table().biases(catalog := Catalog(places), Chains.of(catalog))
 
     assert np.all(np.abs(biases) < 1.5)

@@ -37,7 +37,7 @@ async def test_a_scene_keeps_its_name_tables_until_a_name_changes(settings, db):
     await servers.correct(db, SERVER, sample_places.place_id("Pho 88"), Correction(price=4))
     models.invalidate(SERVER)
     corrected = await models.catalog(SERVER)
-    assert corrected.names.spellings is first.names.spellings
+    assert corrected.names.spellings.written is first.names.spellings.written
     assert corrected.find("pho 88").places[0].price == 4
 
 

@@ -25,7 +25,7 @@ def loader():
 
 @pytest.fixture(scope="module")
 def read(loader):
-    vocabulary = Vocabulary(ServerCatalog(sample_places.catalog()), None, loader.get)
+    vocabulary = Vocabulary(ServerCatalog.of(sample_places.catalog()), None, loader.get)
     return lambda line: parse_request(line, None, vocabulary, datetime.now(UTC))
 
 
@@ -53,7 +53,7 @@ def test_what_is_like_nothing_that_can_be_answered_is_left_out(read, words):
 @pytest.mark.parametrize(("food", "cuisine"), [("كشري", "lebanese"), ("おまかせ", "japanese")])
 def test_a_food_in_another_script_is_looked_for_as_typed(loader, food, cuisine):
     places = Catalog([Place(id=1, name=f"{food} 21"), Place(id=2, name="Cedar", cuisines=(cuisine,))])
-    vocabulary = Vocabulary(ServerCatalog(places), None, loader.get)
+    vocabulary = Vocabulary(ServerCatalog.of(places), None, loader.get)
     filters = parse_request(food, None, vocabulary, datetime.now(UTC))
     [[term]] = filters.wanted
     assert (term.name, term.like, filters.guesses) == (food, (), ())
