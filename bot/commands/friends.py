@@ -52,7 +52,7 @@ async def friend_list(ctx: CommandContext) -> None:
 @commands.guild_only()
 async def friend_circle(ctx: CommandContext) -> None:
     """Post one button that makes friends of everyone who presses it."""
-    await answer(ctx, open_circle())
+    await answer(ctx, open_circle(), private=True)
 
 
 @commands.hybrid_group(case_insensitive=True, invoke_without_command=True)

@@ -133,7 +133,8 @@ def _without_words(catalog: ServerCatalog, head: str, stars: float | None, words
     readings = [
         ParsedLine(found["name"], catalog.find(found["name"]), _number(found), words) for found in splits
     ]
-    whole = ParsedLine(head, catalog.find(head), stars, words)
+    only_exact_wins = any(reading.match.fit is Fit.EXACT for reading in readings)
+    whole = ParsedLine(head, catalog.find(head, exactly=only_exact_wins), stars, words)
     # Matching ignores punctuation, so "Pho 4.5" and "Pho ★★★" must not pass for "Pho 45" and "Pho".
     plainly_stars = any(found["row"] or found["half"] or not found["number"].isdigit() for found in splits)
     if not plainly_stars or any(place.name.casefold() == head.casefold() for place in whole.match.places):

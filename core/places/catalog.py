@@ -76,6 +76,8 @@ class Catalog:
 
     def rows(self, place_ids: PlaceIds) -> Rows:
         """Where these places, which must be in the catalog, stand in its columns."""
+        if len(self) and self.ids[-1] - self.ids[0] < len(self):  # no gaps, as in the host's catalog
+            return np.asarray(place_ids - self.ids[0], np.intp).clip(0, len(self))
         return np.searchsorted(self.ids, place_ids)
 
     def column(self, column: Column) -> NDArray[Any]:

@@ -104,9 +104,10 @@ class NameIndex:
             self._places, Spellings().extended(names_of(places)), self._merged, with_removed=True
         )
 
-    def find(self, typed: str) -> Match:
+    def find(self, typed: str, *, exactly: bool = False) -> Match:
         """A name, or a name and then a street or town to tell a chain's branches apart."""
-        return self._find(typed, self._by_name(typed), self._by_name)
+        by_name = self.exact if exactly else self._by_name
+        return self._find(typed, by_name(typed), by_name)
 
     def find_all(self, names: Sequence[str]) -> Iterator[Match]:
         """As `find` for each, but far quicker where it fails, and with none of its wilder guesses."""

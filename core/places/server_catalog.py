@@ -100,7 +100,7 @@ class ServerCatalog:
             raise DinecastError("That place is not one of this server's.")
         return self.places[place_id]
 
-    def find(self, typed: str, among: Collection[int] | None = None) -> Match:
+    def find(self, typed: str, among: Collection[int] | None = None, *, exactly: bool = False) -> Match:
         """Open branches stand in for closed ones, except in a search `among` given places."""
         typed = typed.strip()
         wanted = None if among is None else set(map(self.redirect, among))
@@ -112,8 +112,8 @@ class ServerCatalog:
                 f"I cannot tell which list {typed} is from. Type the place's name, or just the start of it."
             )
         if wanted is None:
-            return self.names.find(typed).preferring_open()
-        return self.names.among(wanted).find(typed)
+            return self.names.find(typed, exactly=exactly).preferring_open()
+        return self.names.among(wanted).find(typed, exactly=exactly)
 
     def distance_km(self, place: Place) -> float | None:
         if place.id not in self.places:

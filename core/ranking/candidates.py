@@ -44,24 +44,30 @@ class CandidateScorer:
         self.visit_density = {radius: self._visit_density(radius) for radius in RADII_KM}
         """For each radius, the share of all visits that lies around each place. It is never zero."""
 
-    def score_all(self, batch: DinerBatch) -> Floats:
-        """Diners × places."""
+    def score_all(self, batch: DinerBatch, among: Ints | None = None) -> Floats:
+        """Diners × places, or × those `among`."""
         attributes, graph, n_places = self.attributes, self.ranker.graph, len(self.attributes)
-        own, friends = batch.own.stars.row_normalised(), friend_visits(batch, n_places)
-        history = own.matrix(n_places)
-        profile = unit((history + _FRIENDS_IN_PROFILE * friends.matrix(n_places)) @ graph.directions)
-        scores = floats(_DIRECTION_WEIGHT * profile @ graph.directions.T)
-        scores += self._popularity
-        scores += self._log_neighbour_visits(own)
-        scores[friends.pairs] += _FRIEND_WEIGHT * np.log1p(_FRIEND_SCALE * friends.data)
+        pairs = self._all_places if among is None else Pairs.of_one(0, among)
 
-        n_attributes = len(attributes.column_of)
+        def chosen(values: Floats, axis: int) -> Floats:
+            return values if among is None else values.take(among, axis)
+
+        own, friends = batch.own.stars.row_normalised(), friend_visits(batch, n_places)
+        history, n_attributes = own.matrix(n_places), len(attributes.column_of)
         cuisines, stated = attributes.cuisines.matrix(n_attributes), batch.liked_cuisines.matrix(n_attributes)
         cuisine_affinity = CSR.of(_CUISINE_HISTORY_WEIGHT * history @ cuisines + stated)
+        scores = np.zeros((own.height, n_places), np.float32)
+        scores[friends.pairs] = _FRIEND_WEIGHT * np.log1p(_FRIEND_SCALE * friends.data)
         kernels.add_product(cuisine_affinity, attributes.places_by_cuisine, scores)
+
+        scores = chosen(scores, 1)
+        profile = unit((history + _FRIENDS_IN_PROFILE * friends.matrix(n_places)) @ graph.directions)
+        scores += _DIRECTION_WEIGHT * profile @ chosen(graph.directions, 0).T
+        scores += chosen(self._popularity, 0)
+        scores += np.log(1 + chosen(self._neighbour_visits(own), 1))  # `log1p` takes several times as long
         if self._located.any():
             for diner, row in enumerate(scores):
-                row += self.log_density_ratio(own.take(ints([diner])), RADII_KM[-1], self._all_places)
+                row += self.log_density_ratio(own.take(ints([diner])), RADII_KM[-1], pairs)
         return scores
 
     def log_density_ratio(self, histories: CSR, radius_km: float, pairs: Pairs) -> Floats:
@@ -72,7 +78,7 @@ class CandidateScorer:
         ratio += (_RATIO_FLOOR + _UNLOCATED_RATIO * unlocated).take(pairs.diners)
         return np.where(np.isnan(ratio), 0, np.log(ratio / (_RATIO_FLOOR + _UNLOCATED_RATIO)))
 
-    def _log_neighbour_visits(self, histories: CSR) -> Floats:
+    def _neighbour_visits(self, histories: CSR) -> Floats:
         """Diners × places: where similar diners go, beside the unrated place that they go to most."""
         graph = self.ranker.graph
         visits = np.zeros((histories.height, len(self.attributes)), np.float32)
@@ -80,8 +86,7 @@ class CandidateScorer:
         visits[histories.pairs] = 0
         visits *= graph.spectrum.weights
         visits *= _NEIGHBOUR_SCALE / (visits.max(axis=1, keepdims=True) + 1e-20)
-        visits += 1  # `log1p` takes several times as long
-        return np.log(visits, out=visits)
+        return visits
 
     def _visit_density(self, radius_km: float) -> Floats:
         """Estimated from an even sample of the visits."""

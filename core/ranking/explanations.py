@@ -81,7 +81,6 @@ class _Facts:
         self._liked, self._liked_stars = rated[stars >= LIKED], stars[stars >= LIKED]
         self._liked_cuisines = model.attributes.cuisines.take(self._liked)
         self._liked_neighbours = model.place_model.item_neighbours.take(self._liked)
-        self._averages = model.attributes.averages.centred_on(np.zeros(len(catalog), np.float32))
 
         tried, n_attributes = model.attributes.cuisines.take(rated), len(model.attributes.column_of)
         votes = (stars >= LIKED) * 1.0 - (stars <= _DISLIKED)
@@ -104,7 +103,10 @@ class _Facts:
         yield from self._naming(ExplanationKind.NEARBY, np.nan_to_num(_WALK_KM - distances), recent)
 
         likes, count = int(model.likes[place]), int(model.counts[place])
-        if self._averages[place] >= _GOOD_AVERAGE and attributes.averages.counts[place] >= _MIN_RATINGS:
+        if (
+            attributes.averages.centred[place] >= _GOOD_AVERAGE
+            and attributes.averages.counts[place] >= _MIN_RATINGS
+        ):
             yield Explanation(ExplanationKind.AVERAGE)
         if attributes.notable[place]:
             yield Explanation(ExplanationKind.NOTABLE)

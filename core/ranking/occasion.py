@@ -3,7 +3,10 @@
 import re
 from datetime import datetime, time
 
+import numpy as np
+
 from core.filters import Filters
+from core.places.catalog import Column
 from core.places.likely import labels_of, likely_price
 from core.places.place import Place
 
@@ -29,13 +32,18 @@ _LUNCH_FROM, _DINNER_FROM, _LATE_FROM, _MORNING_FROM = time(11, 30), time(16, 30
 _CHAIN, _UNDESCRIBED = -0.25, -0.15
 
 
-def is_no_meal(place: Place, local: datetime, filters: Filters) -> bool:
-    """Whether it is a stall or sells only snacks, at an hour when people sit down for lunch or dinner."""
-    if names_food(filters) or not _LUNCH_FROM <= local.time() < _LATE_FROM:
-        return False
+def _sells_only_snacks(place: Place) -> bool:
     if place.kind in _STALLS or (place.cuisines and _SNACKS.issuperset(place.cuisines)):
         return True
     return not place.cuisines and not _SNACKS.isdisjoint(labels_of(place))
+
+
+ONLY_SNACKS = Column(_sells_only_snacks, np.bool_)
+
+
+def is_no_meal(place: Place, local: datetime, filters: Filters) -> bool:
+    """Whether it is a stall or sells only snacks, at an hour when people sit down for lunch or dinner."""
+    return _LUNCH_FROM <= local.time() < _LATE_FROM and not names_food(filters) and _sells_only_snacks(place)
 
 
 def boost(place: Place, local: datetime, filters: Filters) -> float:

@@ -1,7 +1,8 @@
 """Forecasts and recommendations, for the bot and for the command line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 
 import numpy as np
 
@@ -45,7 +46,7 @@ class Suggestion:
     place: int
     stars: float
     chance: float
-    reason: Explanation
+    reason: Explanation | None
     rough: bool
 
 
@@ -100,9 +101,9 @@ class Recommender:
         `boost` holds stars for each of `among`. It moves a place up or down the list, but not its forecast.
         """
         profiles = self._fold_in([diner])
-        scorer, rows = self._choose_scorer(among, gems)
-        by_row = np.zeros(len(self._catalog), np.float32)
-        by_row[self._catalog.rows(among)] = 0 if boost is None else boost
+        rows, by_row = ints(self._catalog.rows(among)), np.zeros(len(self._catalog), np.float32)
+        by_row[rows] = 0 if boost is None else boost
+        scorer, rows = self._choose_scorer(rows, gems)
         [listed] = self._lists(scorer, profiles, rows, count, by_row)
         if not len(listed):
             return []
@@ -113,22 +114,28 @@ class Recommender:
             # A public card must not give away a linked account's ratings.
             live = self._fold_in([replace(diner, alias=None)]) if diner.alias else profiles
             reasons = explain(self._linear_model, live.batch, listed, self._catalog)
-        ids = self._catalog.ids[listed].tolist()
-        return list(
-            map(Suggestion, ids, found.stars.tolist(), found.chance.tolist(), reasons, found.rough.tolist())
-        )
+        return _suggestions(self._catalog.ids[listed].tolist(), found, reasons)
+
+    def suggest(self, diner: Diner, places: Sequence[int]) -> list[Suggestion]:
+        """Places that were chosen in some other way, with their forecasts and no reasons."""
+        return _suggestions(places, self.forecast(diner, np.array(places, np.int64)), repeat(None))
 
     def recommend_many(
         self, diners: Sequence[Diner], among: PlaceIds, count: int, *, gems: bool = False
     ) -> Iterator[tuple[PlaceIds, Forecasts]]:
         """The lists of `recommend`, without the reasons."""
-        scorer, rows = self._choose_scorer(among, gems)
+        scorer, rows = self._choose_scorer(ints(self._catalog.rows(among)), gems)
         size = batch_size(len(self._catalog))
         for first in range(0, len(diners), size):
             profiles = self._fold_in(diners[first : first + size])
             lists = self._lists(scorer, profiles, rows, count)
             ids = (self._catalog.ids[listed] for listed in lists)
             yield from zip(ids, self._forecast_each(profiles, lists), strict=True)
+
+    def candidates(self, diners: Sequence[Diner], among: PlaceIds, count: int) -> PlaceIds:
+        """Diners × `count` places: each one's best by the cheap score alone."""
+        scorer, rows = self._choose_scorer(ints(self._catalog.rows(among)), gems=False)
+        return self._catalog.ids[scorer.candidates(self._fold_in(diners), rows, count)[0]]
 
     def worth_asking(self, diner: Diner, among: PlaceIds, count: int) -> list[int]:
         """Places that they have likely been to, and whose stars would tell most about their taste."""
@@ -137,7 +144,7 @@ class Recommender:
         rows = rows[~np.isin(rows, batch.own.stars.indices)]
         if not len(rows):
             return []
-        visit_scores = self._ranker.candidate_scorer.score_all(batch)[0, rows]
+        visit_scores = self._ranker.candidate_scorer.score_all(batch, rows)[0]
         asked = elicitation.worth_asking(self._linear_model, batch, rows, visit_scores, count)
         return list(self._catalog.ids[asked].tolist())
 
@@ -161,9 +168,8 @@ class Recommender:
         for span in map(asked.span, range(len(rows))):
             yield Forecasts(found.stars[span], found.chance[span], found.counts[span], found.rough[span])
 
-    def _choose_scorer(self, among: PlaceIds, gems: bool) -> tuple[Scorer, Ints]:
-        """How to order these places, and the rows of those that qualify."""
-        rows = ints(self._catalog.rows(among))
+    def _choose_scorer(self, rows: Ints, gems: bool) -> tuple[Scorer, Ints]:
+        """How to order the places in these rows, and those that qualify."""
         counts = self._linear_model.place_model.counts[rows]
         if gems:
             few = max(GEM_RATINGS, np.median(counts[counts > 0]) if counts.any() else 0)
@@ -189,11 +195,19 @@ class Recommender:
         return lists
 
 
+def _suggestions(
+    places: Sequence[int], found: Forecasts, reasons: Iterable[Explanation | None]
+) -> list[Suggestion]:
+    return list(
+        map(Suggestion, places, found.stars.tolist(), found.chance.tolist(), reasons, found.rough.tolist())
+    )
+
+
 def _aligned_catalog(catalog: Catalog, trained: PlaceIds) -> Catalog:
     """A catalog whose first rows are the model's. Place ids only grow, so later places follow them."""
     gone = np.setdiff1d(trained, catalog.ids, assume_unique=True).tolist()
     if gone:
-        catalog = Catalog([*catalog, *(Place(id=place, name=str(place), closed=True) for place in gone)])
+        catalog = catalog.edited(Place(id=place, name=str(place), closed=True) for place in gone)
     if not np.array_equal(catalog.ids[: len(trained)], trained):
         raise DinecastError("The model was trained on another store's places. Run `dinecast train`.")
     return catalog

@@ -118,7 +118,7 @@ class LearnedRanker(Scorer):
         return floats(log_odds + _CUISINE_WEIGHT * liking - penalty * shortfall)
 
     def score_all(self, profiles: DinerProfiles, among: Ints) -> Floats:
-        return self.candidate_scorer.score_all(profiles.batch).take(among, axis=1)
+        return self.candidate_scorer.score_all(profiles.batch, among)
 
     def _low_rating_penalty(self, profiles: DinerProfiles) -> Floats:
         """It grows as the diner's ratings make the forecast surer, and where low ratings are common."""

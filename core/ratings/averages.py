@@ -1,6 +1,7 @@
 """The average stars that a guide or a map has published for each place."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -39,6 +40,10 @@ class PublishedAverages:
     def weights(self) -> Floats:
         """How many ratings given here each is worth."""
         return floats(_MAX_WEIGHT * self.counts / (_MAX_WEIGHT + self.counts))
+
+    @cached_property
+    def centred(self) -> Floats:
+        return self.centred_on(np.zeros_like(self.stars))
 
     def centred_on(self, biases: Floats) -> Floats:
         """Less each source's own level, since one source's 4.3 is another's 3.6."""

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import repeat
@@ -20,6 +20,7 @@ from core.ratings.chains import Chains
 _MAX_BRANCHES, _BRAND_BRANCHES = 16, 4  # more tell nothing further; a brand counts as at least this many
 _USUAL_HOURS, _HOURS_RANGE = 60, (35, 105)  # in a week
 _PLAIN_WEEK = datetime(2025, 9, 15)  # noqa: DTZ001 - opening hours are in local time
+_LUNCH = time(13, 30)
 _CELL_KM, _MAX_NEIGHBOURS = 0.18, 80  # neighbours are counted in three cells by three
 
 WORDS = Index(lambda place: {*place.cuisines, place.kind or "", *fold(place.name).split()})
@@ -73,12 +74,15 @@ def read_signals(catalog: Catalog, chains: Chains, worldwide_fast_food: Collecti
 
 @lru_cache(maxsize=100_000)
 def _weekly_hours(hours: str) -> float:
-    """Zero where they cannot be read."""
+    """Zero where they cannot be read, or end before lunch: mappers often write 12:00 for midnight."""
     try:
         week = OpeningHours(hours).intervals(_PLAIN_WEEK, _PLAIN_WEEK + timedelta(weeks=1))
     except ParserError:
         return 0
-    return sum((end - start) / timedelta(hours=1) for start, end, state, _ in week if state == State.OPEN)
+    spells = [(start, end) for start, end, state, _ in week if state == State.OPEN]
+    if all(end < datetime.combine(start, _LUNCH) for start, end in spells):
+        return 0
+    return sum((end - start) / timedelta(hours=1) for start, end in spells)
 
 
 _WEEKLY_HOURS = Column(lambda place: _weekly_hours(place.hours) if place.hours else 0, np.float32)

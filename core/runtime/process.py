@@ -16,6 +16,7 @@ def prepare_to_serve() -> None:
     threadpool_limits(1, "blas")
     if platform.libc_ver()[0] == "glibc":
         # Or each thread keeps the room of every large array that it has freed, such as an old model's.
+        # A list's scratch arrays stay under the threshold: fresh pages would take longer than its sums.
         libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_THRESHOLD, 1 << 20)
-        libc.mallopt(_M_TRIM_THRESHOLD, 4 << 20)
+        libc.mallopt(_M_MMAP_THRESHOLD, 16 << 20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 32 << 20)

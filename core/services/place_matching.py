@@ -1,7 +1,7 @@
 """Which of a server's places a map link, or a row of an upload, describes."""
 
 import asyncio
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -12,6 +12,7 @@ from core.corpus.name_likeness import Likeness, likeness, share_a_word
 from core.parsing.stars import MAX_NAME
 from core.places.addresses import Agreement, agreement
 from core.places.area import distance_km
+from core.places.catalog import Index
 from core.places.hours import Point
 from core.places.map_links import Description
 from core.places.place import Place
@@ -28,6 +29,8 @@ _NEAR_KM = 15  # `Description.near` can be 10 km off
 _OUTSKIRTS_KM = 5  # past the last place, for a server with no area
 _KM_A_DEGREE = 111  # of latitude
 _ENOUGH_NAMES = 3
+
+_CITIES = Index(lambda place: [place.city] if place.city else [])
 
 
 class Outcome(Enum):
@@ -68,8 +71,8 @@ class PlaceMatcher:
         self._duplicates = defaultdict(list)
         for duplicate, into in catalog.merged.items():
             self._duplicates[into].append(duplicate)
-        self._cities = Counter(place.city for place in catalog.places if place.city)
-        self._main_city = [city for city, _ in self._cities.most_common(1) if catalog.single_area]
+        self._cities = catalog.places.commonest(_CITIES)
+        self._main_city = self._cities[:1] if catalog.single_area else []
         area = catalog.area.name.partition(",")[0] if catalog.area else ""
         self._area, self._area_is_a_city = [area], spell(area) in map(spell, self._cities)
         self._has_addresses = any(row.address for row in rows)

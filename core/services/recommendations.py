@@ -16,6 +16,8 @@ from core.places.limits import Limits
 from core.places.place import Place
 from core.ranking.cravings import CravingEvidence
 from core.ranking.explanations import Explanation
+from core.ranking.occasion import ONLY_SNACKS
+from core.ranking.recommender import Suggestion
 from core.ranking.text_recommender import NO_TEXT
 from core.services import wants
 from core.services.app import ServerContext
@@ -23,6 +25,7 @@ from core.services.preferences import limits_of
 from core.services.requests import Matches, match
 
 _TEXT_CANDIDATES = 500
+_NO_MEAL = 0.5  # stars off a stall or a coffee shop, on a list that asks for nothing of the kind
 _IN_DOUBT = 2.0  # stars behind the best boost, from which a place comes last where no boost can be added
 
 
@@ -72,23 +75,23 @@ async def recommend(
 
     def rank() -> tuple[list[Recommendation], Matches]:
         found = _match(context, filters, own)
-        found = replace(found, boost=floats(found.boost + wants.LIFT * np.isin(found.places, wanted)))
-        reasons = _ranked(context, diner, found, order, count)
-        forecasts = context.loaded.recommender.forecast(diner, np.array(list(reasons), np.int64))
-        places = map(context.catalog.place, reasons)
+        boost, here = found.boost + wants.LIFT * np.isin(found.places, wanted), context.catalog.places
+        if not (filters.wanted or filters.moods):
+            boost -= _NO_MEAL * np.isin(found.places, here.ids[here.column(ONLY_SNACKS)])
+        found = replace(found, boost=floats(boost))
+        listed = _ranked(context, diner, found, order, count)
+        places = (context.catalog.place(one.place) for one in listed)
         return [
             Recommendation(
                 place,
-                stars,
-                rough,
+                one.stars,
+                one.rough,
                 diner.ratings.get(place.id),
                 place.id in wanted,
                 found.craving.why(place),
-                reasons[place.id],
+                one.reason,
             )
-            for place, stars, rough in zip(
-                places, forecasts.stars.tolist(), forecasts.rough.tolist(), strict=True
-            )
+            for place, one in zip(places, listed, strict=True)
         ], found
 
     return await asyncio.to_thread(rank)
@@ -143,18 +146,17 @@ def _match(context: ServerContext, filters: Filters, own: Limits) -> Matches:
 
 def _ranked(
     context: ServerContext, diner: Diner, found: Matches, order: Order, count: int
-) -> dict[int, Explanation | None]:
+) -> list[Suggestion]:
     recommender, words = context.loaded.recommender, context.loaded.text_recommender
     if order is Order.CRAVING:
-        return dict.fromkeys(words.crave(diner, found.places, found.boost, count, recommender))
+        return recommender.suggest(diner, words.crave(diner, found.places, found.boost, count, recommender))
     if order is Order.TEXT:
         if not words.has_text(diner):
             raise DinecastError(NO_TEXT)
         scored = words.recommend(diner, found.places, _TEXT_CANDIDATES)
         sure = set(_by_doubt(found)[0].tolist())
-        return dict.fromkeys(sorted(scored, key=lambda place: place not in sure)[:count])
-    chosen = recommender.recommend(diner, found.places, count, gems=order is Order.GEMS, boost=found.boost)
-    return {one.place: one.reason for one in chosen}
+        return recommender.suggest(diner, sorted(scored, key=lambda place: place not in sure)[:count])
+    return recommender.recommend(diner, found.places, count, gems=order is Order.GEMS, boost=found.boost)
 
 
 def _by_doubt(found: Matches) -> tuple[PlaceIds, PlaceIds]:

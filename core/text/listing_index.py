@@ -31,8 +31,13 @@ def labels_for(words: str) -> frozenset[str]:
     return kinds_of(spell_cuisine(words)) | {words}
 
 
+def _spaced(key: Key) -> str:
+    return f" {' '.join(key)} "
+
+
 _TAGS = Index(tags_of)
 _NAME_WORDS = Index(lambda place: set(key_of(place.name)))
+_NAME_KEY = Column(lambda place: _spaced(key_of(place.name)))
 _NO_CUISINE = Column(lambda place: not place.cuisines, np.bool_)
 
 
@@ -88,7 +93,8 @@ class ListingIndex:
             (self._catalog.rows_with(_NAME_WORDS, word) for word in key), key=len, default=np.zeros(0, int)
         )
         if len(key) > 1:
-            return rows[[_holds(key_of(place.name), key) for place in self._catalog.at(rows)]]
+            phrase = _spaced(key)
+            return rows[[phrase in name for name in self._catalog.column(_NAME_KEY)[rows]]]
         return rows
 
 
@@ -105,10 +111,6 @@ def _served(cuisine: str) -> dict[Key, float]:
         for key, share in _dish_keys(dish.name).items():
             weights[key] = max(weights.get(key, 0), share * TYPICAL * _NEXT_DISH**rank)
     return weights
-
-
-def _holds(name: Key, words: Key) -> bool:
-    return any(name[at : at + len(words)] == words for at in range(len(name)))
 
 
 @cache

@@ -101,8 +101,8 @@ def likeliest(context: ServerContext, party: Party, ids: PlaceIds, boost: NDArra
     if len(ids) <= MAX_CANDIDATES:
         return list(range(len(ids)))
     best_fits = ids[boost >= np.partition(boost, -MAX_CANDIDATES)[-MAX_CANDIDATES]]
-    lists = context.loaded.recommender.recommend_many(party.diners, best_fits, EACH_ONES_BEST)
-    likely = [*(id_ for own, _ in lists for id_ in own), *ids[np.argsort(-boost, kind="stable")[:200]]]
+    likely = context.loaded.recommender.candidates(party.diners, best_fits, EACH_ONES_BEST).ravel().tolist()
+    likely += ids[np.argsort(-boost, kind="stable")[:200]].tolist()
     likely += [id_ for own in (*party.wanted, *(diner.ratings for diner in party.diners)) for id_ in own]
     return list(np.flatnonzero(np.isin(ids, likely)).tolist())
 

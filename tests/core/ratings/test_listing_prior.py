@@ -66,8 +66,9 @@ def test_a_famous_place_has_the_higher_forecast_but_leaves_room_for_good_everyda
     assert first.stars < second.stars
 
 
-def test_hours_that_cannot_be_read_say_nothing():
-    assert first_day(replace(PLAIN, hours="when the cook is in")) == pytest.approx(USUAL_STARS)
+@pytest.mark.parametrize("hours", ["when the cook is in", "Mo-Su 10:00-12:00", "Mo-Su 00:00-03:30"])
+def test_hours_that_cannot_be_read_or_take_in_no_meal_say_nothing(hours):
+    assert first_day(replace(PLAIN, hours=hours)) == pytest.approx(USUAL_STARS)
 
 
 @pytest.mark.parametrize(
