@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -33,6 +34,10 @@ class Column:
 
     read: Callable[[Place], object]
     dtype: DTypeLike = object
+    declared: ClassVar[WeakSet["Column"]] = WeakSet()
+
+    def __post_init__(self) -> None:
+        self.declared.add(self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +45,10 @@ class Index:
     """The keys that each place is found by. Like a `Column`, it is a constant."""
 
     keys_of: Callable[[Place], Iterable[str]]
+    declared: ClassVar[WeakSet["Index"]] = WeakSet()
+
+    def __post_init__(self) -> None:
+        self.declared.add(self)
 
 
 class Catalog:
@@ -55,7 +64,7 @@ class Catalog:
         self._indexes: dict[Index, dict[str, Rows]] = {}
 
     def __len__(self) -> int:
-        return len(self._by_id)
+        return len(self.ids)
 
     def __iter__(self) -> Iterator[Place]:
         return iter(self._by_id.values())
@@ -72,7 +81,15 @@ class Catalog:
         It shares the work on columns and indexes with this one, so only `places` are read again.
         """
         own = Catalog(places)
-        return self._edit(np.flatnonzero(keep & ~np.isin(self.ids, own.ids)), own)
+        kept = np.flatnonzero(keep & ~np.isin(self.ids, own.ids))
+        return self._edit(kept, own) if len(own) or len(kept) < len(self) else self
+
+    def prepare(self) -> None:
+        """Build every column and index now, so that no request waits for one."""
+        for column in list(Column.declared):
+            self.column(column)
+        for index in list(Index.declared):
+            self._index(index)
 
     def rows(self, place_ids: PlaceIds) -> Rows:
         """Where these places, which must be in the catalog, stand in its columns."""
@@ -145,7 +162,7 @@ class Catalog:
 
     def diet_chances(self, diet: Diet) -> NDArray[np.float32]:
         """That each place suits the diet. Only a known fact gives a 0 or a 1."""
-        return self.column(_diet_chances(diet))
+        return self.column(_DIET_CHANCES[diet])
 
     @cached_property
     def cuisines(self) -> list[str]:
@@ -201,7 +218,18 @@ class _EditedCatalog(Catalog):
         self._targets = np.full(len(both), -1, np.int32)
         self._targets[self._sources] = np.arange(len(sources))
         self.ids = both[self._sources]
-        self._by_id = dict(zip(self._read(_ID), self._read(_PLACE), strict=True))
+
+    def __iter__(self) -> Iterator[Place]:
+        return iter(self._read(_PLACE))
+
+    def __contains__(self, place_id: int) -> bool:
+        row = self.ids.searchsorted(place_id)
+        return bool(row < len(self.ids) and self.ids[row] == place_id)
+
+    def __getitem__(self, place_id: int) -> Place:
+        if place_id not in self:
+            raise KeyError(place_id)
+        return (self._own if place_id in self._own else self._base)[place_id]
 
     def rows_with(self, index: Index, key: str) -> Rows:
         own = len(self._base) + self._own.rows_with(index, key)
@@ -227,7 +255,6 @@ def _price_chances(place: Place) -> tuple[float, ...]:
     return likely.price_chances(likely.labels_of(place))
 
 
-@cache
 def _diet_chances(diet: Diet) -> Column:
     def read(place: Place) -> float:
         known = place.suits(diet)
@@ -237,7 +264,6 @@ def _diet_chances(diet: Diet) -> Column:
 
 
 _PLACE = Column(lambda place: place)
-_ID = Column(lambda place: place.id)  # as Python's own integers, which all edited catalogs then share
 _LATITUDE = Column(lambda place: place.latitude, np.float64)
 _LONGITUDE = Column(lambda place: place.longitude, np.float64)
 _PRICE = Column(lambda place: place.price or 0, np.int8)
@@ -246,6 +272,7 @@ _NOTABLE = Column(lambda place: place.notable, np.bool_)
 _SUGGESTIBLE = Column(lambda place: place.suggestible, np.bool_)
 _FOLDED_NAME = Column(lambda place: fold(place.name))
 _PRICE_CHANCES = Column(_price_chances, (np.float32, 4))
+_DIET_CHANCES = {diet: _diet_chances(diet) for diet in Diet}
 
 CUISINES = Index(lambda place: place.cuisines)
 FEATURES = Index(lambda place: place.features)

@@ -68,8 +68,9 @@ class TextRecommender:
         own = np.array([diner.ratings.get(place, np.nan) for place in places.tolist()], np.float32)
         stars = np.where(np.isnan(own), recommender.forecast(diner, places).stars, own)
         scores, seen = stars + boost[candidates], Counter[tuple[str, ...]]()
+        listings = self._catalog.at(self._catalog.rows(places))
         for at in np.argsort(-scores, kind="stable").tolist():
-            cuisine = self._catalog[int(places[at])].cuisines[:1]
+            cuisine = listings[at].cuisines[:1]
             scores[at] -= min(_REPEAT * seen[cuisine], _MOST_FOR_REPEATS)
             seen[cuisine] += 1
         return [int(places[at]) for at in self._best(np.arange(len(places)), scores, places, count)]

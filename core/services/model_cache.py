@@ -17,6 +17,7 @@ from core.places.place import Place
 from core.places.server_catalog import Listed, ServerCatalog, added_by
 from core.ranking.recommender import Recommender
 from core.ranking.text_recommender import TextRecommender
+from core.runtime.process import release_memory
 from core.store import landmarks, listings, servers
 from core.store.database import Database
 from core.text.menus import Menus
@@ -96,12 +97,14 @@ class ModelCache:
         added = None
         if old is None or await listings.imported_since(self._db, old.revision):
             catalog = await listings.load_catalog(self._db)
+            await asyncio.to_thread(catalog.prepare)
             self._landmarks = await landmarks.load_landmarks(self._db)
         else:
             added = await listings.load_catalog(self._db, after=int(old.catalog.ids.max(initial=0)))
             catalog = await asyncio.to_thread(old.catalog.edited, added) if len(added) else old.catalog
         self._loaded = await asyncio.to_thread(self._open, revision, model_folder, catalog)
         self._corrected.cache_clear()
+        await asyncio.to_thread(release_memory)
         if added is None:
             self._listed.cache_clear()
             self._catalogs.cache_clear()

@@ -65,12 +65,13 @@ def add_best(
 ) -> Pick:
     """Put the best `count` of these places on the list. `fit` is in stars. It belongs in a thread."""
     catalog, filters = context.catalog, pick.filters
-    places, local = [catalog.places[id_] for id_ in ids.tolist()], pick.meal_at.astimezone(catalog.zone)
+    rows = catalog.places.rows(ids)
+    places, local = catalog.places.at(rows), pick.meal_at.astimezone(catalog.zone)
     wanting = np.mean([np.isin(ids, list(own)) for own in party.wanted], axis=0)
     history = group.History.of(party.diners, places, wanting > 0, party.lists)
     any_food = not occasion.names_food(filters)
 
-    over_budget = catalog.places.price_chances[catalog.places.rows(ids), party.budget :].sum(axis=1)
+    over_budget = catalog.places.price_chances[rows, party.budget :].sum(axis=1)
     boost = fit + [occasion.boost(place, local, filters) for place in places] - OVER_BUDGET * over_budget
     if any_food:
         seen = [max((party.cuisines.get(one, 0) for one in place.cuisines), default=0) for place in places]

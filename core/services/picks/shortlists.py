@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 
 from core.filters import Filters
 from core.pick import MAX_LIVE, Pick, Status
@@ -107,7 +108,8 @@ def _add(
         return not (search.suits_meal and occasion.is_no_meal(place, local, pick.filters))
 
     ids, boost = found.places, found.boost
-    rows = [row for row in scoring.likeliest(context, party, ids, boost) if allowed(catalog.places[ids[row]])]
+    likely = scoring.likeliest(context, party, ids, boost)
+    rows = list(compress(likely, map(allowed, catalog.places.at(catalog.places.rows(ids[likely])))))
     if not rows:
         return pick
     pick = replace(pick, widened=pick.widened or radius != km)
