@@ -1,5 +1,6 @@
 """Every place the host knows, in memory."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -223,8 +224,10 @@ class _EditedCatalog(Catalog):
         return iter(self._read(_PLACE))
 
     def __contains__(self, place_id: int) -> bool:
-        row = self.ids.searchsorted(place_id)
-        return bool(row < len(self.ids) and self.ids[row] == place_id)
+        row = bisect_left(
+            ids := self.ids.data, place_id
+        )  # NumPy's search would let go of the interpreter lock
+        return bool(row < len(ids) and ids[row] == place_id)
 
     def __getitem__(self, place_id: int) -> Place:
         if place_id not in self:

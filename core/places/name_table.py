@@ -31,6 +31,7 @@ class NameTable:
         self._by_word: dict[str, tuple[str, ...]] = {}
         self._keys: list[str] = []
         self._words: list[str] = []
+        self._initials: set[str] = set()
 
     def extended(self, names: Iterable[Name]) -> Self:
         if not (keyed := [(key, name) for name in names for key in self._keys_of(name[0])]):
@@ -40,6 +41,7 @@ class NameTable:
         table._by_word = _grouped(self._by_word, ((word, key) for key in keys for word in key.split()))
         table._keys = sorted(self._keys + keys)
         table._words = sorted([*self._words, *islice(table._by_word, len(self._by_word), None)])
+        table._initials = self._initials | {key[:1] for key in keys}
         return table
 
     def __iter__(self) -> Iterator[Name]:
@@ -92,9 +94,18 @@ class NameTable:
         return " ".join(word if _starting(self._words, word) else nearest(word) for word in key.split())
 
     def one_edit_from(self, key: str, among: list[str] | None = None) -> list[str]:
-        keys = self._keys if among is None else among
+        keys = self._maybe_one_edit_from(key) if among is None else among
         found = process.extract(key, keys, scorer=OSA.distance, score_cutoff=1, limit=MAX_FOUND)
         return [key for key, _, _ in found]
+
+    def _maybe_one_edit_from(self, key: str) -> list[str]:
+        """An edit either leaves the first letter, or makes one of a few keys."""
+        edits = [key[1:], key[1::-1] + key[2:]]
+        edits += [initial + rest for initial in self._initials for rest in (key, key[1:])]
+        known = (
+            edit for edit in edits if _unspaced(edit) in self._names and edit in _starting(self._keys, edit)
+        )
+        return sorted({*known, *_starting(self._keys, key[:1])})
 
 
 def _unspaced(key: str) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
+from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints, Mask, floats, ints
 from core.ratings import kernels
@@ -181,12 +182,19 @@ class LinearModel:
         """x_i for each place, and for each column its position in `_TASTES`."""
         attributes, place_model, width = self.attributes, self.place_model, len(self.attributes.column_of)
         blocks = {
-            "diner": (np.ones((len(attributes), 1), np.float32), DINER_VARIANCE),
+            "diner": (_sparse(np.ones((len(attributes), 1))), DINER_VARIANCE),
             "cuisine": (attributes.only(AttributeKind.CUISINE).matrix(width), place_model.cuisine_variance),
             "chain": (attributes.only(AttributeKind.CHAIN).matrix(width), _CHAIN_VARIANCE),
-            "quality": (self.biases.values[:, None], _QUALITY_VARIANCE),
-            "factors": (place_model.factors, _FACTOR_VARIANCE),
+            "quality": (_sparse(self.biases.values[:, None]), _QUALITY_VARIANCE),
+            "factors": (_sparse(place_model.factors), _FACTOR_VARIANCE),
         }
-        scaled = [sp.csr_array(block) * variance**0.5 for block, variance in map(blocks.__getitem__, _TASTES)]
+        scaled = [block * variance**0.5 for block, variance in map(blocks.__getitem__, _TASTES)]
         groups = np.repeat(np.arange(len(scaled)), [block.shape[1] for block in scaled])
         return CSR.of(sp.hstack(scaled, "csr")), ints(groups)
+
+
+def _sparse(dense: NDArray[np.floating]) -> sp.csr_array:
+    """As `csr_array` would make it, in a third of the time and memory."""
+    held, width = dense != 0, dense.shape[1]
+    columns = np.broadcast_to(np.arange(width, dtype=np.int32), dense.shape)[held]
+    return CSR.of_lengths(held.sum(axis=1), columns, dense[held]).matrix(width)

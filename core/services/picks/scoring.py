@@ -20,7 +20,7 @@ from core.store import outings, picks
 RECENT = timedelta(days=28)  # for this long, a place that any of them went to is left alone
 REMEMBERED = timedelta(days=100)  # how long an earlier list counts
 MAX_CANDIDATES = 1000  # past this many, only the likeliest are scored for everyone
-EACH_ONES_BEST = 40
+EACH_ONES_BEST = 25
 SAME_FOOD = 0.12  # stars that an untried place gives up for each of its cuisine on the last list
 OVER_BUDGET = 1.5  # stars, times the chance. Alone one can take that risk, but a group takes it for another
 KNOWN_GOOD = (

@@ -1,8 +1,9 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
 
-from core.places.name_table import MAX_FOUND
+from core.places.name_table import MAX_FOUND, NameTable
 from core.places.search import Fit, NameIndex, Spellings, names_of
 from tests.support import sample_places
 
@@ -56,3 +57,13 @@ def test_every_name_finds_itself_and_completions_are_few(names, typed):
         match = names_index.find(name)
         assert match.fit is Fit.EXACT and name in [place.name for place in match.places]
     assert len(names_index.complete(typed)) <= MAX_FOUND
+
+
+KEYS = st.text("ab c", min_size=1, max_size=5).map(str.strip).filter(bool)
+
+
+@given(st.lists(KEYS, max_size=10), st.lists(KEYS, max_size=10), KEYS)
+def test_an_extended_table_finds_every_key_that_is_one_edit_away(first, later, typed):
+    base = NameTable(lambda name: [name]).extended((key, 1) for key in first)
+    for table, keys in ((base.extended((key, 2) for key in later), first + later), (base, first)):
+        assert sorted(table.one_edit_from(typed)) == sorted({k for k in keys if OSA.distance(k, typed) <= 1})
