@@ -125,9 +125,9 @@ def replay(circle: Circle, way: str, voting: bool) -> np.ndarray:
         fates[options[won]] = group.Fate.WON
         lists.insert(0, {group.chain(places[at]): fate for at, fate in fates.items()})
         given = circle.town.tastes.rate(rng, circle.members, ids[chosen] - 1)
-        for diner, history, best, got in zip(diners, histories, stars.max(1), given, strict=True):
+        for diner, history, own, got in zip(diners, histories, stars, given, strict=True):
             diner.ratings[int(ids[chosen])] = got
-            history.append(group.Outing(best, got))
+            history.append(group.Outing(own.max(), own[options[won]], got))
     return truth[:, visited].T
 
 

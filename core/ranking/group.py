@@ -18,11 +18,12 @@ from core.ranking.recommender import Recommender
 # Chosen by simulation in invented towns: `python -m benchmarks.fairness --seed 100`.
 MISERY = 2.5  # stars; a place forecast under this for anyone comes after all the others
 MAX_WEIGHT = 6.0  # nobody counts for more than this many of anyone else
-WEIGHT_SCALE = 3.0  # stars owed that multiply a weight by e
-DECAY = 0.97  # how much of a shortfall is still owed one outing later
+WEIGHT_SCALE = 2.0  # stars owed that multiply a weight by e
+DECAY = 0.99  # how much of a shortfall is still owed one outing later
 BEST_FORECAST_SHARE = 0.4  # of "their best place"; the rest is 5 stars, as best forecasts vary too much
+RATING_SHARE = 0.5  # of what they got; the rest is the forecast, as one meal is partly luck
 CUISINE_PENALTY = 0.2  # stars that a place gives up for each one of its cuisine already on the list
-LIKING_BONUS = 0.4  # stars, for a cuisine that an attendee says they like, beyond its part in their forecast
+LIKING_BONUS = 0.3  # stars, for a cuisine that an attendee says they like, beyond its part in their forecast
 
 # In stars, and set by hand.
 ROLE_BONUS = 0.6  # for a list's first favourite, its first wanted place and its first new one
@@ -51,8 +52,14 @@ class Outing:
 
     best: float
     """Their best forecast among the places that the group could have chosen."""
-    got: float
-    """The chosen place's stars: their own rating once given, and until then the forecast."""
+    expected: float
+    """Their forecast for the chosen place."""
+    given: float | None = None
+    """Their rating of it."""
+
+    @property
+    def got(self) -> float:
+        return self.expected + (0 if self.given is None else RATING_SHARE * (self.given - self.expected))
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ _CHAIN_VARIANCE, _QUALITY_VARIANCE, _FACTOR_VARIANCE = 0.4, 0.1, 0.03
 _CIRCLE_VARIANCE = 0.015  # of the level that friends share
 _FRIEND_VARIANCE = 0.08  # of what two friends think of a place, beyond what strangers do
 _OVERLAP_BOOST = 10  # how much more a friend counts, for each unit of overlap between the places rated
-_MAX_OVERLAP = 0.1  # more comes from eating out together, and says nothing further of their tastes
+_MAX_OVERLAP = 0.25  # more comes from eating out together, and says nothing further of their tastes
 _OVERLAP_DAMPING = 2.0  # ratings added to both histories, so that one shared place is no full overlap
 
 STATED_LIKING = 0.5  # stars for a cuisine that the diner says they like; set by hand

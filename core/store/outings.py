@@ -7,6 +7,9 @@ from datetime import datetime
 from core.store.database import AMONG, Database
 from core.store.members import SEEN_BY
 
+Fared = tuple[float, float, float | None]
+"""At one outing: their best forecast, the chosen place's, and their rating of it."""
+
 _WENT = """attendees JOIN picks ON picks.id = pick_id
            WHERE standing = 'going' AND stage IN ('decided', 'eaten')"""
 
@@ -17,19 +20,19 @@ async def visited(db: Database, people: Collection[int], since: datetime) -> set
     return {place for (place,) in await db.all(sql, json.dumps(list(people)), since)}
 
 
-async def fared(db: Database, people: Collection[int], server: int) -> dict[int, list[tuple[float, float]]]:
-    """For each of them, oldest first: the stars that they could have had, and those that they got."""
-    found: dict[int, list[tuple[float, float]]] = {member: [] for member in people}
-    for member, best, got in await db.all(
-        f"""SELECT member_id, best, coalesce((
+async def fared(db: Database, people: Collection[int], server: int) -> dict[int, list[Fared]]:
+    """For each of them, oldest first."""
+    found: dict[int, list[Fared]] = {member: [] for member in people}
+    for member, best, expected, given in await db.all(
+        f"""SELECT member_id, best, expected, (
                 SELECT stars FROM ratings
                 WHERE (ratings.member_id, ratings.place_id) = (attendees.member_id, picks.place_id)
-            ), expected)
+            )
             FROM {_WENT} AND expected IS NOT NULL AND member_id {AMONG} AND server_id = ? ORDER BY meal_at""",
         json.dumps(list(people)),
         server,
     ):
-        found[member].append((best, got))
+        found[member].append((best, expected, given))
     return found
 
 

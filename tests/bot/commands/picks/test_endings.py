@@ -82,7 +82,7 @@ async def test_after_the_meal_one_message_asks_those_who_went(prefix_chat):
     assert not any(request.path == "/users/@me/channels" for request in chat.sim.backend.http_requests)
     pick = await latest(chat)
     fared = await outings.fared(chat.sim.app.db, list(pick.attendees), pick.server)
-    assert [[got for _, got in own] for own in fared.values()] == [[4], []]
+    assert [[given for *_, given in own] for own in fared.values()] == [[4], []]
     assert "Saved" in await chat("ben: [Undo]", "ben: [2 ★]")
 
 
