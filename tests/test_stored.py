@@ -70,10 +70,12 @@ async def test_a_released_data_folder_opens_whole_and_the_bot_trains_its_model_a
         )
 
 
-async def test_a_folder_of_store_9_and_model_2_opens_whole(settings):
-    shutil.copytree(STORED / "store-9", settings.data_dir)
+@pytest.mark.parametrize("model", ["store-9", "model-3"], ids=["model 2", "model 3"])
+async def test_a_folder_of_store_9_opens_whole(settings, model):
+    shutil.copytree(STORED / "store-9", settings.data_dir, ignore=shutil.ignore_patterns("model"))
+    shutil.copytree(STORED / model / "model", settings.folder.model.root)
     async with open_chat(settings) as chat:
-        await chat("wait 10m")  # should a later release train it again
+        await chat("wait 10m")  # an outdated model is trained again meanwhile
         db = chat.sim.app.db
         pick = await picks.load(db, 1)
         context, (ana, ben) = await chat.sim.app.context(pick.server), pick.going

@@ -30,7 +30,8 @@ async def test_a_friend_must_be_another_person(chat):
 
 
 async def test_a_circle_befriends_those_who_press_and_cannot_undo_a_removal(chat):
-    await chat("ana: %friend circle", "ben: [Count me in]", "cho: [Count me in]", "dev: hello")
+    assert "Posted" not in (await chat("ana: %friend circle")).public
+    await chat("ben: [Count me in]", "cho: [Count me in]", "dev: hello")
     friends = await chat("cho: /friend list")
     assert "@ana" in friends and "@ben" in friends and "@dev" not in friends
     await chat("ana: /friend remove @cho", "cho: [Count me in]")

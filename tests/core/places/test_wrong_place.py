@@ -105,3 +105,12 @@ def test_no_name_held_out_is_saved_on_another_and_its_typos_are_offered():
 def test_only_a_branch_stands_in_for_a_closed_place():
     here = catalog({"name": "Olivo", "closed": True}, {"name": "Staff Canteen", "other_names": ("Olivo",)})
     assert len(here.find("olivo").places) == 2
+
+
+def test_a_duplicates_names_lead_to_the_kept_place_and_are_no_surer_than_they_were():
+    duplicate = {"name": "Quay Room", "other_names": ("Old Pharmacy",), "former_names": ("Old Pharmacy",)}
+    here = catalog("Harbour House", duplicate, corrections={2: Correction(merged_into=1)})
+    found = [here.find(name, among) for name in ("Quay Room", "Old Pharmacy") for among in (None, [1])]
+    assert [(match.fit, match.places) for match in found] == [
+        (fit, (here.place(1),)) for fit in (Fit.EXACT, Fit.EXACT, Fit.GUESS, Fit.GUESS)
+    ]

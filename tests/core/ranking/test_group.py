@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from core.diner import Diner
 from core.places.catalog import Catalog
 from core.places.place import Place
-from core.ranking.group import MAX_WEIGHT, Outing, expected_stars, shortlist, weights, winner
+from core.ranking.group import MAX_WEIGHT, History, Outing, expected_stars, shortlist, weights, winner
 from core.ranking.recommender import Recommender
 
 
@@ -46,6 +46,18 @@ def test_someone_who_is_always_outnumbered_gets_a_turn_now_and_then():
             history.append(Outing(own.max(), own[chosen[-1]]))
     assert chosen[0] == 0
     assert 4 <= chosen.count(1) <= 10
+
+
+def test_one_meal_counts_for_less_than_a_taste_that_the_forecast_knows_of():
+    outnumbered, unlucky, served = weights([[Outing(4.5, 3, 3)], [Outing(4.5, 4.5, 3)], [Outing(4.5, 4.5)]])
+    assert outnumbered > unlucky > served
+
+
+def test_a_cuisine_that_someone_named_leads_unless_the_group_asked_for_some_food():
+    options, stars = places("Nino/pizza", "Mali/thai"), [[4.1, 4.0], [4.1, 4.0]]
+    history = History.of([Diner(liked_cuisines=frozenset({"thai"})), Diner()], options, [0, 0], [])
+    assert shortlist(stars, [1, 1], options, 1, history=history) == [1]
+    assert shortlist(stars, [1, 1], options, 1, history=history, mixed=False) == [0]
 
 
 def test_a_newcomer_is_neither_owed_nor_in_debt():
