@@ -26,9 +26,9 @@ def unit(rows: ArrayLike) -> Floats:
 
 
 def pad_rows(array: Any, height: int) -> Any:
-    """With rows of zeros added."""
-    if len(array) == height:
-        return array  # so that a mapped file stays one
+    """With rows of zeros added, or spare ones left off."""
+    if len(array) >= height:
+        return array[:height]  # so that a mapped file stays one
     padded = np.zeros((height, *array.shape[1:]), array.dtype)
     padded[: len(array)] = array
     return padded

@@ -53,7 +53,7 @@ class CandidateScorer:
             return values if among is None else values.take(among, axis)
 
         own, friends = batch.own.stars.row_normalised(), friend_visits(batch, n_places)
-        history, n_attributes = own.matrix(n_places), len(attributes.column_of)
+        history, n_attributes = own.matrix(n_places), attributes.width
         cuisines, stated = attributes.cuisines.matrix(n_attributes), batch.liked_cuisines.matrix(n_attributes)
         cuisine_affinity = CSR.of(_CUISINE_HISTORY_WEIGHT * history @ cuisines + stated)
         scores = np.zeros((own.height, n_places), np.float32)

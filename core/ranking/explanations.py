@@ -82,7 +82,7 @@ class _Facts:
         self._liked_cuisines = model.attributes.cuisines.take(self._liked)
         self._liked_neighbours = model.place_model.item_neighbours.take(self._liked)
 
-        tried, n_attributes = model.attributes.cuisines.take(rated), len(model.attributes.column_of)
+        tried, n_attributes = model.attributes.cuisines.take(rated), model.attributes.width
         votes = (stars >= LIKED) * 1.0 - (stars <= _DISLIKED)
         self._cuisine_votes = floats(np.bincount(tried.indices, votes[tried.rows], n_attributes))
         self._cuisine_votes[batch.liked_cuisines.indices] += _STATED_VOTES
@@ -123,7 +123,7 @@ class _Facts:
         if (favour > 0).any():
             column = columns[favour.argmax()]
             cuisine, serving = (
-                self._attributes.names[column][1],
+                self._attributes.cuisine_names[column],
                 liked.sums(liked.data * (liked.indices == column)),
             )
             named = self._naming(ExplanationKind.CUISINE, serving, recent, cuisine)

@@ -34,7 +34,7 @@ class RankerFeatures:
         self._attributes, self._ranker = attributes, ranker = candidates.attributes, candidates.ranker
         of_places = attributes.of_places
         weights = of_places.data * ranker.counts[of_places.rows]
-        visits = np.bincount(of_places.indices, weights, len(attributes.column_of))
+        visits = np.bincount(of_places.indices, weights, attributes.width)
         shares = visits / (ranker.counts.sum() + 1) + _SHARE_FLOOR
         self._lift_vectors = of_places.with_data(of_places.data / np.sqrt(shares)[of_places.indices])
         """Attributes, weighted so that having a rarely visited one in common counts for more."""

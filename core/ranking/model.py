@@ -1,6 +1,6 @@
 """Everything that the forecasts and lists learn, and how it is saved. It holds no row for any member."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from core.text.model import TextModel
 FORMAT = 3
 """Raise it when a saved field changes. Features need no new format, since their names are checked."""
 
+_ROOM = 1.03  # rows for each place
 _STORE = ArrayStore("model", "model.json", FORMAT)
 
 
@@ -65,7 +66,11 @@ class Model:
         )
 
     def save(self, into: Path) -> None:
-        _STORE.save(self, into)
+        """With spare rows, so that the mapped arrays serve uncopied after members have added places."""
+        rows = int(len(self.place_ids) * _ROOM)
+        _STORE.save(
+            replace(self, place_model=self.place_model.padded(rows), ranker=self.ranker.padded(rows)), into
+        )
 
     @classmethod
     def open(cls, saved: Path) -> "Model":

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -31,15 +30,14 @@ class AttributeKind(IntEnum):
     FEATURE = 6
 
 
-Attribute = tuple[int, str]
-"""A kind and a value, such as a cuisine and "thai"."""
-
-
 @dataclass(frozen=True)
 class PlaceAttributes:
     """The attributes of every place, in the rows of a catalog."""
 
-    column_of: dict[Attribute, int]
+    kinds: Ints
+    """Of each column."""
+    cuisine_names: list[str]
+    """Of the first columns."""
     of_places: CSR
     """A place's attributes of one kind have a length of 1 together."""
     prices: Floats
@@ -52,21 +50,21 @@ class PlaceAttributes:
 
     @classmethod
     def of(cls, catalog: Catalog) -> "PlaceAttributes":
-        chains, names, rows, found, values = Chains.of(catalog), list[Attribute](), [], [], []
-        for kind, (labels, places, positions) in _labels(catalog, chains).items():
+        chains, kinds, rows, columns, values = Chains.of(catalog), ints([]), [], [], []
+        for kind, (count, places, positions) in _labels(catalog, chains).items():
             rows.append(places)
-            found.append(len(names) + positions)
+            columns.append(len(kinds) + positions)
             values.append(np.bincount(places)[places] ** -0.5)
-            names += zip(repeat(kind), labels)
-        columns = dict(zip(names, range(len(names)), strict=True))
-        entries = np.concatenate(values), (np.concatenate(rows), np.concatenate(found))
-        of_places = CSR.of(sp.csr_array(entries, shape=(len(catalog), len(columns))))
+            kinds = np.append(kinds, np.full(count, kind, np.int32))
+        entries = np.concatenate(values), (np.concatenate(rows), np.concatenate(columns))
+        of_places = CSR.of(sp.csr_array(entries, shape=(len(catalog), len(kinds))))
         north, east = np.radians(catalog.latitudes), np.radians(catalog.longitudes)
         points = np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
         prices = np.where(catalog.prices > 0, catalog.prices, np.nan)
         biases, averages = shipped_table().biases(catalog, chains), PublishedAverages.of(catalog)
         return cls(
-            columns,
+            kinds,
+            catalog.cuisines,
             of_places,
             floats(prices),
             floats(points * EARTH_RADIUS_KM),
@@ -78,18 +76,14 @@ class PlaceAttributes:
     def __len__(self) -> int:
         return self.of_places.height
 
-    @cached_property
-    def names(self) -> list[Attribute]:
-        return list(self.column_of)
-
-    @cached_property
-    def kinds(self) -> Ints:
-        return ints([kind for kind, _ in self.column_of])
+    @property
+    def width(self) -> int:
+        return len(self.kinds)
 
     @cached_property
     def sizes(self) -> Ints:
         """How many places have each attribute."""
-        return ints(np.bincount(self.of_places.indices, minlength=len(self.column_of)))
+        return ints(np.bincount(self.of_places.indices, minlength=self.width))
 
     @cached_property
     def chains(self) -> Ints:
@@ -105,16 +99,16 @@ class PlaceAttributes:
 
     @cached_property
     def places_by_cuisine(self) -> CSR:
-        return self.cuisines.transposed(len(self.column_of))
+        return self.cuisines.transposed(self.width)
 
     def only(self, kind: AttributeKind) -> CSR:
         return self.of_places.keep(self.kinds[self.of_places.indices] == kind)
 
 
 class _Labels(NamedTuple):
-    """The attributes of one kind: `places[n]` has `names[positions[n]]`."""
+    """The attributes of one kind: `places[n]` has number `positions[n]` of them."""
 
-    names: list[str]
+    total: int
     places: Ints
     positions: Ints
 
@@ -127,19 +121,19 @@ def _labels(catalog: Catalog, chains: Chains) -> dict[AttributeKind, _Labels]:
         names = catalog.commonest(index)
         rows = [catalog.rows_with(index, name) for name in names]
         by_name = CSR.of_lengths(list(map(len, rows)), np.concatenate([[], *rows]))
-        return _Labels(names, by_name.indices, by_name.rows)
+        return _Labels(len(names), by_name.indices, by_name.rows)
 
     def numbered(numbers: NDArray[np.number]) -> _Labels:
         places = np.flatnonzero(np.isfinite(numbers))
         distinct, positions = np.unique(numbers[places].astype(int), return_inverse=True)
-        return _Labels(list(map(str, distinct.tolist())), ints(places), ints(positions))
+        return _Labels(len(distinct), ints(places), ints(positions))
 
     districts = np.floor(catalog.latitudes / DISTRICT_DEGREES) * 100_000
     districts += np.floor(catalog.longitudes / DISTRICT_DEGREES)
     return {
         AttributeKind.CUISINE: indexed(CUISINES),
         AttributeKind.PRICE: numbered(np.where(catalog.prices > 0, catalog.prices, np.nan)),
-        AttributeKind.CHAIN: _Labels(chains.names, ints(np.arange(len(catalog))), chains.of_places),
+        AttributeKind.CHAIN: _Labels(len(chains.names), ints(np.arange(len(catalog))), chains.of_places),
         AttributeKind.BRANCHES: numbered(np.floor(np.log2(chains.branches)) + 1),
         AttributeKind.DISTRICT: numbered(districts),
         AttributeKind.CITY: indexed(_CITIES),

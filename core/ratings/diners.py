@@ -10,7 +10,7 @@ from core.arrays import Floats, Ints, Mask, ints
 from core.diner import Diner, Ratings
 from core.diner_key import diner_key
 from core.places.catalog import Catalog
-from core.ratings.attributes import AttributeKind, PlaceAttributes
+from core.ratings.attributes import PlaceAttributes
 from core.ratings.place_model import TEXT_SCORES
 from core.ratings.sparse import CSR
 
@@ -153,9 +153,8 @@ def with_live_ratings(
     )
     in_training = np.append(batch.of_friends.in_training, theirs_seen)
 
-    column_of = attributes.column_of
-    named = ([(AttributeKind.CUISINE, name) for name in sorted(diner.liked_cuisines)] for diner in diners)
-    liked = [[column_of[attribute] for attribute in row if attribute in column_of] for row in named]
+    names = attributes.cuisine_names
+    liked = [[names.index(name) for name in sorted(d.liked_cuisines) if name in names] for d in diners]
     cuisines = CSR.of_lengths(list(map(len, liked)), [column for row in liked for column in row])
     friends, _ = _concatenate_rows(batch.friends, links)
     return DinerBatch(

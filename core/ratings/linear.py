@@ -89,7 +89,7 @@ class LinearModel:
         self.mean = self.biases.mean
         self.place_vectors, self._column_groups = self._build_place_vectors()
         self._bias_vectors = self.biases.covariance_vectors()
-        self._bias_columns = np.zeros(len(attributes.column_of) + len(attributes), np.int32)
+        self._bias_columns = np.zeros(attributes.width + len(attributes), np.int32)
         self._identity = CSR.of(sp.eye_array(len(attributes), format="csr"))
 
     def fold_in(self, batch: DinerBatch) -> DinerProfiles:
@@ -174,13 +174,13 @@ class LinearModel:
         if not len(liked.indices):
             return np.zeros(len(pairs.places), np.float32)
         cuisines, places = attributes.cuisines.ones(), attributes.places_by_cuisine.ones()
-        n_rated = kernels.product(batch.own.stars.ones(), cuisines, len(attributes.column_of), liked.pairs)
+        n_rated = kernels.product(batch.own.stars.ones(), cuisines, attributes.width, liked.pairs)
         weights = liked.with_data(_STATED_DAMPING / (_STATED_DAMPING + n_rated))
         return floats(STATED_LIKING * np.minimum(kernels.product(weights, places, len(attributes), pairs), 1))
 
     def _build_place_vectors(self) -> tuple[CSR, Ints]:
         """x_i for each place, and for each column its position in `_TASTES`."""
-        attributes, place_model, width = self.attributes, self.place_model, len(self.attributes.column_of)
+        attributes, place_model, width = self.attributes, self.place_model, self.attributes.width
         blocks = {
             "diner": (_sparse(np.ones((len(attributes), 1))), DINER_VARIANCE),
             "cuisine": (attributes.only(AttributeKind.CUISINE).matrix(width), place_model.cuisine_variance),

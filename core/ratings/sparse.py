@@ -84,8 +84,10 @@ class CSR(NamedTuple):
         return CSR.of(self.matrix(width).T.tocsr())
 
     def pad_rows(self, height: int) -> "CSR":
-        """With empty rows added."""
-        return self._replace(indptr=np.pad(self.indptr, (0, height - self.height), "edge"))
+        """With empty rows added, or spare ones left off."""
+        return self._replace(
+            indptr=np.pad(self.indptr, (0, max(height - self.height, 0)), "edge")[: height + 1]
+        )
 
     def matrix(self, width: int) -> sp.csr_array:
         """It shares these arrays, so take a copy for anything that sorts in place, as `power` does."""

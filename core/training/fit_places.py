@@ -92,7 +92,7 @@ def cuisine_variance(residuals: CSR, attributes: PlaceAttributes) -> float:
 
     def over_pairs(values: CSR, vectors: CSR) -> Floats:
         """Σ v_i v_j (x_i · x_j) over i ≠ j, for each diner."""
-        totals = CSR.of(values.matrix(len(attributes)) @ vectors.matrix(len(attributes.column_of)))
+        totals = CSR.of(values.matrix(len(attributes)) @ vectors.matrix(attributes.width))
         own = values.data**2 * vectors.sums(vectors.data**2)[values.indices]
         return totals.sums(totals.data**2) - values.sums(own)
 
