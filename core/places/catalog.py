@@ -14,7 +14,7 @@ from numpy.typing import DTypeLike, NDArray
 from core.places import likely
 from core.places.cuisines import kinds_of
 from core.places.place import Diet, Place
-from core.places.spelling import NAMES_CACHED, fold, spell, spell_name
+from core.places.spelling import fold, spell, spell_name
 
 PlaceIds = NDArray[np.int64]
 Rows = NDArray[np.intp]
@@ -23,7 +23,7 @@ Mask = NDArray[np.bool_]
 _NO_ROWS: Rows = np.zeros(0, np.intp)
 
 
-@lru_cache(maxsize=NAMES_CACHED)
+@lru_cache(maxsize=10_000)
 def chain_key(name: str) -> str:
     """Mappers write both "Sticks'n'Sushi" and "Sticks 'n' sushi"."""
     return spell(name).replace(" ", "")
@@ -235,8 +235,10 @@ class _EditedCatalog(Catalog):
         return (self._own if place_id in self._own else self._base)[place_id]
 
     def rows_with(self, index: Index, key: str) -> Rows:
-        own = len(self._base) + self._own.rows_with(index, key)
-        rows = self._targets[np.concatenate([self._base.rows_with(index, key), own])]
+        of_base, own = self._base.rows_with(index, key), self._own.rows_with(index, key)
+        if not (len(of_base) or len(own)):
+            return _NO_ROWS
+        rows = self._targets[np.concatenate([of_base, len(self._base) + own])]
         return np.asarray(rows[rows >= 0], np.intp)
 
     def _edit(self, kept: Rows, own: Catalog) -> Catalog:

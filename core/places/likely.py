@@ -71,7 +71,7 @@ def labels_of(place: Details) -> Labels:
     vegetarian, booking_only = Diet.VEGETARIAN in place.serves, BOOKING_ONLY in place.features
     listed = _listed_labels(place.cuisines, place.kind, place.notable, vegetarian, booking_only)
     named = _labels_in_name(place.descriptive_name)
-    return listed if named <= listed else listed | named
+    return listed if listed.issuperset(named) else listed.union(named)
 
 
 @lru_cache(maxsize=50_000)
@@ -119,9 +119,9 @@ def _logit(percent: int) -> float:
 
 
 @lru_cache(maxsize=NAMES_CACHED)
-def _labels_in_name(name: str) -> Labels:
+def _labels_in_name(name: str) -> tuple[str, ...]:
     words = fold(name).split()
-    return cuisines_named(words).union(filter(None, map(_label_of_word, words)))
+    return tuple(cuisines_named(words).union(filter(None, map(_label_of_word, words))))
 
 
 def _label_of_word(word: str) -> str | None:

@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.places.area import Area, distance_km
-from core.places.catalog import PlaceIds
+from core.places.catalog import Mask, PlaceIds
 from core.places.hours import Point
 from core.places.likely import NEVER_GUESSED
 from core.places.place import Diet
 from core.places.server_catalog import ServerCatalog
 
-Mask = NDArray[np.bool_]
 Column = NDArray[np.float64]
 
 # In stars. A limit that is met with chance p costs its weight times -ln p.
@@ -80,10 +79,12 @@ class Limits:
         return replace(self, within_km=wider(self.within_km), homes=homes)
 
 
-def fitting(catalog: ServerCatalog, limits: Limits) -> tuple[PlaceIds, Column]:
+def fitting(catalog: ServerCatalog, limits: Limits, among: Mask | bool = True) -> tuple[PlaceIds, Column]:
     """The places not known to break a limit, each with a boost in stars: 0, or less where there is doubt."""
     places = catalog.places
-    allowed = places.suggestible & ~np.isin(places.ids, [catalog.redirect(id_) for id_ in limits.excluded])
+    allowed = (
+        places.suggestible & among & ~np.isin(places.ids, [catalog.redirect(id_) for id_ in limits.excluded])
+    )
     boost = np.zeros(len(places))
 
     def require(chances: NDArray[np.floating], weight: float) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 from types import MappingProxyType
 from typing import Self
 
@@ -25,6 +25,7 @@ ONE_AREA_KM, ONE_AREA_SHARE = 60, 0.9  # data with this share this close to its 
 _REFERENCE = re.compile(r"dinecast#(\d{1,12})")
 _LIST_NUMBER = re.compile(r"#\s?\d+\.?")
 _SERVER = Column(lambda place: place.server_id or 0, np.int64)
+_NAMES = Column(lambda place: tuple(names_of([place])))  # so that the tables of all areas share the pairs
 
 
 def reference(place_id: int) -> str:
@@ -52,7 +53,7 @@ class Listed:
             inside &= held
         self.area, self.places = area, catalog.edited(keep=inside)
         nearest_first = np.argsort(_survey(self.places, area)[2], kind="stable")
-        self.spellings = Spellings().extended(names_of(self.places.at(nearest_first)))
+        self.spellings = Spellings().extended(list(chain(*self.places.column(_NAMES)[nearest_first])))
 
 
 class ServerCatalog:

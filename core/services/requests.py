@@ -60,11 +60,12 @@ def match(context: ServerContext, filters: Filters, own: Limits) -> Matches:
     if limits.within_km and not (limits.origin or (catalog.centre and catalog.single_area)):
         raise DinecastError("I have no centre to measure from here. Add near and a street or a restaurant.")
     craving = Craving(catalog.places, context.loaded.text_model, filters)
-    # They go in as a limit, since how far counts as near depends on how many places there are to choose from.
-    ruled_out = catalog.places.ids[np.isinf(craving.boost)].tolist()
+    # Before the limits, since how far counts as near depends on how many places there are to choose from.
+    among = np.isfinite(craving.boost)
     if near := filters.near:  # "near Mother" asks for somewhere else
-        ruled_out += [p.id for p in catalog.names.exact(near.name).places if p.point == limits.near]
-    places, boost = fitting(catalog, replace(limits, excluded=limits.excluded.union(ruled_out)))
+        itself = [p.id for p in catalog.names.exact(near.name).places if p.point == limits.near]
+        among &= ~np.isin(catalog.places.ids, itself)
+    places, boost = fitting(catalog, limits, among)
     rows = catalog.places.rows(places)
     if Part.PRICE in filters.parts:
         bands = catalog.places.price_chances[rows, (limits.min_price or 1) - 1 : limits.max_price or 4]

@@ -46,7 +46,7 @@ class ListingIndex:
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog, self._size = catalog, len(catalog)
-        self.cuisines = {_cuisine_key(cuisine): cuisine for cuisine in catalog.cuisines}
+        self.cuisines = {key_of(cuisine): cuisine for cuisine in catalog.cuisines}
 
     def strength(self, words: str) -> Floats:
         """How surely each place has this cuisine, dish, taste, feature or name."""
@@ -96,11 +96,6 @@ class ListingIndex:
             phrase = _spaced(key)
             return rows[[phrase in name for name in self._catalog.column(_NAME_KEY)[rows]]]
         return rows
-
-
-@lru_cache(maxsize=4096)
-def _cuisine_key(cuisine: str) -> Key:
-    return key_of(cuisine)
 
 
 @lru_cache(maxsize=4096)

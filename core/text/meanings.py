@@ -3,7 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from core.places.cuisines import every_spelling
@@ -57,6 +57,7 @@ class Meaning:
     noun: bool = False
 
 
+@lru_cache(maxsize=4096)
 def key_of(text: str) -> Key:
     """What the spellings of a phrase share: "Doesn't eat meats" and "dont eat meat" have one key."""
     return tuple(NOT if spell(word) == NOT else _SAME.get(word) or stem(word) for word in fold(text).split())
