@@ -19,6 +19,7 @@ from core.text.typical import dishes_of
 # How surely each kind of fact shows that a place matches a term. Set by hand.
 LISTED, NAMED, SUGGESTED, TYPICAL = 1.0, 0.85, 0.7, 0.6
 _NEXT_SUGGESTION, _NEXT_DISH = 0.97, 0.92  # each is this much less sure than the one before
+_MAIN_CUISINES, _SIDELINE = 2, 0.8  # a burger bar that lists salad fifth is no salad bar
 _HEAD = 0.6  # of that, for a part of a dish's name: "salad" in "papaya salad"
 
 
@@ -36,6 +37,7 @@ def _spaced(key: Key) -> str:
 
 
 _TAGS = Index(tags_of)
+_MAIN_TAGS = Index(lambda place: set(tags_of(place)).difference(place.cuisines[_MAIN_CUISINES:]))
 _NAME_WORDS = Index(lambda place: set(key_of(place.name)))
 _NAME_KEY = Column(lambda place: _spaced(key_of(place.name)))
 _NO_CUISINE = Column(lambda place: not place.cuisines, np.bool_)
@@ -61,9 +63,9 @@ class ListingIndex:
             strength = np.maximum(strength, self.suggested(meaning.suggests))
         return floats(strength)
 
-    def listed(self, words: str) -> Floats:
+    def listed(self, words: str, among: Index = _TAGS) -> Floats:
         tags = labels_for(words) | {self.cuisines.get(key_of(words), words)}
-        return floats(LISTED * self._catalog.having(_TAGS, tags))
+        return floats(LISTED * self._catalog.having(among, tags))
 
     def named(self, words: str) -> Floats:
         """For a place that lists no cuisine, a kind counts too: "Sushi Bar" is named for "japanese"."""
@@ -78,7 +80,8 @@ class ListingIndex:
         """By the first of these tags that each place has."""
         found = np.zeros(self._size, np.float32)
         for rank, tag in enumerate(tags):
-            has = np.maximum(self.listed(tag), NAMED * self.named(tag) * self._catalog.column(_NO_CUISINE))
+            has = np.maximum(self.listed(tag, _MAIN_TAGS), _SIDELINE * self.listed(tag))
+            has = np.maximum(has, NAMED * self.named(tag) * self._catalog.column(_NO_CUISINE))
             found = np.maximum(found, SUGGESTED * _NEXT_SUGGESTION**rank * has)
         return found
 

@@ -102,3 +102,9 @@ def test_a_taste_that_several_cuisines_have_is_not_answered_with_one_alone():
     thai = [Place(id=number, name=f"Siam {number}", cuisines=("thai",)) for number in range(1, 7)]
     street = Catalog([*thai, Place(id=7, name="Delhi", cuisines=("indian",))])
     assert 7 in places("spicy", catalog=street, trained=False)
+
+
+def test_a_place_that_only_lists_a_fitting_cuisine_late_follows_one_that_is_for_it():
+    diner = Place(id=1, name="Corner", cuisines=("breakfast", "burgers", "sandwiches", "salad"))
+    street = Catalog([diner, Place(id=2, name="Leaf", cuisines=("salad",))])
+    assert places("something light", catalog=street, trained=False) == [2, 1]
