@@ -104,12 +104,12 @@ class ModelCache:
             catalog = await asyncio.to_thread(old.catalog.edited, added) if len(added) else old.catalog
         self._loaded = await asyncio.to_thread(self._open, revision, model_folder, catalog)
         self._corrected.cache_clear()
-        await asyncio.to_thread(release_memory)
         if added is None:
             self._listed.cache_clear()
             self._catalogs.cache_clear()
         for place in added or ():
             self.invalidate(place.server_id)
+        await asyncio.to_thread(release_memory)
         return self._loaded
 
     def _open(self, revision: int, model_folder: Path | None, catalog: Catalog) -> LoadedModels:
