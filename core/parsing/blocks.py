@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from core.errors import DinecastError
-from core.places.catalog import chain_key
 from core.places.cuisines import find_cuisine, spell_cuisine
 from core.places.place import Place
 from core.places.search import Fit, Match
 from core.places.server_catalog import ServerCatalog
+from core.places.spelling import chain_key
 
 _SURE_CHAIN = 3  # places of one name; two may have nothing to do with each other
 _KEYED = re.compile(r"(chain|cuisine)\s?[:=]\s*(.+)", re.IGNORECASE | re.DOTALL)

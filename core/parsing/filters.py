@@ -61,7 +61,7 @@ def read_cuisine(typed: str, catalog: ServerCatalog) -> str:
     known = catalog.places.cuisines
     if cuisine := find_cuisine(typed, known):
         return cuisine
-    common = f" The commonest are {', '.join(list(known)[:6])}." if known else ""
+    common = f" The commonest are {', '.join(known[:6])}." if known else ""
     raise DinecastError(f'No place here is listed under "{typed[:60]}".{common}')
 
 

@@ -2,54 +2,24 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import Any, ClassVar
-from weakref import WeakSet
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
-from core.places import likely
+from core.arrays import Mask
+from core.places import columns
+from core.places.columns import Column, Index
 from core.places.cuisines import kinds_of
 from core.places.place import Diet, Place
-from core.places.spelling import fold, spell, spell_name
+from core.places.spelling import chain_key, spell, spell_name
 
 PlaceIds = NDArray[np.int64]
 Rows = NDArray[np.intp]
-Mask = NDArray[np.bool_]
 
 _NO_ROWS: Rows = np.zeros(0, np.intp)
-
-
-@lru_cache(maxsize=10_000)
-def chain_key(name: str) -> str:
-    """Mappers write both "Sticks'n'Sushi" and "Sticks 'n' sushi"."""
-    return spell(name).replace(" ", "")
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    """A value of each place. Catalogs keep its array by its identity, so make it once, as a constant."""
-
-    read: Callable[[Place], object]
-    dtype: DTypeLike = object
-    declared: ClassVar[WeakSet["Column"]] = WeakSet()
-
-    def __post_init__(self) -> None:
-        self.declared.add(self)
-
-
-@dataclass(frozen=True, eq=False)
-class Index:
-    """The keys that each place is found by. Like a `Column`, it is a constant."""
-
-    keys_of: Callable[[Place], Iterable[str]]
-    declared: ClassVar[WeakSet["Index"]] = WeakSet()
-
-    def __post_init__(self) -> None:
-        self.declared.add(self)
 
 
 class Catalog:
@@ -119,17 +89,17 @@ class Catalog:
         return sorted(filter(counts.get, counts), key=lambda key: -counts[key])
 
     def at(self, rows: Rows | Mask) -> list[Place]:
-        return list(self.column(_PLACE)[rows])
+        return list(self.column(columns.PLACE)[rows])
 
     @property
     def latitudes(self) -> NDArray[np.float64]:
         """NaN where unknown."""
-        return self.column(_LATITUDE)
+        return self.column(columns.LATITUDE)
 
     @property
     def longitudes(self) -> NDArray[np.float64]:
         """NaN where unknown."""
-        return self.column(_LONGITUDE)
+        return self.column(columns.LONGITUDE)
 
     @property
     def coordinates(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -138,41 +108,41 @@ class Catalog:
     @property
     def prices(self) -> NDArray[np.int8]:
         """0 where unknown."""
-        return self.column(_PRICE)
+        return self.column(columns.PRICE)
 
     @property
     def closed(self) -> Mask:
-        return self.column(_CLOSED)
+        return self.column(columns.CLOSED)
 
     @property
     def notable(self) -> Mask:
-        return self.column(_NOTABLE)
+        return self.column(columns.NOTABLE)
 
     @property
     def suggestible(self) -> Mask:
-        return self.column(_SUGGESTIBLE)
+        return self.column(columns.SUGGESTIBLE)
 
     @property
     def folded_names(self) -> NDArray[np.object_]:
-        return self.column(_FOLDED_NAME)
+        return self.column(columns.FOLDED_NAME)
 
     @property
     def price_chances(self) -> NDArray[np.float32]:
         """A column for each band. Only a known price gives a 0 or a 1."""
-        return self.column(_PRICE_CHANCES)
+        return self.column(columns.PRICE_CHANCES)
 
     def diet_chances(self, diet: Diet) -> NDArray[np.float32]:
         """That each place suits the diet. Only a known fact gives a 0 or a 1."""
-        return self.column(_DIET_CHANCES[diet])
+        return self.column(columns.DIET_CHANCES[diet])
 
     @cached_property
     def cuisines(self) -> list[str]:
         """The commonest first."""
-        return self.commonest(CUISINES)
+        return self.commonest(columns.CUISINES)
 
     def of_cuisines(self, cuisines: Iterable[str]) -> Mask:
         """Which places serve any of these or of their kinds, by their listing or by their name."""
-        return self.having(_LABELS, frozenset[str]().union(*map(kinds_of, cuisines)))
+        return self.having(columns.LABELS, frozenset[str]().union(*map(kinds_of, cuisines)))
 
     def of_chains(self, chains: Iterable[str]) -> Mask:
         """Which places have any of these as their name or brand.
@@ -180,13 +150,13 @@ class Catalog:
         A chain that the map gives no brand also has the names that begin with its own: "Halifax Nørrebro".
         """
         names = set(map(spell, chains))
-        for name in [name for name in names if not len(self.rows_with(_BRANDS, chain_key(name)))]:
-            alike = self.at(self.rows_with(_FIRST_WORDS, name.partition(" ")[0]))
+        for name in [name for name in names if not len(self.rows_with(columns.BRANDS, chain_key(name)))]:
+            alike = self.at(self.rows_with(columns.FIRST_WORDS, name.partition(" ")[0]))
             names.update(place.name for place in alike if spell_name(place.name).startswith(f"{name} "))
-        return self.having(_CHAINS, map(chain_key, names))
+        return self.having(columns.CHAINS, map(chain_key, names))
 
     def with_feature(self, feature: str) -> Mask:
-        return self.having(FEATURES, [feature])
+        return self.having(columns.FEATURES, [feature])
 
     def _edit(self, kept: Rows, own: "Catalog") -> "Catalog":
         return _EditedCatalog(self, kept, own) if len(kept) else own
@@ -221,12 +191,11 @@ class _EditedCatalog(Catalog):
         self.ids = both[self._sources]
 
     def __iter__(self) -> Iterator[Place]:
-        return iter(self._read(_PLACE))
+        return iter(self._read(columns.PLACE))
 
     def __contains__(self, place_id: int) -> bool:
-        row = bisect_left(
-            ids := self.ids.data, place_id
-        )  # NumPy's search would let go of the interpreter lock
+        ids = self.ids.data  # NumPy's own search would let go of the interpreter lock
+        row = bisect_left(ids, place_id)
         return bool(row < len(ids) and ids[row] == place_id)
 
     def __getitem__(self, place_id: int) -> Place:
@@ -252,36 +221,3 @@ class _EditedCatalog(Catalog):
 
     def _keys(self, index: Index) -> Iterable[str]:
         return dict.fromkeys([*self._base._keys(index), *self._own._keys(index)])
-
-
-def _price_chances(place: Place) -> tuple[float, ...]:
-    if place.price:
-        return tuple(float(band == place.price) for band in range(1, 5))
-    return likely.price_chances(likely.labels_of(place))
-
-
-def _diet_chances(diet: Diet) -> Column:
-    def read(place: Place) -> float:
-        known = place.suits(diet)
-        return likely.chance_of(diet, likely.labels_of(place)) if known is None else known
-
-    return Column(read, np.float32)
-
-
-_PLACE = Column(lambda place: place)
-_LATITUDE = Column(lambda place: place.latitude, np.float64)
-_LONGITUDE = Column(lambda place: place.longitude, np.float64)
-_PRICE = Column(lambda place: place.price or 0, np.int8)
-_CLOSED = Column(lambda place: place.closed, np.bool_)
-_NOTABLE = Column(lambda place: place.notable, np.bool_)
-_SUGGESTIBLE = Column(lambda place: place.suggestible, np.bool_)
-_FOLDED_NAME = Column(lambda place: fold(place.name))
-_PRICE_CHANCES = Column(_price_chances, (np.float32, 4))
-_DIET_CHANCES = {diet: _diet_chances(diet) for diet in Diet}
-
-CUISINES = Index(lambda place: place.cuisines)
-FEATURES = Index(lambda place: place.features)
-_LABELS = Index(likely.labels_of)
-_CHAINS = Index(lambda place: {chain_key(name or "") for name in (place.name, place.brand)} - {""})
-_BRANDS = Index(lambda place: [chain_key(place.brand)] if place.brand else [])
-_FIRST_WORDS = Index(lambda place: spell_name(place.name).split()[:1])

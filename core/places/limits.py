@@ -7,14 +7,15 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Mask
 from core.places.area import Area, distance_km
-from core.places.catalog import Mask, PlaceIds
+from core.places.catalog import PlaceIds
 from core.places.hours import Point
 from core.places.likely import NEVER_GUESSED
 from core.places.place import Diet
 from core.places.server_catalog import ServerCatalog
 
-Column = NDArray[np.float64]
+Values = NDArray[np.float64]
 
 # In stars. A limit that is met with chance p costs its weight times -ln p.
 _PRICE_WEIGHT, _DIET_WEIGHT, _HOURS_WEIGHT = 0.45, 0.6, 0.45
@@ -79,12 +80,11 @@ class Limits:
         return replace(self, within_km=wider(self.within_km), homes=homes)
 
 
-def fitting(catalog: ServerCatalog, limits: Limits, among: Mask | bool = True) -> tuple[PlaceIds, Column]:
+def fitting(catalog: ServerCatalog, limits: Limits, among: Mask | bool = True) -> tuple[PlaceIds, Values]:
     """The places not known to break a limit, each with a boost in stars: 0, or less where there is doubt."""
     places = catalog.places
-    allowed = (
-        places.suggestible & among & ~np.isin(places.ids, [catalog.redirect(id_) for id_ in limits.excluded])
-    )
+    excluded = np.isin(places.ids, [catalog.redirect(id_) for id_ in limits.excluded])
+    allowed = places.suggestible & among & ~excluded
     boost = np.zeros(len(places))
 
     def require(chances: NDArray[np.floating], weight: float) -> None:
@@ -127,13 +127,13 @@ def _circles(limits: Limits) -> list[tuple[Point | None, float]]:
     return [(home.point, home.within_km) for home in limits.homes if home.within_km and not limits.near]
 
 
-def _remoteness(km: Column, allowed: Mask, pull: _Pull) -> Column:
+def _remoteness(km: Values, allowed: Mask, pull: _Pull) -> Values:
     nearest = np.sort(km[allowed & ~np.isnan(km)])[: pull.neighbours]
     scale = max(nearest.max(initial=0), pull.least_km)
     return np.where(np.isnan(km), _LOCATION_UNKNOWN, pull.weight * np.log1p((km / scale) ** 2))
 
 
-def _open_chances(catalog: ServerCatalog, wanted: Mask, at: datetime, stay: timedelta) -> Column:
+def _open_chances(catalog: ServerCatalog, wanted: Mask, at: datetime, stay: timedelta) -> Values:
     """A place with unknown hours is somewhat less likely to be open than the others that are wanted."""
     chances = catalog.open_times.open_for(wanted, at, stay)
     known = chances[wanted & ~np.isnan(chances)]

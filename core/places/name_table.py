@@ -102,9 +102,7 @@ class NameTable:
         """An edit either leaves the first letter, or makes one of a few keys."""
         edits = [key[1:], key[1::-1] + key[2:]]
         edits += [initial + rest for initial in self._initials for rest in (key, key[1:])]
-        known = (
-            edit for edit in edits if _unspaced(edit) in self._names and edit in _starting(self._keys, edit)
-        )
+        known = (one for one in edits if _unspaced(one) in self._names and one in _starting(self._keys, one))
         return sorted({*known, *_starting(self._keys, key[:1])})
 
 

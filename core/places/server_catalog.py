@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from core.errors import DinecastError
 from core.places.area import Area, distance_km
-from core.places.catalog import Catalog, Column
+from core.places.catalog import Catalog
+from core.places.columns import Column
 from core.places.hours import Opening, Point, opening, time_zone
 from core.places.landmarks import Landmark, Landmarks
 from core.places.open_times import OpenTimes, Timetable

@@ -40,6 +40,12 @@ def spell_name(name: str) -> str:
     return sys.intern(spell(name))
 
 
+@lru_cache(maxsize=10_000)
+def chain_key(name: str) -> str:
+    """Mappers write both "Sticks'n'Sushi" and "Sticks 'n' sushi"."""
+    return spell(name).replace(" ", "")
+
+
 def spelled_out(name: str) -> str:
     """As a keyboard without these letters writes them: "Müller" is "mueller"."""
     return name.lower().translate(_SPELLED_OUT)

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from core.diner import LIKED, Diner
-from core.places.catalog import PlaceIds, chain_key
+from core.places.catalog import PlaceIds
 from core.places.cuisines import kinds_of
 from core.places.place import Place
+from core.places.spelling import chain_key
 from core.ranking.recommender import Recommender
 
 # Chosen by simulation in invented towns: `python -m benchmarks.fairness --seed 100`.

@@ -6,7 +6,7 @@ from datetime import datetime, time
 import numpy as np
 
 from core.filters import Filters
-from core.places.catalog import Column
+from core.places.columns import Column
 from core.places.likely import labels_of, likely_price
 from core.places.place import Place
 

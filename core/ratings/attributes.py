@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints, Mask, floats, ints
 from core.places.area import EARTH_RADIUS_KM
-from core.places.catalog import CUISINES, FEATURES, Catalog, Index
+from core.places.catalog import Catalog
+from core.places.columns import CUISINES, FEATURES, Index
 from core.ratings.averages import PublishedAverages
 from core.ratings.chains import Chains
 from core.ratings.listing_prior import shipped_table

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Floats, Ints, floats
-from core.places.catalog import Catalog, Column, Index
+from core.places.catalog import Catalog
+from core.places.columns import Column, Index
 
 _MAX_WEIGHT = 40  # ratings; however many strangers agree, they are not quite the diners here
 _UNSTATED_COUNT = 10  # ratings, where the source does not say

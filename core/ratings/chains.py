@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Ints, ints
-from core.places.catalog import Catalog, Column
+from core.places.catalog import Catalog
+from core.places.columns import Column
 from core.places.place import Place
 from core.places.spelling import fold
 

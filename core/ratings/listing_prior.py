@@ -13,7 +13,8 @@ from opening_hours import OpeningHours, ParserError, State  # type: ignore[attr-
 
 from core.arrays import Floats, floats
 from core.places.area import EARTH_RADIUS_KM
-from core.places.catalog import Catalog, Column, Index
+from core.places.catalog import Catalog
+from core.places.columns import Column, Index
 from core.places.spelling import fold
 from core.ratings.chains import Chains
 

@@ -12,7 +12,7 @@ from core.corpus.name_likeness import Likeness, likeness, share_a_word
 from core.parsing.stars import MAX_NAME
 from core.places.addresses import Agreement, agreement
 from core.places.area import distance_km
-from core.places.catalog import Index
+from core.places.columns import Index
 from core.places.hours import Point
 from core.places.map_links import Description
 from core.places.place import Place

@@ -9,7 +9,8 @@ from functools import cache, lru_cache
 import numpy as np
 
 from core.arrays import Floats, Indices, floats
-from core.places.catalog import Catalog, Column, Index
+from core.places.catalog import Catalog
+from core.places.columns import Column, Index
 from core.places.cuisines import kinds_of, spell_cuisine
 from core.places.place import Place
 from core.text.foods import Role, find_foods, foods

@@ -2,7 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.places.catalog import Catalog, Column
+from core.places.catalog import Catalog
+from core.places.columns import Column
 from core.places.place import Diet, Place
 
 PLACES = st.lists(
