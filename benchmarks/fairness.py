@@ -117,7 +117,7 @@ def replay(circle: Circle, way: str, voting: bool) -> np.ndarray:
         # Voters have only a rough idea of each place, and approve those that seem better than the rest.
         hunches = rng.normal(truth, MEAL_NOISE)[:, among[options]]
         approvals = [set(np.flatnonzero(own > own.mean())) for own in hunches]
-        won = group.winner(approvals, weights, len(options)) if voting else 0
+        won = group.winner(approvals, weights, range(len(options))) if voting else 0
         chosen = among[options[won]]
         visited.append(chosen)
         fates = dict.fromkeys(options, group.Fate.IGNORED if voting else group.Fate.UNJUDGED)

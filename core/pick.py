@@ -39,7 +39,7 @@ class Status(StrEnum):
     CLOSED = "closed"  # for good. It returns with its votes if the report is taken back
     SHUT = "shut"  # at the time of the meal, when the vote closed
     MERGED = "merged"  # into another option, which took its votes
-    REPLACED = "replaced"  # by a new list or a suggestion
+    REPLACED = "replaced"  # by a new list, a suggestion or a second choice
 
 
 class News(StrEnum):
@@ -69,7 +69,7 @@ class Attendee:
     approves: frozenset[int] = frozenset()  # place ids. Only those on the list count, and only while going
     vetoed: bool = False
     best: float | None = None  # their highest forecast among the candidates
-    expected: float | None = None  # their forecast for the place that won
+    expected: float | None = None  # their forecast for the place that won, if they were going then
     late: bool = False  # joined after the shortlist was up, and their limits take nothing off it
 
 
@@ -125,7 +125,9 @@ class Pick:
         return next((option for option in self.options if option.place == place), None)
 
     def approvals(self, place: int) -> int:
-        return sum(place in self.attendees[member].approves for member in self.going)
+        """Once the vote has closed they stand, or the card would show how someone who leaves had voted."""
+        at_close = [member for member, own in self.attendees.items() if own.expected is not None]
+        return sum(place in self.attendees[member].approves for member in at_close or self.going)
 
     def backed_by(self, member: int) -> list[Option]:
         return [option for option in self.live if option.place in self.attendees[member].approves]
@@ -169,6 +171,11 @@ class Pick:
         }
         place = into if self.place == duplicate else self.place
         return replace(self, options=tuple(options), attendees=attendees, place=place)
+
+    def undecided(self) -> Self:
+        """Without its winner."""
+        attendees = {member: replace(own, expected=None) for member, own in self.attendees.items()}
+        return replace(self, place=None, attendees=attendees)
 
     def telling(self, news: News) -> Self:
         return replace(self, notices=(*self.notices, Notice(news)))

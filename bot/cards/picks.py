@@ -19,7 +19,7 @@ from core.services.picks.reasons import Reason, ReasonKind
 
 NAMES_SHOWN = 12  # of those going, and of those invited
 SCREEN_LINES = 32  # that fit 750 pixels. A row of buttons takes two
-TIE_BREAK = "A tie goes to the place whose backers have lost out most lately, then to the one listed first."
+TIE_BREAK = "A tie goes to the place whose backers have lost out most lately, then to the group's best fit."
 
 _MARKUP = re.compile(r"<@\d+>|<t:\d+:R>|[*~\\]")
 _SHOWN_AS = {"<@": 6, "<t": 11}  # characters, for a usual name and for "in 14 hours"
@@ -51,6 +51,11 @@ def summary(context: ServerContext, pick: Pick, reasons: Mapping[int, Reason]) -
         case Stage.CANCELLED:
             title = "This pick was called off" if pick.going else "Nobody was going, so this pick is off"
             return panel(title, _heading(context, pick))
+
+
+def url(pick: Pick) -> str:
+    """Of its card."""
+    return f"https://discord.com/channels/{pick.server}/{pick.channel}/{pick.message}"
 
 
 def when(context: ServerContext, pick: Pick) -> str:

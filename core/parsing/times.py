@@ -8,8 +8,6 @@ from core.errors import DinecastError
 from core.parsing.time_words import MONTHS, NUMBERS, TIME_WORDS, WEEKDAYS
 from core.repeat import Schedule
 
-__all__ = ["MAX_AHEAD", "TIME_WORDS", "next_meal", "read_move", "read_schedule", "read_time"]
-
 Parts = dict[str, str]  # the named groups of TIME_WORDS
 
 MAX_AHEAD = timedelta(days=60)
@@ -46,7 +44,7 @@ _SHIFT = re.compile(r"(?:by )?(?P<length>.+) (?P<way>later|earlier)")
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?"
 _REPEATED_DAY = re.compile(
     rf"""[\s,/]*(?:(?P<weekday>{_WEEKDAY})(?:\s?(?:-|–|to)\s?(?P<until>{_WEEKDAY}))?
-    |(?P<span>week\s?day|work\s?day|weekend|day)s?|(?P<other>other|second|2nd)|every|week|and|&|on)(?![\w'’])""",
+    |(?P<span>week\s?day|work\s?day|weekend|day)s?|(?P<other>other|second|2nd)|every|each|week(?:ly)?|and|&|on)(?![\w'’])""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SPANS = {"weekday": range(5), "workday": range(5), "weekend": range(5, 7), "day": range(7)}
@@ -79,9 +77,19 @@ def next_meal(local_now: datetime) -> datetime:
     return read_time("dinner" if time(14) <= now < time(17, 30) else "lunch", local_now)
 
 
+def split_move(text: str) -> tuple[str, str]:
+    """What is to move, and where to: "friday's dinner to 8pm". "Quarter to 8" is one time."""
+    text = _tidy(text).removeprefix("it ").removeprefix("to ")
+    in_times = [range(*found.span()) for found in TIME_WORDS.finditer(text)]
+    for to in re.finditer(" to ", text):
+        if not any(to.start() in span for span in in_times):
+            return text[: to.start()], text[to.end() :]
+    return "", text
+
+
 def read_move(text: str, local_meal: datetime, local_now: datetime) -> datetime:
     """A meal's new time. "8pm" keeps its day, "saturday" keeps its hour, and "30 min later" shifts it."""
-    text = _tidy(text).removeprefix("it ").removeprefix("to ")
+    text = _tidy(text)
     if (shift := _SHIFT.fullmatch(text)) and TIME_WORDS.fullmatch(f"in {shift['length']}"):
         delay = _delay(_parts(f"in {shift['length']}"))
         wall = local_meal + (delay if shift["way"] == "later" else -delay)

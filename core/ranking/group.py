@@ -134,6 +134,13 @@ def _decayed_totals(history: Sequence[Outing]) -> tuple[float, float]:
     return float(decay @ lost), float(decay.sum())
 
 
+def merit(stars: ArrayLike, weights: ArrayLike) -> NDArray[np.float64]:
+    """Each place's weighted average. One under `MISERY` for anyone comes after all the others."""
+    stars = np.asarray(stars, np.float64)
+    average = np.average(stars, axis=0, weights=np.asarray(weights))
+    return np.asarray(average - 5 * (stars.min(axis=0) < MISERY))
+
+
 def shortlist(
     stars: ArrayLike,
     weights: ArrayLike,
@@ -150,12 +157,10 @@ def shortlist(
     `boost` is in stars. The places in `listed` are on the list already. A `mixed` list makes room for a
     favourite, a wanted place and new ones, which would only dilute the answer to a request for some food.
     """
-    stars = np.asarray(stars, np.float64)
     if not len(places):
         return []
     chains = np.array([chain(place) for place in places])
-    scores = np.average(stars, axis=0, weights=np.asarray(weights)) + np.asarray(boost)
-    scores -= 5 * (stars.min(axis=0) < MISERY)
+    scores = merit(stars, weights) + np.asarray(boost)
     kinds = [frozenset[str]().union(*map(kinds_of, place.cuisines)) for place in places]
     roles = []
     offered = unjudged = np.zeros(len(places), np.bool_)
@@ -215,14 +220,14 @@ def sitting_out(lists: Lists) -> set[str]:
     }
 
 
-def winner(approvals: Sequence[Set[int]], weights: ArrayLike, size: int) -> int:
+def winner(approvals: Sequence[Set[int]], weights: ArrayLike, order: Sequence[int]) -> int:
     """The position on the shortlist that most attendees approve. Vetoed places are already off it.
 
-    Every vote counts the same. A tie goes to the place whose backers weigh most, then to the first listed.
+    Every vote counts the same. A tie goes to the place whose backers weigh most, and then by `order`.
     """
 
     def support(option: int) -> tuple[int, float]:
         backers = np.array([option in approved for approved in approvals], np.bool_)
         return int(backers.sum()), round(float(np.asarray(weights)[backers].sum()), 9)
 
-    return max(range(size), key=support)
+    return max(order, key=support)

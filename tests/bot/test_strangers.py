@@ -62,12 +62,12 @@ async def steps_against_ana(chat, actions):
         **dict.fromkeys(("note", "prefix", "before", "radius_km", "options"), (None,)),
         **dict.fromkeys(("page", "rated"), (0,)),
         **dict.fromkeys(("stars", "unasked", "written_for", "price"), (2,)),
-        **dict.fromkeys(("closed", "first_time", "shared"), (True,)),
+        **dict.fromkeys(("closed", "first_time", "shared", "confirmed"), (True,)),
         **dict.fromkeys(("text", "where", "circle", "why", "typed"), ("anything",)),
         **{"pick_id": [pick.id], "stage": [Stage.VOTING], "account": [YELP_ID], "minutes": ["1"]},
         **{"rating": [rating], "chosen": [[]], "skipped": [[]], "diets": [{}], "key": ["diet"]},
         "group": [Group(GroupKind.CHAIN, "Pronto Pie")],
-        **{"title": ["Eat"], "shown": [places], "lines": [["Secret Supp"]]},
+        **{"title": ["Eat"], "shown": [places], "lines": [["Secret Supp"]], "gone": [["nuts"]]},
         **{"choosing": [False], "area": [Area("Anywhere", 0, 0, 5)]},
         **{"closes": [2**31], "sheet": [b"place,stars\nSecret Supp,4\n"]},
         **{"removed": [[replace(rating, note=None)]], "dropped": [()]},
@@ -102,7 +102,8 @@ async def test_from_her_own_server_no_action_reads_or_changes_what_is_not_hers(c
 
 
 async def test_as_a_member_she_cannot_steer_a_pick_or_do_what_admins_do(chat):
-    open_to_all = ("start", "go_on", "join", "join_and_approve", "suggest", "suggest_here", "ask_suggestion")
+    open_to_all = ("start", "go_on", "join", "join_and_approve")
+    open_to_all += ("suggest", "suggest_here", "suggest_for", "ask_suggestion")
     closed = [name for name in _ACTIONS if name.startswith("picks.") and name[6:] not in open_to_all]
     closed += [
         "places.set_up",

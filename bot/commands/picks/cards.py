@@ -22,13 +22,13 @@ async def own_card(context: ServerContext, pick: Pick) -> Card:
     named = [] if pick.message else [m for m in pick.attendees if m != pick.organiser or pick.repeat]
     named = [member for member in named if not (pick.notices and member in pick.going)]
     roll_call = picks.roll_call(pick, MAX_ATTENDEES if named else picks.NAMES_SHOWN)
-    return Card(roll_call, picks.summary(context, pick, why), _buttons(context, pick), pings=named)
+    return Card(roll_call, picks.summary(context, pick, why), _buttons(pick), pings=named)
 
 
 def news_card(context: ServerContext, pick: Pick, news: News) -> Card | None:
     if (people := pick_news.audience(pick, news)) is None:
         return None
-    card_url = f"https://discord.com/channels/{pick.server}/{pick.channel}/{pick.message}"
+    card_url = picks.url(pick)
     rows: list[list[Button | Link]] = []
     files = []
     if news is News.RATE:
@@ -40,9 +40,8 @@ def news_card(context: ServerContext, pick: Pick, news: News) -> Card | None:
         rows = [[*repeating.paused_buttons(pick.repeat)]] if pick.repeat else []
     elif pick.place and pick.due_at:
         place = context.any_place(pick.place)
-        rows = [
-            [Link("Map", maps_url(place)), Link("Open the card", card_url), *_second_choice(context, pick)]
-        ]
+        again = [_choose_again(pick)] if fit.winner_in_doubt(context, pick) else []
+        rows = [[Link("Map", maps_url(place)), Link("Open the card", card_url), *again]]
         if news in (News.DECIDED, News.MOVED):
             files = [("meal.ics", calendar_file(pick, place, maps_url(place), context.app.now()))]
     elif pick.due_at:
@@ -68,7 +67,7 @@ async def ballot_card(context: ServerContext, pick_id: int, member: int) -> Card
     return Card(ballot_cards.warnings(context, ballot), ballot_cards.summary(context, ballot), rows)
 
 
-def _buttons(context: ServerContext, pick: Pick) -> list[list[Button]]:
+def _buttons(pick: Pick) -> list[list[Button]]:
     votes = [Button(f"{o.number}.", voting.approve(pick.id, o.place), ButtonStyle.primary) for o in pick.live]
     join, leave = (
         Button("Join", voting.join(pick.id), ButtonStyle.success),
@@ -100,10 +99,9 @@ def _buttons(context: ServerContext, pick: Pick) -> list[list[Button]]:
                 [Button("Close the vote", onward), call_off],
             ]
         case Stage.DECIDED:
-            return [[join, leave, mine], [*_second_choice(context, pick), call_off]]
+            return [[join, leave, mine], [_choose_again(pick), call_off]]
     return []
 
 
-def _second_choice(context: ServerContext, pick: Pick) -> list[Button]:
-    again = Button("Choose again", managing.choose_again(pick.id), ButtonStyle.primary)
-    return [again] if fit.winner_in_doubt(context, pick) else []
+def _choose_again(pick: Pick) -> Button:
+    return Button("Choose again", managing.choose_again(pick.id))

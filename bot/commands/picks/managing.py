@@ -1,26 +1,50 @@
 """What a pick's organiser does with it, and the list of past outings."""
 
+from collections.abc import Callable, Sequence
+
 from discord import ButtonStyle
 
 from bot.cards import pick_news
-from bot.cards.picks import when
+from bot.cards.picks import name, url, when
 from bot.commands.picks import voting
 from bot.commands.place_lookup import dismiss
 from bot.framework.actions import Request, action
-from bot.framework.card import Audience, Button, Card, Entry, panel
+from bot.framework.card import ActionCall, Audience, Button, Card, Entry, Link, panel
 from bot.framework.paging import page_of
-from bot.framework.text import counted
+from bot.framework.text import counted, dotted
 from core.errors import DinecastError
+from core.parsing.times import split_move
 from core.pick import UNDER_WAY, Pick, Stage
-from core.services.picks import organising
+from core.services.picks import fit, organising
 
-OUTINGS_A_PAGE = 6
+OUTINGS_A_PAGE, MAX_CHOICES = 6, 4
 
 
-async def current(request: Request) -> Pick:
-    if pick := await organising.current(request.context, request.channel.id, request.member, *UNDER_WAY):
-        return pick
+async def current(request: Request) -> list[Pick]:
+    if found := await organising.current(request.context, request.channel.id, request.member, *UNDER_WAY):
+        return found
     raise DinecastError(f"No pick is under way here. Start one with {request.prefix}pick.")
+
+
+async def with_pick(
+    request: Request, found: Sequence[Pick], then: Callable[[int], ActionCall], *, ask: bool = False
+) -> Card | None:
+    """Run `then` on the only one of these picks, or else ask which is meant."""
+    if len(found) == 1 and not ask:
+        return await request.run(then(found[0].id))
+    buttons = [Button(_label(request, pick), then(pick.id)) for pick in found[:MAX_CHOICES]]
+    return Card("Which meal?", rows=[[button] for button in (*buttons, Button("None of these", dismiss()))])
+
+
+async def point_to_cards(request: Request) -> Card:
+    links = [[Link(_label(request, pick), url(pick))] for pick in (await current(request))[:MAX_CHOICES]]
+    return Card("The pick's card shows how it stands, and has a button for that.", rows=links)
+
+
+def _label(request: Request, pick: Pick) -> str:
+    """Another channel's place is not for this one to see."""
+    place = pick.channel == request.channel.id and pick.place and request.context.any_place(pick.place)
+    return dotted([when(request.context, pick), place.name if place else None])
 
 
 @action("picks.hurry")
@@ -28,6 +52,12 @@ async def end_stage(request: Request, pick_id: int, stage: Stage) -> None:
     await organising.end_stage(request.context, pick_id, stage, request.member, admin=request.is_admin)
     await request.bot.show_pick(pick_id)
     await voting.show(request, pick_id)
+
+
+async def move_here(request: Request, words: str) -> Card | None:
+    """ "friday to 8pm" says which meal too, and that is asked rather than guessed."""
+    which, time = split_move(words)
+    return await with_pick(request, await current(request), lambda id_: move(id_, time), ask=bool(which))
 
 
 @action("picks.move")
@@ -40,9 +70,22 @@ async def move(request: Request, pick_id: int, time: str) -> Card | None:
 
 
 @action("picks.choose_again")
-async def choose_again(request: Request, pick_id: int) -> None:
-    await organising.choose_again(request.context, pick_id, request.member, admin=request.is_admin)
+async def choose_again(request: Request, pick_id: int, confirmed: bool = False) -> Card | None:
+    """It asks first, unless the winner has closed or will be shut."""
+    context = request.context
+    pick = await organising.managed(context, pick_id, request.member, admin=request.is_admin)
+    if pick.place and not (confirmed or fit.winner_in_doubt(context, pick)):
+        text = f"Give up **{name(context, pick.place)}** and open the vote again? All other votes stand."
+        yes = Button("Yes, choose again", choose_again(pick_id, True), ButtonStyle.primary)
+        return Card(text, rows=[[yes, Button("Keep it", dismiss())]], audience=Audience.PRIVATE)
+    await organising.choose_again(context, pick_id, request.member, admin=request.is_admin)
     await request.bot.show_pick(pick_id)
+    return Card("The vote is open again.") if confirmed else None
+
+
+@action("picks.call_off_here")
+async def call_off_here(request: Request) -> Card | None:
+    return await with_pick(request, await current(request), confirm_call_off)
 
 
 @action("picks.cancel")

@@ -3,12 +3,14 @@
 from discord import ButtonStyle
 
 from bot.cards import pick_news
+from bot.commands.picks import managing
 from bot.framework.actions import Request, action
 from bot.framework.card import ANYONE, Audience, Button, Card, Entry, panel
 from bot.framework.text import mention
 from core.errors import DinecastError
+from core.pick import UNDER_WAY
 from core.repeat import Repeat, Schedule
-from core.services.picks import repeating
+from core.services.picks import organising, repeating
 from core.services.picks.organising import Plan
 
 
@@ -33,9 +35,18 @@ async def show_all(request: Request) -> Card:
 
 @action("picks.stop_repeat_here")
 async def stop_here(request: Request) -> Card | None:
-    if not (found := await _visible(request)):
-        raise DinecastError("No pick repeats here. To end one that is under way, press Call off on its card.")
-    return await request.run(stop(found[0].id) if len(found) == 1 else show_all())
+    """Where a pick is under way as well, either may be meant."""
+    found = await _visible(request)
+    under_way = await organising.current(request.context, request.channel.id, request.member, *UNDER_WAY)
+    if not (found or under_way):
+        raise DinecastError("No pick repeats here, and none is under way.")
+    if not found:
+        return await request.run(managing.call_off_here())
+    then = stop(found[0].id) if len(found) == 1 else show_all()
+    if not under_way:
+        return await request.run(then)
+    buttons = [Button("Call off one meal", managing.call_off_here()), Button("Stop repeating", then)]
+    return Card("A pick is under way, and one repeats. Which shall I stop?", rows=[buttons])
 
 
 @action("picks.stop_repeat")

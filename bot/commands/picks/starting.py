@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 
 from discord import ButtonStyle
 
+from bot.commands.help import show_help
 from bot.commands.picks import managing, repeating, voting
 from bot.commands.place_lookup import find, require_places, with_place
 from bot.framework.actions import Request, action
 from bot.framework.card import Button, Card
 from bot.framework.options import Options
 from core.errors import DinecastError
+from core.parsing.pick_verbs import Verb, is_schedule, read_verb
 from core.parsing.times import read_schedule
 from core.pick import UNDECIDED
 from core.places.search import Fit, Match
@@ -47,19 +49,10 @@ async def start(request: Request, line: str, options: Options = None) -> Card | 
     if _OTHER_MENTION.search(line):
         raise DinecastError("Mention people one by one, or name nobody and let them press Join.")
     options, schedule = dict(options or {}), None
-    match line.lower().split():
-        case ["history"]:
-            return await request.run(managing.show_history(0))
-        case ["every"] | ["repeats"]:
-            return await request.run(repeating.show_all())
-        case ["stop"] | ["every", "stop" | "off"] | ["stop", "every" | "repeating"]:
-            return await request.run(repeating.stop_here())
-        case ["cancel"] | ["call", "off"]:
-            return await request.run(managing.confirm_call_off((await managing.current(request)).id))
-        case ["move", *words]:
-            return await request.run(managing.move((await managing.current(request)).id, " ".join(words)))
-        case ["every", *_]:
-            schedule, line = read_schedule(f"{line} {options.pop('when', '')}")
+    if verb := read_verb(line):
+        return await _obey(request, verb, line)
+    if is_schedule(line) and not request.context.catalog.names.exact(line.split()[0]).places:  # "Fridays"
+        schedule, line = read_schedule(f"{line} {options.pop('when', '')}")
     found = await reading.read(request.context, line, options.pop("places", ""))
     draft = PendingPick(line, found.request, options, people, schedule, found.draws, found.names)
     return await request.run(go_on(draft))
@@ -86,12 +79,37 @@ async def go_on(request: Request, draft: PendingPick, place_id: int | None = Non
 
 @action("picks.suggest_here", secret=True)
 async def suggest_here(request: Request, name: str) -> Card | None:
-    if pick := await organising.current(request.context, request.channel.id, request.member, *UNDECIDED):
-        return await with_place(request, name, lambda place_id: voting.suggest(pick.id, place_id))
+    if found := await organising.current(request.context, request.channel.id, request.member, *UNDECIDED):
+        return await managing.with_pick(request, found, lambda pick_id: suggest_for(pick_id, name))
     button = Button(
         "Start a pick with it", go_on(PendingPick("", "", names=(Name(name),))), ButtonStyle.primary
     )
-    return Card("No vote is under way here.", rows=[[button]])
+    return Card(
+        "No vote is under way here. To reopen one, press **Choose again** on its card.", rows=[[button]]
+    )
+
+
+@action("picks.suggest_for", secret=True)
+async def suggest_for(request: Request, pick_id: int, name: str) -> Card | None:
+    return await with_place(request, name, lambda place_id: voting.suggest(pick_id, place_id))
+
+
+async def _obey(request: Request, verb: Verb, line: str) -> Card | None:
+    match verb:
+        case Verb.HISTORY:
+            return await request.run(managing.show_history(0))
+        case Verb.REPEATS:
+            return await request.run(repeating.show_all())
+        case Verb.STOP:
+            return await request.run(repeating.stop_here())
+        case Verb.CALL_OFF:
+            return await request.run(managing.call_off_here())
+        case Verb.BUTTON:
+            return await managing.point_to_cards(request)
+        case Verb.HELP:
+            return await request.run(show_help("pick"))
+        case Verb.MOVE:
+            return await managing.move_here(request, " ".join(line.split()[1:]))
 
 
 async def _look_up(request: Request, draft: PendingPick) -> Card | None:

@@ -72,14 +72,12 @@ def planned(context: ServerContext, pick: Pick, plan: Plan) -> Pick:
     return pick
 
 
-async def current(context: ServerContext, channel: int, member: int, *among: Stage) -> Pick | None:
-    """The pick that a command means: the newest of theirs in this channel, or else any here, or of theirs."""
-    found = [
-        pick
-        for pick in await picks.under_way(context.db, context.required_server)
-        if pick.stage in among and (pick.channel == channel or member in pick.going)
-    ]
-    return max(found, key=lambda pick: (pick.channel == channel, member in pick.going), default=None)
+async def current(context: ServerContext, channel: int, member: int, *among: Stage) -> list[Pick]:
+    """The picks that a command may mean, the soonest first: theirs here, or else any here, or else theirs."""
+    found = [p for p in await picks.under_way(context.db, context.required_server) if p.stage in among]
+    here = [pick for pick in found if pick.channel == channel]
+    theirs = [pick for pick in here or found if member in pick.going]
+    return sorted(theirs or here, key=lambda pick: pick.meal_at)
 
 
 async def history(context: ServerContext, channel: int, member: int | None, limit: int) -> list[Pick]:
@@ -118,17 +116,16 @@ async def move(context: ServerContext, pick_id: int, member: int, when: str, *, 
 
 
 async def choose_again(context: ServerContext, pick_id: int, member: int, *, admin: bool) -> None:
-    """Reopen the vote, with the votes that it had, when the winner has closed for good or will be shut."""
+    """Reopen the vote, with the votes that it had, and without the place that won."""
     async with stages.locked(context, pick_id, Stage.DECIDED) as pick:
         _require_in_charge(pick, member, admin)
         if not pick.going:
             raise DinecastError("Nobody is going yet. Press Join first.")
-        if not fit.winner_in_doubt(context, pick):
-            raise DinecastError("That place is open after all. To go elsewhere, call off and pick again.")
         assert pick.place
         if pick.place in (option.place for option in pick.live):
-            pick = pick.with_status([pick.place], Status.SHUT)
-        pick = stages.enter(replace(pick, place=None), Stage.VOTING, context.app.now())
+            shut = fit.is_shut(context, pick, pick.place)
+            pick = pick.with_status([pick.place], Status.SHUT if shut else Status.REPLACED)
+        pick = stages.enter(pick.undecided(), Stage.VOTING, context.app.now())
         await stages.save(context, (await shortlists.top_up(context, pick)).telling(News.VOTE_OPEN))
 
 

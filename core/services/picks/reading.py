@@ -10,7 +10,7 @@ from core.errors import DinecastError
 from core.parsing.filters import MAX_LINE
 from core.parsing.links import split_link
 from core.parsing.phrases import FOODS, cut
-from core.parsing.times import TIME_WORDS
+from core.parsing.time_words import TIME_WORDS
 from core.places.cuisines import spell_cuisine
 from core.places.landmarks import LandmarkKind
 from core.places.map_links import URL

@@ -112,10 +112,12 @@ async def choose_winner(context: ServerContext, pick: Pick) -> Pick:
     """Name the winner among the live options, and note how each attendee fares, for later picks' sake."""
     places = [option.place for option in pick.live]
     ballots = [{places.index(option.place) for option in pick.backed_by(member)} for member in pick.going]
-    won = group.winner(ballots, await _weights(context, pick), len(places))
-    diners = list((await context.diners(pick.going)).values())
+    diners, weights = list((await context.diners(pick.going)).values()), await _weights(context, pick)
     recommender = context.loaded.recommender
     stars = await asyncio.to_thread(group.expected_stars, recommender, diners, np.array(places))
+    # A drawn list has the best first already. Named places stand as they were typed.
+    merit = group.merit(stars, weights) if pick.own_list and pick.voters else np.zeros(len(places))
+    won = group.winner(ballots, weights, np.argsort(-merit, kind="stable").tolist())
     pick = _note_bests(pick, stars)
     for member, own in zip(pick.going, stars, strict=True):
         pick = pick.with_attendee(member, expected=float(own[won]))

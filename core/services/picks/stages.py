@@ -1,7 +1,7 @@
 """How a pick moves from stage to stage.
 
     GATHERING → VOTING → DECIDED → EATEN
-                  ↓  ↖______/ only by request, once the winner has closed for good
+                  ↓  ↖______/ only by request
                NOWHERE
 
 Any of the first three can end in CANCELLED. Each step reads the pick, changes it and saves it under a lock,

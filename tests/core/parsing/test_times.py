@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import DinecastError
-from core.parsing.times import MAX_AHEAD, TIME_WORDS, next_meal, read_move, read_schedule, read_time
+from core.parsing.time_words import TIME_WORDS
+from core.parsing.times import MAX_AHEAD, next_meal, read_move, read_schedule, read_time, split_move
 from core.repeat import Schedule
 
 ZONE = ZoneInfo("Europe/Copenhagen")
@@ -235,6 +236,7 @@ def test_the_next_meal_is_soon_and_at_a_time_when_people_eat(now):
 )
 def test_a_move_keeps_what_it_does_not_name(meal, typed, moved):
     meal_at = datetime.fromisoformat(f"2027-{meal}").replace(tzinfo=ZONE)
+    _, typed = split_move(typed)
     assert f"{read_move(typed, meal_at, datetime(2027, 3, 1, 16, tzinfo=ZONE)):%m-%d %H:%M}" == moved
 
 
@@ -267,3 +269,15 @@ def test_any_words_give_a_move_and_a_schedule_or_a_refusal(words):
     with suppress(DinecastError):
         schedule, _ = read_schedule(" ".join(["every", *words]))
         assert now < schedule.first_after(now, ZONE) <= now + timedelta(days=8)
+
+
+@pytest.mark.parametrize(
+    ("typed", "which", "time"),
+    [
+        ("Friday to 8pm", "friday", "8pm"),
+        ("it to quarter to 8", "", "quarter to 8"),
+        ("the dinner to ten to 9", "the dinner", "ten to 9"),
+    ],
+)
+def test_a_move_may_say_which_meal(typed, which, time):
+    assert split_move(typed) == (which, time)

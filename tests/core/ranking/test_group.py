@@ -76,7 +76,7 @@ def test_weights_are_bounded(histories):
 
 
 def test_votes_count_the_same_and_weights_only_break_ties():
-    assert winner([{0}, {0}, {1}], [1, 1, 3], 3) == 0
-    assert winner([{0}, {1}], [1, 1.5], 3) == 1
-    assert winner([{2}, {1}], [1, 1], 3) == 1
-    assert winner([set(), set()], [1, 2], 3) == 0
+    assert winner([{0}, {0}, {1}], [1, 1, 3], range(3)) == 0
+    assert winner([{0}, {1}], [1, 1.5], range(3)) == 1
+    assert winner([{2}, {1}], [1, 1], range(3)) == 1
+    assert winner([set(), set()], [1, 2], range(3)) == 0

@@ -27,8 +27,8 @@ async def test_a_weekly_pick_keeps_its_hour_through_restarts_and_a_change_of_the
     assert await meals(chat) == [
         f"Fri {day} 12:30" for day in ("05 Mar", "12 Mar", "19 Mar", "26 Mar", "02 Apr")
     ]
-    assert "Only the one who set that up" in await chat("ben: !pick stop")
-    assert "stopped the pick every Friday" in await chat("ana: !pick stop")
+    assert "Only the one who set that up" in await chat("ben: !pick stop", "ben: [Stop repeating]")
+    assert "stopped the pick every Friday" in await chat("ana: !pick stop", "ana: [Stop repeating]")
     await skip(chat, 7)
     assert len(await meals(chat)) == 5
 

@@ -143,7 +143,8 @@ async def test_cards_match_the_store_and_each_pick_ends_once(prefix_chat, seed, 
     for _ in range(STEPS):
         await play.step()
         await play.check_cards()
-    await chat("ana: !pick stop")
+    if "[Stop repeating]" in await chat("ana: !pick stop"):
+        await chat("ana: [Stop repeating]")
     await chat.sim.restart(4 * 3600)
     while await play.under_way():
         await chat("wait 3h")

@@ -1,0 +1,80 @@
+"""Typed lines that are about a pick under way, and never start another."""
+
+import pytest
+
+from core.store import picks
+from tests.support.picks import latest, options, own_card, votes
+
+
+async def meals(chat):
+    found = await picks.under_way(chat.sim.app.db, chat.sim.channel.guild.id)
+    return sorted(f"{pick.meal_at:%a %H:%M}" for pick in found)  # in UTC, an hour behind
+
+
+async def test_with_two_meals_a_move_or_a_call_off_asks_which(chat):
+    await chat("ana: !pick Pho 88 tonight", "ana: !pick Golden Lotus friday")
+    asked = await chat("ana: %pick move 8pm")
+    assert "[Mon 1 Mar, 19:00 · Pho 88]" in asked and await meals(chat) == ["Fri 18:00", "Mon 18:00"]
+    await chat("ana: [Mon 1 Mar]")
+    assert await meals(chat) == ["Fri 18:00", "Mon 19:00"]
+    await chat("ana: %pick cancel friday", "ana: [Fri 5 Mar]", "ana: [Yes, call it off]")
+    assert await meals(chat) == ["Mon 19:00"]
+    assert "Which meal?" in await chat("ana: %pick move friday to 9pm")
+
+
+async def test_with_two_votes_a_suggestion_asks_which(chat):
+    await chat("ana: !pick friday", "ana: !pick tonight", "ana: %suggest Pho 88", "ana: [Fri 5 Mar]")
+    tonight, friday = await picks.under_way(chat.sim.app.db, chat.sim.channel.guild.id)
+    assert (len(tonight.options), len(friday.options)) == (0, 1)
+
+
+async def test_the_question_does_not_name_another_channels_place(prefix_chat):
+    chat = prefix_chat
+    await chat("ana: !pick Pho 88 tonight", "ana: !pick Golden Lotus friday")
+    asked = await chat("ana: !pick move 8pm", channel=chat.sim.channel.guild.create_text_channel("other"))
+    assert "[Fri 5 Mar, 19:00]" in asked and "Lotus" not in asked
+
+
+@pytest.mark.parametrize("line", ["leave", "status", "close the vote"])
+async def test_a_buttons_name_leads_to_the_card(chat, line):
+    await chat("ana: !pick tonight")
+    assert f"/{(await latest(chat)).message}]" in await chat(f"ben: %pick {line}")
+    assert await meals(chat) == ["Mon 18:00"]
+
+
+async def test_stop_asks_whether_the_meal_or_the_repeat_is_meant(chat):
+    assert "every Friday at 19:00" in await chat("ana: %pick fridays at 7")
+    await chat("ana: !pick tonight", "ana: %pick stop", "ana: [Call off one meal]", "ana: [Yes, call it off]")
+    assert await meals(chat) == []
+    assert "stopped the pick every Friday" in await chat("ana: %pick stop")
+
+
+async def test_a_winner_that_is_booked_out_can_be_given_up(prefix_chat):
+    chat = prefix_chat
+    await chat(
+        "ana: !pick Pho 88 or Golden Lotus tomorrow", "ben: [Join]", "ana: [1.]", "ben: [1.]", "ben: [2.]"
+    )
+    await chat("ana: [Start the vote]", "ana: [Close the vote]")
+    assert "Only the one who started" in await chat("ben: [Choose again]")
+    assert "Give up Pho 88" in (await chat("ana: [Choose again]")).private
+    await chat("ana: [Yes, choose again]")
+    assert (await options(chat), await votes(chat)) == (["Golden Lotus"], [1])
+    await chat("ben: [Leave]")
+    assert await votes(chat) == [0]
+
+
+async def test_leaving_after_the_result_does_not_show_how_they_voted(prefix_chat):
+    chat = prefix_chat
+    await chat("ana: !pick Pho 88 or Golden Lotus tomorrow", "ben: [Join]", "cho: [Join]")
+    await chat("ana: [1.]", "ben: [1.]", "cho: [2.]", "ana: [Start the vote]", "ana: [Close the vote]")
+    before = (await own_card(chat)).splitlines()
+    await chat("cho: [Leave]")
+    after = (await own_card(chat)).splitlines()
+    assert "Golden Lotus: 1" in after and after[1:] == before[1:] and "@cho" not in after[0]
+
+
+async def test_a_tie_between_named_places_passes_over_one_that_someone_disliked(prefix_chat):
+    chat = prefix_chat
+    await chat("ben: /rate Pho 88 1", "ana: !pick Pho 88 or Golden Lotus tomorrow", "ben: [Join]")
+    await chat("ana: [1.]", "ben: [2.]", "ana: [Start the vote]")
+    assert "It's Golden Lotus" in await chat("ana: [Close the vote]")

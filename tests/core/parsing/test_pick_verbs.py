@@ -1,0 +1,25 @@
+import pytest
+
+from core.parsing.pick_verbs import Verb, read_verb
+
+LINES = {
+    Verb.CALL_OFF: ["cancel", "Cancel Friday", "call it off!", "off", "skip this week", "cancel the pick"],
+    Verb.BUTTON: ["leave", "join", "close the vote", "status?"],
+    Verb.STOP: ["stop", "every off", "stop repeating", "stop it"],
+    Verb.REPEATS: ["every", "repeats"],
+    Verb.MOVE: ["move", "move 8pm", "move friday to 30 min later"],
+    None: [
+        "",
+        "tonight",
+        "skip sushi",
+        "close to the station",
+        "leave out pizza",
+        "every friday",
+        "start at 7",
+    ],
+}
+
+
+@pytest.mark.parametrize(("verb", "line"), [(verb, line) for verb, lines in LINES.items() for line in lines])
+def test_a_verb_is_told_from_a_request(verb, line):
+    assert read_verb(line) is verb
