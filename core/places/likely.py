@@ -70,7 +70,7 @@ def labels_of(place: Details) -> Labels:
     """Its cuisines, its kind, a few tags, and what its name stands for."""
     vegetarian, booking_only = Diet.VEGETARIAN in place.serves, BOOKING_ONLY in place.features
     listed = _listed_labels(place.cuisines, place.kind, place.notable, vegetarian, booking_only)
-    named = _labels_in_name(place.descriptive_name)
+    named = labels_in_name(place.descriptive_name)
     return listed if listed.issuperset(named) else listed.union(named)
 
 
@@ -119,7 +119,7 @@ def _logit(percent: int) -> float:
 
 
 @lru_cache(maxsize=NAMES_CACHED)
-def _labels_in_name(name: str) -> tuple[str, ...]:
+def labels_in_name(name: str) -> tuple[str, ...]:
     words = fold(name).split()
     return tuple(cuisines_named(words).union(filter(None, map(_label_of_word, words))))
 

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from core.diner import LIKED, Diner
 from core.places.catalog import PlaceIds
 from core.places.cuisines import kinds_of
+from core.places.likely import labels_in_name
 from core.places.place import Place
 from core.places.spelling import chain_key
 from core.ranking.recommender import Recommender
@@ -28,6 +29,7 @@ LIKING_BONUS = 0.3  # stars, for a cuisine that an attendee says they like, beyo
 
 # In stars, and set by hand.
 ROLE_BONUS = 0.6  # for a list's first favourite, its first wanted place and its first new one
+THIRD_PENALTY = 1.0  # for a third place of one cuisine: on a small budget, all five would be kebab shops
 IGNORED_REST, BACKED_REST = 1.0, 0.1  # for having been on the last list, with no vote and with one
 REST_DECAY = 0.8  # how much of that is left one list later
 MOST_REPEATS, REPEAT_PENALTY = 2, 3.0  # for each further place that an earlier list had
@@ -161,7 +163,7 @@ def shortlist(
         return []
     chains = np.array([chain(place) for place in places])
     scores = merit(stars, weights) + np.asarray(boost)
-    kinds = [frozenset[str]().union(*map(kinds_of, place.cuisines)) for place in places]
+    kinds = list(map(_kinds, places))
     roles = []
     offered = unjudged = np.zeros(len(places), np.bool_)
     if history:
@@ -175,14 +177,14 @@ def shortlist(
             roles = [history.favourite, history.wanted, ~offered & history.untried]
 
     def alike(other: Place) -> NDArray[np.bool_]:
-        theirs = frozenset[str]().union(*map(kinds_of, other.cuisines))
+        theirs = _kinds(other)
         return np.array([not own.isdisjoint(theirs) for own in kinds])
 
-    for place in listed:
-        scores -= CUISINE_PENALTY * alike(place)
+    alikes = np.sum([np.zeros(len(places)), *map(alike, listed)], axis=0)
     chosen: list[int] = []
     while len(chosen) < size and np.isfinite(scores).any():
         values = scores - REPEAT_PENALTY * offered * (offered[chosen].sum() >= MOST_REPEATS)
+        values -= CUISINE_PENALTY * alikes + THIRD_PENALTY * (mixed & (alikes >= 2))
         if chosen or listed:
             values -= (
                 REPEAT_PENALTY * unjudged
@@ -190,8 +192,13 @@ def shortlist(
             values += ROLE_BONUS * np.any([role for role in roles if not role[chosen].any()], axis=0)
         chosen.append(int(values.argmax()))
         scores[chains == chains[chosen[-1]]] = -np.inf
-        scores -= CUISINE_PENALTY * alike(places[chosen[-1]])
+        alikes += alike(places[chosen[-1]])
     return chosen
+
+
+def _kinds(place: Place) -> frozenset[str]:
+    """Its cuisines and their kinds, by its listing or its name."""
+    return frozenset[str]().union(*map(kinds_of, (*place.cuisines, *labels_in_name(place.descriptive_name))))
 
 
 def chain(place: Place) -> str:

@@ -37,6 +37,12 @@ def test_a_list_has_one_branch_of_a_chain_and_prefers_another_cuisine():
     assert shortlist(np.empty((2, 0)), [1, 1], [], 5) == []
 
 
+def test_a_third_place_of_one_cuisine_gives_way_unless_that_food_was_asked_for():
+    options = places("A/kebab", "Safir Kebab/turkish", "The Kebab", "Mali/thai")
+    assert shortlist([[4.5, 4.5, 4.5, 3.5]], [1], options, 3) == [0, 1, 3]
+    assert shortlist([[4.5, 4.5, 4.5, 3.5]], [1], options, 3, mixed=False) == [0, 1, 2]
+
+
 def test_someone_who_is_always_outnumbered_gets_a_turn_now_and_then():
     stars, options = np.array([[4.5, 3.2], [4.5, 3.2], [3.0, 4.5]]), places("Theirs", "Hers")
     histories, chosen = [[], [], []], []
