@@ -13,7 +13,7 @@ from discord import app_commands
 from discord.ext import commands
 
 import bot.commands
-from bot.commands import lists, setup
+from bot.commands import mentions, setup
 from bot.commands.picks import cards as pick_cards
 from bot.framework.card import Card
 from bot.framework.client import BallotOpening, Client
@@ -77,18 +77,20 @@ class Dinecast(Client):
             message.content = f"{message.content.strip()} help"  # a mention with nothing after it
         await self.process_commands(message)
 
+    async def invoke(self, ctx: commands.Context[Any], /) -> None:
+        try:
+            if ctx.prefix in commands.when_mentioned(self, ctx.message) and await mentions.is_sentence(ctx):
+                await mentions.answer_sentence(ctx)
+            else:
+                await super().invoke(ctx)
+        except Exception as failure:  # it is no command's, so discord.py would only log it
+            await self.on_command_error(ctx, commands.CommandInvokeError(failure))
+
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await setup.greet(self, guild)
 
     async def on_command_error(self, ctx: commands.Context[Any], error: commands.CommandError, /) -> None:
-        if isinstance(error, commands.CommandNotFound) and ctx.prefix in commands.when_mentioned(
-            self, ctx.message
-        ):
-            try:
-                return await lists.answer_mention(ctx)
-            except Exception as failure:  # it is no command's, so discord.py would only log it
-                words = explain(failure)
-        elif isinstance(error, commands.CommandNotFound):
+        if isinstance(error, commands.CommandNotFound):
             # Other bots share the prefix, so only a near miss gets an answer.
             near = difflib.get_close_matches((ctx.invoked_with or "").lower(), self.all_commands, 1, 0.8)
             words = f"Did you mean `{ctx.clean_prefix}{near[0]}`?" if near else ""

@@ -18,7 +18,7 @@ EXAMPLES = {
 }
 SECTIONS = {
     "Eat": ["recommend", "crave", "pick", "suggest", "rate", "want", "place", "review"],
-    "You": ["start", "prefs", "never", "history", "unrate", "taste", "mydata"],
+    "You": ["start", "prefs", "never", "history", "unrate", "unwant", "taste", "mydata"],
     "Friends": ["friend", "top", "yelp"],
     "For admins": ["setup", "status", "retrain", "place merge", "place unmerge", "yelp release"],
 }

@@ -38,6 +38,7 @@ _FILTERS = {
     "price": "At most this: 1 to 4, or $ to $$$$",
     "within": "How far from home or from what you are near, such as 2km",
     "open": "Open at this time, such as now or friday 19:30",
+    "near": "A district, street, station or restaurant, or home",
 }
 
 
@@ -58,9 +59,10 @@ async def recommend(
     within: str | None = None,
     open: str | None = None,
     by: Literal["taste", "gems", "text"] | None = None,
+    near: str | None = None,
 ) -> None:
     """Five places for you that you have not rated."""
-    options = given(cuisine=cuisine, price=price, within=within, when=open, by=by)
+    options = given(cuisine=cuisine, price=price, within=within, when=open, by=by, near=near)
     await answer(ctx, show(words, 0, options), private=True)
 
 
@@ -73,17 +75,14 @@ async def crave(
     price: str | None = None,
     within: str | None = None,
     open: str | None = None,
+    near: str | None = None,
 ) -> None:
     """The places that best fit what you feel like, old favourites among them."""
-    await answer(ctx, show_craving(words, 0, given(price=price, within=within, when=open)), private=True)
+    options = given(price=price, within=within, when=open, near=near)
+    await answer(ctx, show_craving(words, 0, options), private=True)
 
 
 COMMANDS: Commands = [recommend, crave]
-
-
-async def answer_mention(ctx: CommandContext) -> None:
-    """For a message that starts with a mention of the bot, and then names no command."""
-    await answer(ctx, show(ctx.message.content.removeprefix(ctx.prefix or ""), 0))
 
 
 @action("lists.show", draws_on=Private.LIST)

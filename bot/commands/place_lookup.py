@@ -82,6 +82,9 @@ async def with_place(
     if place := match.only(sure):
         return await request.run(then(place.id))
     require_places(request)
+    if match.fit <= Fit.GUESS and not (link or missing) and among is None:
+        inside = await asyncio.to_thread(request.context.catalog.names.inside, name[:MAX_NAME])
+        match = Match(Fit.GUESS, tuple(dict.fromkeys(match.places[:3] + inside.places + match.places)))
     if not match.places:
         raise DinecastError(
             missing

@@ -118,16 +118,23 @@ async def set_home(request: Request, first_time: bool) -> Card | None:
 
 @action("preferences.set_allergies", private=True, form=ALLERGIES_FORM)
 async def set_allergies(request: Request, first_time: bool) -> Card | None:
-    await preferences.change(request.context, request.member, "", {"allergies": request.typed})
-    return await request.run(show(first_time))
+    gone = await preferences.change(request.context, request.member, "", {"allergies": request.typed})
+    return await request.run(show_changed(gone, first_time))
 
 
 @action("preferences.change", secret=True)
 async def change(request: Request, line: str, options: Options = None) -> Card | None:
-    await preferences.change(request.context, request.member, line, options)
+    result = show_changed(await preferences.change(request.context, request.member, line, options), False)
     if request.private:
-        return await request.run(show(False))
-    return behind_button("Your preferences are saved.", show(False))
+        return await request.run(result)
+    return behind_button("Your preferences are saved. Each that you named replaces the old one.", result)
+
+
+@action("preferences.show_changed", secret=True, private=True)
+async def show_changed(request: Request, gone: list[str], first_time: bool) -> Card | None:
+    card = await request.run(show(first_time))
+    warning = f"⚠️ No longer noted: **{escape(', '.join(gone), 200)}**. To keep several, name them together."
+    return replace(card, text=warning) if card and gone else card
 
 
 @action("preferences.find_to_block", secret=True)
@@ -139,7 +146,7 @@ async def find_to_block(request: Request, name: str) -> Card | None:
             await preferences.set_blocked(request.context, request.member, sure, True)
         elif sure:
             await preferences.block(request.context, request.member, sure)
-        text = "If that is clear, it is blocked. **Show** says what, or asks what you meant."
+        text = "Press **Show** to see what I blocked, or to tell me which you meant."
         return behind_button(text, find_to_block(name))
     if sure:
         return await request.run(block_group(sure) if isinstance(sure, Group) else block(sure.id))

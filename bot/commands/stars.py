@@ -23,6 +23,7 @@ async def record(request: Request, place_id: int, stars: float, note: str | None
     was = f" It was {before.stars:g}." if before and request.private and before.stars != stars else ""
     kept = request.private and not note and before and before.note
     was += " Your note stays." if kept else ""
+    was += " It replaces your earlier note." if request.private and note and before and before.note else ""
     add = Button("Replace note" if kept else "Add a note", add_note(place.id), ephemeral=True)
     return Card(
         f"Saved: {star_row(stars)} {stars:g} for {named(place)}{', with your note' if note else ''}.{was}",

@@ -1,4 +1,4 @@
-"""`want`: a list of places to try."""
+"""`want` and `unwant`: a list of places to try."""
 
 import re
 from collections.abc import Sequence
@@ -31,7 +31,15 @@ async def want(ctx: CommandContext, *, place: str = "") -> None:
         await answer(ctx, find_to_save(place) if place.strip() else show(0), private=True)
 
 
-COMMANDS: Commands = [want]
+@commands.hybrid_command(usage="<place>")
+@app_commands.describe(place="The place's name")
+@app_commands.autocomplete(place=complete_place)
+async def unwant(ctx: CommandContext, *, place: str) -> None:
+    """Take a place off your want-to-try list."""
+    await answer(ctx, find_to_remove(place), private=True)
+
+
+COMMANDS: Commands = [want, unwant]
 
 
 @action("wants.find_to_save")
@@ -50,6 +58,11 @@ async def save(request: Request, place_id: int) -> Card:
         f"{named(place)} is on your want-to-try list, so it will come up sooner in your lists and picks.",
         rows=[[Button("Undo", remove(place.id)), Button("My list", show(0), ephemeral=True)]],
     )
+
+
+@action("wants.find_to_remove")
+async def find_to_remove(request: Request, name: str) -> Card | None:
+    return await with_place(request, name, remove, purpose=" to take off your list", may_add=False)
 
 
 @action("wants.remove")

@@ -8,6 +8,7 @@ from core.places.cuisines import find_cuisine
 from core.places.place import Diet
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import fold
+from core.text.meanings import Kind, meanings
 
 MAX_LINE = 500  # characters
 MIN_KM, MAX_KM = 0.05, 200
@@ -19,7 +20,6 @@ _PRICES = {"cheap": 1, "moderate": 2, "pricey": 3, "expensive": 4}
 _PRICE = re.compile(r"(?<!\S)(?:([$€£])\1{0,3}|cheap)(?!\S)", re.IGNORECASE)
 _DISTANCE = re.compile(r"(?<!\S)(?:within\s+)?(\d+(?:[.,]\d+)?)\s?(km|m|mi|miles?)?(?!\S)", re.IGNORECASE)
 _ORDER = re.compile(r"(?<!\S)(?:by\s?[:=]\s*(\S+)|(?:hidden\s+)?gems?\b)", re.IGNORECASE)
-_DIETS = {fold(diet): diet for diet in Diet} | {"veggie": Diet.VEGETARIAN, "glutenfree": Diet.GLUTEN_FREE}
 
 
 def read_keys(
@@ -87,10 +87,11 @@ def read_distance(typed: str) -> float:
 def read_diets(typed: str) -> dict[Diet, bool]:
     """ "vegan, no halal" says yes to the first and no to the second."""
     words = fold(typed)
-    named = re.compile(rf"\b(no |not )?({'|'.join(_DIETS)})\b")
+    diets = {said: diet for diet in Diet for said in meanings()[Kind.DIET, diet].says if "not " not in said}
+    named = re.compile(rf"\b(no |not )?({'|'.join(sorted(diets, key=len, reverse=True))})\b")
     if (rest := re.sub(r"\band\b", "", named.sub("", words)).strip()) or not words:
         raise DinecastError(f'I do not know the diet "{rest or typed}". I know {", ".join(Diet)}.')
-    return {_DIETS[diet]: not denied for denied, diet in named.findall(words)}
+    return {diets[diet]: not denied for denied, diet in named.findall(words)}
 
 
 def read_area(line: str, max_km: float) -> tuple[str, float | None]:

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from core.filters import Near
 from core.parsing.time_words import NUMBERS, TIME_WORDS
 from core.places.landmarks import LandmarkKind
-from core.places.place import Place
+from core.places.place import Diet, Place
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import fold
 from core.text.listing_index import ListingIndex
@@ -44,6 +44,10 @@ _MONEY = (
 _PARTY = rf"""(?:(?P<table>for|(?:party|group|table|team)\s+(?:of|for)|we\s+are|we['’]?re)\s+)?
     (?P<people>{_COUNT})\b
     (?(table)(?![:.]\d)|(?=\s+(?:people|persons|ppl|pax|guests|adults|friends|mates|colleagues|of\s+us)\b))"""
+_ALLERGEN = r"""(?:(?:tree\s+|pea)?nuts?|(?:shell)?fish|seafood|shrimps?|prawns?|crabs?|lobsters?|eggs?
+    |milk|dairy|lactose|soya?|sesame|celery|mustard|gluten|wheat)\b"""
+_ALLERGENS = rf"{_ALLERGEN}(?:(?:\s*(?:[,/&+]|\band\b|\bor\b))+\s*{_ALLERGEN})*"
+_ALLERGY = r"(?:allergic|allergy|allergies|intolerant|intolerance)\b"
 _SHAPES = {
     name: re.compile(pattern, re.IGNORECASE | re.VERBOSE)
     for name, pattern in {
@@ -57,6 +61,7 @@ _SHAPES = {
         # "Italian" asks for no food in "speaks italian" and "italian decor".
         "aside": r"""speak(?:s|ing)?\s+\w+|(?!live|loud|soft|the|a\b|with|no\b)\w+\s+
             (?:wait(?:er|ress|resse)|staff|chef|bartender|owner|music|decor|accent)s?\b""",
+        "allergy": rf"{_ALLERGY}\s+to\s+{_ALLERGENS}|{_ALLERGENS}\s+{_ALLERGY}",
         "mild": r"mild(?:er|ly)?\b",
         "had enough": r"(?P<food>[a-z]{3,}?)['’-]?e?d\s+out\b",
     }.items()
@@ -195,11 +200,18 @@ class _Cutter:
             if not found or (found.kind is LandmarkKind.RESTAURANT and not cued):
                 continue
             slips = min(OSA.distance(fold(typed), fold(name)) for name in (found.name, *found.other_names))
-            loosely = all(unknown) and (asked or found.kind is not LandmarkKind.RESTAURANT)
+            loosely = all(unknown) and (
+                found.kind is not LandmarkKind.RESTAURANT or (asked and not self._name_goes_on(at + len(run)))
+            )
             if not slips or (loosely and (cued or (slips == 1 and len(typed) >= _SURE_NAME))):
                 near = Near(found.name, found.latitude, found.longitude)
                 guessed = bool(slips) and fold(found.name) not in fold(typed)
                 yield run[-1].end, [Phrase(typed, Kind.LANDMARK, found.name, near, guessed=guessed)]
+
+    def _name_goes_on(self, at: int) -> bool:
+        """As after "central" in "near central station", which is then no Bistro Central."""
+        meaning = self._meaning(self._tokens[at : at + 1]) if at < len(self._tokens) else None
+        return bool(meaning and meaning.kind is Kind.OTHER)
 
     def _unlisted(self, at: int) -> tuple[int, list[Phrase]]:
         token = self._tokens[at]
@@ -244,6 +256,8 @@ def _shaped(shape: str, found: re.Match[str]) -> list[Phrase]:
         return [Phrase(found[0], Kind.MOOD, "quick")]
     if shape == "mild":
         return [Phrase("", Kind.NOT), Phrase("spicy", Kind.TASTE, "spicy"), Phrase("", Kind.PAUSE)]
+    if shape == "allergy":
+        return _allergies(found[0])
     if shape == "count":
         return [Phrase(found[0], Kind.FILLER)]
     if shape == "had enough":
@@ -252,6 +266,17 @@ def _shaped(shape: str, found: re.Match[str]) -> list[Phrase]:
             return []
         return [Phrase("", Kind.NOT), Phrase(found[0], Kind.FOOD, found["food"].lower())]
     return [phrase]
+
+
+def _allergies(typed: str) -> list[Phrase]:
+    """Places known for an allergen are ruled out. That makes none safe, so the words are left out too."""
+    phrases, named = [], re.findall(_ALLERGEN, typed.lower(), re.VERBOSE)
+    others = [allergen for allergen in named if allergen not in ("gluten", "wheat")]
+    for allergen in others:
+        if (meaning := phrase_table().get(key_of(allergen))) and meaning.kind in FOODS:
+            phrases += [Phrase("", Kind.NOT), Phrase(allergen, Kind.FOOD, allergen), Phrase("", Kind.PAUSE)]
+    phrases += [Phrase(typed, Kind.DIET, Diet.GLUTEN_FREE)] * (others != named)
+    return phrases + [Phrase(typed.replace(" ,", ","), Kind.OTHER), Phrase("", Kind.PAUSE)] * bool(others)
 
 
 def _count(typed: str) -> float:

@@ -58,7 +58,8 @@ def read_correction(line: str, options: Mapping[str, str] | None = None) -> tupl
     if not keys:
         raise DinecastError(
             "Say what to correct: rename:, cuisine:, address:, hours:, price: or diet:. "
-            "For example, hours:tue-sat 5-10pm price:2 diet:vegetarian, no halal"
+            "For example, hours:tue-sat 5-10pm price:2 diet:vegetarian, no halal. "
+            "If it has closed, press Details on its card, and then Report closed."
         )
     return name, _correction(keys)
 

@@ -1,5 +1,6 @@
 """Changes to a member's preferences: "diet:vegan budget:2 cuisines:thai, pizza home:Valby allergies:none"."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -12,6 +13,8 @@ from core.places.server_catalog import ServerCatalog
 MAX_CUISINES = 25  # as many as a menu shows
 MAX_ALLERGIES = 100  # characters
 _KEYS = ("diet", "price", "cuisine", "within", "home", "allergies", "allergy")
+_I_AM = re.compile(r"^\s*i(?:['’]?m| am)\s+", re.IGNORECASE)
+_ALLERGIC = re.compile(r"^allergic to\b|(?:,|\band)\s+allergic to\b", re.IGNORECASE)
 _NOTHING = ("none", "any", "no", "-")
 
 
@@ -19,7 +22,7 @@ def read_preferences(
     line: str, own: Preferences, catalog: ServerCatalog, options: Mapping[str, str] | None = None
 ) -> Preferences:
     """Each key replaces that preference alone. Bare words are a diet, and "no halal" drops one."""
-    bare, keys = read_keys(line, _KEYS, options)
+    bare, keys = read_keys(_ALLERGIC.sub(" allergies:", _I_AM.sub("", line)), _KEYS, options)
     for key, typed in [*([("diet", bare)] if bare else []), *keys.items()]:
         given = typed.lower() not in _NOTHING
         match key:

@@ -14,7 +14,7 @@ from core.places.server_catalog import ServerCatalog
 MAX_NAME, MAX_WORDS = 200, 500  # characters
 
 _STAR = "[★⭐*]\ufe0f?"
-_NUMBER = r"(?P<number>-?\d+(?:[.,]\d+)?)(?P<half>\s?½)?"
+_NUMBER = r"(?P<number>-?\d+(?:[.,٫]\d+)?)(?P<half>\s?½|\s1/2)?"
 _STARS = rf"(?:{_NUMBER}\s?(?P<unit>(?:/|out of)\s?5|stars?|{_STAR})?|(?P<row>(?:{_STAR})+))"
 _FORMS = [
     re.compile(form, re.IGNORECASE)
@@ -120,6 +120,12 @@ def _with_words(catalog: ServerCatalog, head: str, splits: list[re.Match[str]]) 
         )
     if best.stars is not None and not _valid(best.stars):
         raise _bad_stars(best.stars)
+    second = _FORMS[0].fullmatch(re.split(r"[;,](?!\d)", best.words or "")[0].removeprefix("and "))
+    if second and _valid(_number(second)) and catalog.names.exact(second["name"]).places:
+        raise DinecastError(
+            "That names several places, so I saved nothing. Rate one at a time. "
+            "If the rest is a note, put a | before it."
+        )
     return best
 
 
@@ -171,7 +177,7 @@ def _bad_stars(stars: float) -> DinecastError:
 def _number(found: re.Match[str]) -> float:
     if found["row"]:
         return len(re.findall(_STAR, found["row"]))
-    return float(found["number"].replace(",", ".")) + (0.5 if found["half"] else 0)
+    return float(re.sub("[,٫]", ".", found["number"])) + (0.5 if found["half"] else 0)
 
 
 def _valid(stars: float | None) -> bool:

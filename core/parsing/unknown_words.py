@@ -1,7 +1,7 @@
 """What to make of the words that no list holds: a slip, a name, a word of the reviews, or a guess."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, islice, takewhile, zip_longest
@@ -27,6 +27,7 @@ _SURE = {
     Kind.DIET: 0.35,
 }
 _SURE_ASIDE = _SURE | {Kind.FOOD: 0.45, Kind.TASTE: 0.33}
+_SURE_FOREIGN = 0.25  # for a food that the encoder knows only in pieces. Below it, most guesses are wrong
 _HOME = re.compile(
     r"((my|our) (place|home|house|flat|apartment)|home|me|us|here|where (i|we) (live|am|are))\b"
 )
@@ -112,7 +113,7 @@ class Vocabulary:
             return None
         if meaning.kind is not Kind.FOOD:
             return Phrase(typed, meaning.kind, meaning.name, guessed=True)
-        like = self._cuisines_here(_close_cuisines(ranked))
+        like = self._like(typed, ranked)
         return Phrase(typed, Kind.FOOD, typed.lower(), like=like, guessed=True) if like else None
 
     def _likely_meanings(self, typed: str) -> list[tuple[Meaning, float]]:
@@ -129,9 +130,15 @@ class Vocabulary:
         """For a food that no place here is known for, the closest cuisines that are here."""
         if phrase.kind is not Kind.FOOD or phrase.like or not (ranked := self._likely_meanings(phrase.name)):
             return phrase
-        return replace(phrase, like=self._cuisines_here(_close_cuisines(ranked)))
+        return replace(phrase, like=self._like(phrase.name, ranked))
 
-    def _cuisines_here(self, cuisines: Iterable[str]) -> tuple[str, ...]:
+    def _like(self, food: str, ranked: Sequence[tuple[Meaning, float]]) -> tuple[str, ...]:
+        """The closest cuisines that are here, or none if even the closest of all is in doubt."""
+        families = [(meaning, score) for meaning, score in ranked if meaning.kind is Kind.FOOD]
+        best = families[0][1]
+        if best < (_SURE[Kind.FOOD] if self._is_common(food) else _SURE_FOREIGN):
+            return ()
+        cuisines = (one for meaning, score in families if score >= _CLOSE * best for one in meaning.suggests)
         here = map(ListingIndex(self.catalog.places).cuisines.get, map(key_of, cuisines))
         return tuple(dict.fromkeys(filter(None, here)))[:_MOST_CUISINES]
 
@@ -158,12 +165,6 @@ def _as_said_of(phrase: Phrase, after: Phrase | None) -> Phrase:
         if phrase.guessed and phrase.kind is Kind.MOOD and of_a_dish
         else phrase
     )
-
-
-def _close_cuisines(ranked: Sequence[tuple[Meaning, float]]) -> Iterator[str]:
-    families = [(meaning, score) for meaning, score in ranked if meaning.kind in FOODS]
-    least = _CLOSE * max(families[0][1], _SURE[Kind.FOOD])
-    return (cuisine for meaning, score in families if score >= least for cuisine in meaning.suggests)
 
 
 def _with_unknown_landmarks(phrases: Sequence[Phrase]) -> list[Phrase]:

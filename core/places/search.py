@@ -132,6 +132,15 @@ class NameIndex:
         names = self.spellings.written.names([_key(typed)])
         return self._match(Fit.EXACT, (name for name in names if not accents_differ(typed, name[0])))
 
+    def inside(self, typed: str) -> Match:
+        """As a guess, the longest exact names among these words: "how about Mother?"."""
+        words = typed.split()
+        for length in range(len(words) - 1, 0, -1):
+            runs = (" ".join(words[at : at + length]) for at in range(len(words) - length + 1))
+            if places := dict.fromkeys(place for run in runs for place in self.exact(run).places):
+                return Match(Fit.GUESS, tuple(places)).preferring_open()
+        return Match()
+
     def complete(self, typed: str) -> list[Place]:
         """Suggestions for a name that is still being typed."""
         key, table = _key(typed), self.spellings.written

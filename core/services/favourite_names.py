@@ -37,7 +37,10 @@ def split(catalog: ServerCatalog, typed: str) -> list[str]:
     """By lines, less their numbering. A single line is split at commas, unless it reads as one place."""
     lines = [line.strip(" -•,") for line in typed.splitlines() if line.strip(" -•,")]
     if len(lines) == 1 and not _is_one_place(catalog, lines[0]):
-        lines = [part.strip() for part in _SEPARATOR.split(lines[0]) if part.strip()]
+        *lines, last = [part.strip() for part in _SEPARATOR.split(lines[0]) if part.strip()] or [""]
+        both = last.removeprefix("and ").split(" and ")
+        two = not _is_one_place(catalog, last) and all(_is_one_place(catalog, one) for one in both)
+        lines += both if two else filter(None, [last])
     counted = len(lines) > 1 and all(re.match(rf"{n}\W", line) for n, line in enumerate(lines, 1))
     number = re.compile(r"^\d+[.):]?\s*" if counted else r"^\d+[.):]\s+")
     return list(dict.fromkeys(number.sub("", line) for line in lines))

@@ -47,11 +47,18 @@ def _home_here(context: ServerContext, own: Preferences) -> Point | None:
     return own.home.point if own.home else None
 
 
-async def change(context: ServerContext, member: int, line: str, options: Mapping[str, str] | None) -> None:
-    """Change those that the line or the options name."""
+async def change(
+    context: ServerContext, member: int, line: str, options: Mapping[str, str] | None
+) -> list[str]:
+    """Change those that the line or the options name. Gives back any diets and allergies replaced."""
     own = await of(context, member)
     changed = await asyncio.to_thread(read_preferences, line, own, context.catalog, options)
     await members.save_preferences(context.db, member, changed, context.app.now())
+    gone: list[str] = sorted(own.diets - changed.diets) if changed.diets - own.diets else []
+    if own.allergies and changed.allergies:
+        earlier = map(str.strip, own.allergies.split(","))
+        gone += [allergy for allergy in earlier if allergy.lower() not in changed.allergies.lower()]
+    return gone
 
 
 async def meanings_of_block(context: ServerContext, typed: str) -> Meanings:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from enum import StrEnum, auto
 
 import numpy as np
@@ -25,6 +26,7 @@ from core.services.preferences import limits_of
 from core.services.requests import Matches, match
 
 _TEXT_CANDIDATES = 500
+_TIME_TO_EAT = timedelta(minutes=30)  # a place that shuts sooner is not open for them
 _NO_MEAL = 0.5  # stars off a stall or a coffee shop, on a list that asks for nothing of the kind
 _IN_DOUBT = 2.0  # stars behind the best boost, from which a place comes last where no boost can be added
 
@@ -141,6 +143,7 @@ async def worth_asking(context: ServerContext, member: int, skipped: Collection[
 
 def _match(context: ServerContext, filters: Filters, own: Limits) -> Matches:
     """On a member's own list, a price that they ask for overrules their budget."""
+    own = replace(own, stay=_TIME_TO_EAT)
     return match(context, filters, replace(own, max_price=None) if Part.PRICE in filters.parts else own)
 
 

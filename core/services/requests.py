@@ -19,6 +19,7 @@ from core.services.app import ServerContext
 from core.services.preferences import limits_of
 
 _ASKED_PRICE_WEIGHT = 1.0  # in stars, on top of a budget's: whoever types "cheap" means it. Set by hand
+_UNLIKELY = 0.1  # below about this chance of the asked price, one guess is no better than another
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def match(context: ServerContext, filters: Filters, own: Limits) -> Matches:
     rows = catalog.places.rows(places)
     if Part.PRICE in filters.parts:
         bands = catalog.places.price_chances[rows, (limits.min_price or 1) - 1 : limits.max_price or 4]
-        boost += _ASKED_PRICE_WEIGHT * np.log(np.minimum(bands.sum(axis=1), 1))
+        boost += _ASKED_PRICE_WEIGHT * np.log(np.clip(bands.sum(axis=1), _UNLIKELY, 1))
     return Matches(places, floats(boost + craving.boost[rows]), limits, craving)
 
 

@@ -13,12 +13,20 @@ _NUMERIC_DAY = r"^(\d{1,2})([./-])(\d{1,2})[./-](\d{4}|\d\d)$"
 _TOPS = (5, 10, 20, 100)
 _TOPS_IN_WORDS = {r"\bten\b": 10, r"\btwenty\b": 20, r"%|per ?cent|\bhundred\b": 100}
 _LOW_IS_GOOD = r"\b[01]\W*(is |being )?(the )?(best|top|great)|low\w*\W*(is )?(better|best)"
+_DIGITS = {digit: str(int(digit)) for digit in map(chr, range(0x80, 0x2000)) if digit.isdecimal()} | {
+    "٫": "."
+}
 _SPREADSHEET_EPOCH = pl.date(1899, 12, 30)
+
+
+def _plain(cell: pl.Expr) -> pl.Expr:
+    """With the digits of any script as 0 to 9."""
+    return cell.str.normalize("NFKC").str.replace_many(_DIGITS)
 
 
 def number(cell: pl.Expr) -> pl.Expr:
     """With a decimal point or a decimal comma. No column that we read is large enough for thousands."""
-    plain = cell.str.normalize("NFKC").str.strip_prefix("'").str.replace_many([",", "−"], [".", "-"])
+    plain = _plain(cell).str.strip_prefix("'").str.replace_many([",", "−"], [".", "-"])
     value = plain.cast(pl.Float64, strict=False)
     return pl.when(value.is_finite()).then(value)
 
@@ -57,7 +65,7 @@ def stars(cell: pl.Expr, top: int = 5) -> pl.Expr:
 
     A mark out of a higher `top` becomes the nearest half star, and at least 1.
     """
-    cell = cell.str.replace_all("\ufe0f", "").str.replace(r"\s*(½| 1/2)", ".5").str.normalize("NFKC")
+    cell = _plain(cell.str.replace_all("\ufe0f", "").str.replace(r"\s*(½| 1/2)", ".5"))
     if top != 5:
         mark = number(cell.str.replace(rf"(?i)\s*((/|out of|of)\s*{top}{'|%' * (top == 100)})$", ""))
         return pl.when(mark.is_between(0, top)).then(((mark * 10 / top + 0.5).floor() / 2).clip(1))
@@ -93,7 +101,7 @@ def times(rows: pl.DataFrame, column: str) -> tuple[pl.Series, str | None]:
     01/02/2024 is read only if the column's other dates show whether the day or the month comes first.
     """
     cells = rows.select(cell=column).unique().drop_nulls()
-    cell = pl.col("cell").str.normalize("NFKC")
+    cell = _plain(pl.col("cell"))
     day = cell.str.replace(_CLOCK, "").str.replace_all(r"(\d)(st|nd|rd|th)\b|,", "$1").str.strip_chars()
     day = day.str.replace(r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\s+", "")
     day = day.str.replace(r"^(\d{1,2}-[A-Za-z]+-)(\d\d)$", "${1}20${2}")

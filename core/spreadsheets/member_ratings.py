@@ -32,12 +32,13 @@ _SYNONYMS = {
             "nombre",
             "nome",
         ),
-        *("restaurante", "ristorante", "restaurang", "lokal"),
+        *("restaurante", "ristorante", "restaurang", "lokal", "المطعم", "مطعم", "ресторан"),
     ),
     "stars": (
         *("my stars", "my rating", "your rating", "overall rating", "rating", "star rating", "my score"),
         *("your score", "overall score", "score", "overall", "mark", "%", "/10", "out of 10", "stjerner"),
         *("bedømmelse", "betyg", "sterne", "bewertung", "sterren", "étoiles", "estrellas", "puntuación"),
+        *("التقييم", "تقييم", "оценка"),
     ),
     "note": (
         *("notes", "my notes", "comment", "comments", "review", "text", "thoughts", "remarks", "kommentar"),

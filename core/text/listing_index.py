@@ -21,6 +21,7 @@ from core.text.typical import dishes_of
 LISTED, NAMED, SUGGESTED, TYPICAL = 1.0, 0.85, 0.7, 0.6
 _NEXT_SUGGESTION, _NEXT_DISH = 0.97, 0.92  # each is this much less sure than the one before
 _MAIN_CUISINES, _SIDELINE = 2, 0.8  # a burger bar that lists salad fifth is no salad bar
+_BESIDE_LISTED = 0.6  # of a typical dish, where others are listed under it: sushi at a ramen shop
 _HEAD = 0.6  # of that, for a part of a dish's name: "salad" in "papaya salad"
 
 
@@ -53,12 +54,12 @@ class ListingIndex:
 
     def strength(self, words: str) -> Floats:
         """How surely each place has this cuisine, dish, taste, feature or name."""
-        strength = np.maximum(self.listed(words), NAMED * self.named(words))
-        key = key_of(words)
+        strength = np.maximum(self._prominence(words), NAMED * self.named(words))
+        key, share = key_of(words), _BESIDE_LISTED if self.listed(words).any() else 1
         for cuisine in self._catalog.cuisines:
             if weight := _served(cuisine).get(key):
                 rows = self._catalog.rows_with(_TAGS, cuisine)
-                strength[rows] = np.maximum(strength[rows], weight)
+                strength[rows] = np.maximum(strength[rows], share * weight)
         meaning = phrase_table().get(key)
         if meaning and meaning.kind in (Kind.TASTE, Kind.FOOD):
             strength = np.maximum(strength, self.suggested(meaning.suggests))
@@ -81,14 +82,18 @@ class ListingIndex:
         """By the first of these tags that each place has."""
         found = np.zeros(self._size, np.float32)
         for rank, tag in enumerate(tags):
-            has = np.maximum(self.listed(tag, _MAIN_TAGS), _SIDELINE * self.listed(tag))
-            has = np.maximum(has, NAMED * self.named(tag) * self._catalog.column(_NO_CUISINE))
+            has = np.maximum(
+                self._prominence(tag), NAMED * self.named(tag) * self._catalog.column(_NO_CUISINE)
+            )
             found = np.maximum(found, SUGGESTED * _NEXT_SUGGESTION**rank * has)
         return found
 
     def knows(self, words: str) -> bool:
         """Whether it is a food or a fact, and not just a word in some name."""
         return words in foods() or (Kind.TASTE, words) in meanings() or bool(self.listed(words).any())
+
+    def _prominence(self, words: str) -> Floats:
+        return floats(np.maximum(self.listed(words, _MAIN_TAGS), _SIDELINE * self.listed(words)))
 
     def _named(self, words: str) -> Indices:
         """The rows of the places whose name holds these words."""

@@ -1,3 +1,5 @@
+import pytest
+
 from core.places.place import Restriction
 from tests.support import sample_places
 from tests.support.chat import open_chat
@@ -176,3 +178,32 @@ async def test_a_coffee_shop_leads_a_list_only_when_it_is_asked_for(settings):
     async with open_chat(settings) as chat:
         assert (await chat("ana: !recommend")).numbered == ["Nino", "Bean"]
         assert (await chat("ana: !recommend coffee or pizza")).numbered == ["Bean", "Nino"]
+
+
+@pytest.mark.parametrize("line", ["suggest some steak", "help me find a steak", "place for steak tonight?"])
+async def test_a_mention_may_begin_with_a_commands_name_and_be_a_request(prefix_chat, line):
+    assert set((await prefix_chat(f"ana: @Dinecast {line}")).numbered) == {"Iron Skillet", "Ember Grill"}
+
+
+async def test_a_mention_that_names_a_place_or_a_command_or_nothing_gets_no_list(prefix_chat):
+    assert "on your want-to-try list" in await prefix_chat("ana: @Dinecast want Golden Lotus")
+    assert "I know no place here like" in await prefix_chat("ana: @Dinecast place Zxqv")
+    assert "Added" in await prefix_chat("ana: @Dinecast place add Cheap Tacos")
+    assert "unrate <place>" in await prefix_chat("ana: @Dinecast help unrate")
+    assert await prefix_chat("ana: @Dinecast never mind") == "Dinecast:\n  Any time."
+
+
+async def test_a_place_that_is_about_to_shut_is_not_open(chat):
+    assert (await chat("ana: %recommend sandwiches tomorrow 13:30")).numbered[0] == "Lunch Hatch"
+    assert "Lunch Hatch" not in await chat("ana: %recommend sandwiches tomorrow 13:50")
+
+
+async def test_a_place_listed_under_a_food_comes_before_a_cheaper_one_that_may_have_it(settings):
+    both = [sample_places.entry("Slurp", "japanese", 1), sample_places.entry("Maki", "sushi", None)]
+    await sample_places.install(settings, both)
+    async with open_chat(settings) as chat:
+        assert (await chat("ana: !recommend cheap sushi")).numbered == ["Maki", "Slurp"]
+
+
+async def test_near_is_a_slash_option(prefix_chat):
+    assert "near Far Orchard" in await prefix_chat("ana: /crave words:thai near:far orchard")

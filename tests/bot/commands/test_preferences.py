@@ -105,3 +105,10 @@ async def test_a_landmark_can_be_home_as_soon_as_it_is_imported(prefix_chat):
 
 async def test_denying_one_diet_keeps_the_others(prefix_chat):
     assert "Diet: vegan\n" in await prefix_chat("ana: /prefs diet:vegan, halal", "ana: /prefs diet:no halal")
+
+
+async def test_a_diet_or_an_allergy_that_another_replaces_is_named(chat):
+    first = await chat.shown("ana: !prefs i'm coeliac and allergic to nuts, sesame")
+    assert "Diet: gluten-free" in first and "Allergies: nuts, sesame" in first and "No longer" not in first
+    second = await chat.shown("ana: %prefs diet:halal allergies:shellfish, sesame")
+    assert "No longer noted: gluten-free, nuts." in second.private and "nuts" not in second.public

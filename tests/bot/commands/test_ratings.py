@@ -163,3 +163,21 @@ async def test_autocomplete_offers_branches_and_its_value_picks_one(prefix_chat)
     ]
     assert "90 Harbour Way" in await prefix_chat(f"ana: /rate place:{choices[1]['value']} stars:3")
     assert await sim.person("ana").autocomplete(sim.channel, "rate", "place", "")
+
+
+async def test_a_second_place_and_its_stars_are_not_taken_for_a_note(chat):
+    assert "Rate one at a time" in await chat.shown("ana: %rate Golden Lotus 5, five guys 4")
+    assert await chat.stars("ana") == {}
+    await chat(
+        "ana: %rate Golden Lotus 5 | five guys 4",
+        "ana: %rate Ember Grill 3 1/2",
+        "ana: %rate Far Orchard ٤٫٥",
+    )
+    assert await chat.stars("ana") == {"Golden Lotus": 5, "Ember Grill": 3.5, "Far Orchard": 4.5}
+
+
+async def test_a_name_among_other_words_is_asked_about(chat):
+    assert "[Golden Lotus" in await chat("ana: %rate last night at golden lotus was so great 5")
+    assert await chat.stars("ana") == {}
+    await chat("ana: [Golden Lotus]")
+    assert await chat.stars("ana") == {"Golden Lotus": 5}

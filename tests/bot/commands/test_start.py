@@ -21,6 +21,7 @@ async def test_typed_favourites_are_saved_asked_about_or_named_as_missing(prefix
         ("Golden Lotus 4 lovely, better than, Five Guys", {"Golden Lotus": 4}),
         ("Golden Lotus 4, Five Guys 3", {"Golden Lotus": 4, "Five Guys": 3}),
         ("Pronto Pie, Mill Road", {"Pronto Pie": 5}),
+        ("golden lotus, five guys and ember grill", {"Golden Lotus": 5, "Five Guys": 5, "Ember Grill": 5}),
         ("Pho 88", {}),
     ],
 )

@@ -38,3 +38,8 @@ async def test_a_private_list_keeps_recommendations_private_and_can_be_posted(pr
 async def test_saving_twice_offers_no_undo_that_would_lose_the_place(prefix_chat):
     again = await prefix_chat("ana: /want Pho 88", "ana: !place Pho 88", "ana: [Save]")
     assert "already" in again and "[Undo]" not in again
+
+
+async def test_unwant_takes_a_place_off_the_list(chat):
+    await chat("ana: %want Golden Lotus", "ana: %want Pho 88", "ana: %unwant golden lotus")
+    assert (await chat("ana: /want")).numbered == ["Pho 88"]

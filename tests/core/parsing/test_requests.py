@@ -188,3 +188,26 @@ def test_an_unknown_word_is_always_named(words, at):
 def test_no_listed_phrase_has_two_meanings():
     keys = [key for meaning in meanings().values() for key in set(map(key_of, meaning.says))]
     assert len(keys) == len(set(keys))
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted", "avoided", "left_out"),
+    [
+        ("allergic to nuts, shellfish", "", "shellfish", "allergic to nuts, shellfish"),
+        ("im allergic to shellfish, thai or pizza", "thai | pizza", "shellfish", "allergic to shellfish"),
+        ("fish and egg allergy, tacos", "tacos", "fish egg", "fish and egg allergy"),
+        ("dinner with my gf", "", "", "my gf"),
+    ],
+)
+def test_an_allergen_is_never_asked_for_and_never_passes_as_handled(line, wanted, avoided, left_out):
+    assert foods(line) == (wanted, avoided) and read(line).left_out == (left_out,) and not read(line).diets
+
+
+@pytest.mark.parametrize("line", ["gf", "with my gf friend", "gluten allergy", "allergic to nuts and wheat"])
+def test_gluten_is_a_diet(line):
+    assert read(line).diets == ("gluten-free",)
+
+
+def test_part_of_a_restaurants_name_is_no_landmark_when_the_words_go_on():
+    assert read("near vesuvio").near.name == "Trattoria Vesuvio"
+    assert read("near vesuvio station").near is None and read("near vesuvio station").landmark_unknown

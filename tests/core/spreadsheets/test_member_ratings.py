@@ -122,3 +122,9 @@ def test_marks_on_a_stated_scale_become_stars(heading, marks):
 def test_an_unclear_scale_is_refused_by_its_heading(heading):
     with pytest.raises(DinecastError, match="has the heading"):
         read(f"place;{heading}\nA;1\nB;4\n")
+
+
+def test_digits_of_any_script_are_read():
+    sheet = "المطعم,التقييم,date\nجاد,٥,٢٠٢٤-٠٣-١٢\nفلفلة,٤٫٥,\nDosa Hut,३,\n"
+    rows = read_own_ratings(sheet.encode()).rows
+    assert [row.stars for row in rows] == [5, 4.5, 3] and str(rows[0].date) == "2024-03-12"

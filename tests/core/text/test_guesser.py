@@ -40,7 +40,7 @@ def test_a_word_that_no_list_holds_is_guessed_at_and_the_guess_is_shown(read, wo
 
 
 def test_an_unlisted_food_leads_to_the_cuisines_here_that_are_closest(read):
-    [[term]] = read("pizzetta").wanted
+    [[term]] = read("provolone").wanted
     assert term.like[0] == "pizza"
 
 
@@ -71,3 +71,8 @@ def test_a_missing_encoder_is_logged_and_leaves_no_guesser(tmp_path, caplog):
     loader = GuesserLoader(str(tmp_path))
     loader.start()
     assert loader.get() is None and "DINECAST_ENCODER" in caplog.text
+
+
+@pytest.mark.parametrize("dish", ["tlacoyo", "kapustnica", "waakye"])
+def test_a_dish_that_the_encoder_does_not_know_is_left_out(read, dish):
+    assert read(dish).left_out == (dish,) and not read(dish).parts

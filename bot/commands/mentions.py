@@ -1,0 +1,44 @@
+"""A message that starts with a mention of the bot, and may be a sentence and no command."""
+
+import asyncio
+import re
+
+from bot.commands import lists
+from bot.framework.card import Card
+from bot.framework.replies import CommandContext, answer, reply
+from core.errors import DinecastError
+from core.places.search import Fit
+from core.services.requests import read_request
+
+_EVERYDAY = ("help", "place", "suggest", "top", "want")  # commands that also begin a request
+_SMALL_TALK = re.compile(r"(?i)(?:thanks?(?: you)?|thx|ty|cheers|ok(?:ay)?|never ?mind|nvm)\W*")
+
+
+async def is_sentence(ctx: CommandContext) -> bool:
+    """As "suggest something cheap" is. "Suggest Mother" names a place, and "help rate" a command."""
+    line = _line(ctx)
+    if ctx.command is None or _SMALL_TALK.fullmatch(line):
+        return True
+    _, _, rest = line.partition(" ")
+    if ctx.command.name not in _EVERYDAY or not rest:
+        return False
+    if ctx.bot.get_command(rest) or rest.split()[0] in getattr(ctx.command, "all_commands", ()):
+        return False
+    context = await ctx.bot.app.context(ctx.guild.id if ctx.guild else None)
+    try:
+        filters = await read_request(context, line)
+        named = (await asyncio.to_thread(context.catalog.find, rest)).fit >= Fit.TYPO
+    except DinecastError:
+        return False
+    return not (named or filters.left_out or filters.guesses)
+
+
+async def answer_sentence(ctx: CommandContext) -> None:
+    if _SMALL_TALK.fullmatch(line := _line(ctx)):
+        await reply(ctx, Card("Any time."))
+    else:
+        await answer(ctx, lists.show(line, 0))
+
+
+def _line(ctx: CommandContext) -> str:
+    return ctx.message.content.removeprefix(ctx.prefix or "").strip()
