@@ -5,7 +5,6 @@ from the dataclasses' annotations, never from the files.
 """
 
 import json
-import zlib
 from dataclasses import dataclass, is_dataclass
 from datetime import datetime
 from pathlib import Path
@@ -13,6 +12,7 @@ from types import NoneType, UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
+from isal import isal_zlib
 
 from core.errors import DinecastError
 
@@ -92,4 +92,4 @@ def _is_record(kind: Any) -> bool:
 
 
 def _checksum(array: Any) -> str:
-    return f"{array.dtype.str} {array.shape} {zlib.crc32(array):08x}"
+    return f"{array.dtype.str} {array.shape} {isal_zlib.crc32(array):08x}"
