@@ -45,7 +45,7 @@ def reason(why: Explanation, place: Place, name_of: Callable[[int], Place]) -> s
         ExplanationKind.SIMILAR: f"Same crowd as {liked}",
         ExplanationKind.NEARBY: f"Near {liked}",
         ExplanationKind.AVERAGE: average(place),
-        ExplanationKind.NOTABLE: "Well known: it is in Wikipedia or Wikidata",
+        ExplanationKind.NOTABLE: "Well known, going by Wikidata",
         ExplanationKind.WELL_RATED: f"Well rated by {counted(count, 'diner')}",
         ExplanationKind.POPULAR: f"Popular: {counted(count, 'diner has', 'diners have')} rated it",
         ExplanationKind.GEM: "Little known, with a good forecast",
