@@ -11,13 +11,14 @@ from core.places.search import Fit
 from core.services.requests import read_request
 
 _EVERYDAY = ("help", "place", "suggest", "top", "want")  # commands that also begin a request
+_NO_BLOCK = re.compile(r"(?i)never (?:mind|had|tried|been)\b")
 _SMALL_TALK = re.compile(r"(?i)(?:thanks?(?: you)?|thx|ty|cheers|ok(?:ay)?|never ?mind|nvm)\W*")
 
 
 async def is_sentence(ctx: CommandContext) -> bool:
     """As "suggest something cheap" is. "Suggest Mother" names a place, and "help rate" a command."""
     line = _line(ctx)
-    if ctx.command is None or _SMALL_TALK.fullmatch(line):
+    if ctx.command is None or _SMALL_TALK.fullmatch(line) or _NO_BLOCK.match(line):
         return True
     _, _, rest = line.partition(" ")
     if ctx.command.name not in _EVERYDAY or not rest:

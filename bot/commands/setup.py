@@ -34,10 +34,7 @@ CITY_FORM = Form(
 @app_commands.describe(where="A city or an address", radius="Such as 3km or 2mi; 5 km if left out")
 async def setup(ctx: CommandContext, *, where: str, radius: str | None = None) -> None:
     """Admins: set this server's area, and load its restaurants from OpenStreetMap."""
-    if ctx.interaction:
-        radius_km = read_distance(radius) if radius else None
-    else:
-        where, radius_km = read_area(where, LARGEST_RADIUS_KM)
+    where, radius_km = (where, read_distance(radius)) if radius else read_area(where, LARGEST_RADIUS_KM)
     await answer(ctx, set_up(where, radius_km), slow=True)
 
 

@@ -1,5 +1,6 @@
 """Which phrases of a request are negated: "no pizza or sushi", "we had thai", "burgers are out"."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,6 +15,8 @@ _NEGATIONS = frozenset({Kind.NOT, Kind.PAST, Kind.RULED_OUT})
 _TRANSPARENT = frozenset({Kind.FILLER, Kind.AT, Kind.NEAR, Kind.LIKE, Kind.OPEN})
 _ENDS = frozenset({None, Kind.PAUSE, Kind.OR, Kind.AND, *_NEGATIONS})
 _AMOUNTS = frozenset({"a", "an", "some", "so", "much", "lot", "lots", "loads", "of", "big", "huge", "with"})
+_AGO = frozenset({"yesterday", "last night", "last time", "last week"})
+_VERB_FOLLOWS = re.compile(r"(?i).*(?:n['’]?t|never|cannot)")
 _DEGREES = frozenset({Kind.PRICE, Kind.MOOD})
 
 
@@ -27,7 +30,8 @@ def with_signs(phrases: Sequence[Phrase]) -> Signed:
         elif phrases[at].kind in _NEGATIONS:
             at = _negate(phrases, at, signed)
         else:
-            signed.append((phrases[at], True))
+            eaten = phrases[at].kind is Kind.FOOD and fold(_typed(phrases[at + 1 : at + 2])) in _AGO
+            signed.append((phrases[at], not eaten))
             at += 1
     return signed
 
@@ -52,23 +56,26 @@ def _negate(phrases: Sequence[Phrase], at: int, signed: Signed) -> int:
     said = [phrase.kind for phrase, _ in signed if phrase.kind not in (Kind.FILLER, Kind.PAUSE)]
     after_food = bool(said) and said[-1] in FOODS
     backwards = negation.kind is Kind.RULED_OUT and not fold(negation.typed).startswith(("not", "no "))
+    opens_clause = _kind(phrases, at - 1) in (Kind.PAUSE, Kind.AND) if at else True
+    backwards &= not (opens_clause and target in FOODS)  # "yuck sushi"
     if backwards or (
         target in _ENDS and (negation.kind is Kind.RULED_OUT or (first == at + 1 and after_food))
     ):
-        foods = [n for n, (phrase, _) in enumerate(signed) if phrase.kind in FOODS]
-        if foods:
-            signed[foods[-1]] = signed[foods[-1]][0], False
-        else:
-            signed.append((Phrase(negation.typed, Kind.OTHER), True))
+        _rule_out_last(signed, negation)
         return at + 1
+    if _is_said_of_food(phrases, at, first):
+        _rule_out_last(signed, negation)
+        return first + (target not in _ENDS)
     if target in _ENDS:
         if target not in _NEGATIONS:
             signed.append((Phrase(_typed(phrases[at:first]), Kind.OTHER), True))
         return first
     beyond = _next_content(phrases, first + 1)
     of_a_noun = fold(negation.typed) in ("no", "without")
-    if target is Kind.OTHER and not of_a_noun and _kind(phrases, beyond) in FOODS | _DEGREES:
-        signed.append((phrases[first], True))  # "can't endure another kebab", "not stupidly expensive"
+    a_verb = phrases[first].guessed and first == at + 1 and _VERB_FOLLOWS.fullmatch(negation.typed)
+    if (target is Kind.OTHER or a_verb) and not of_a_noun and _kind(phrases, beyond) in FOODS | _DEGREES:
+        # "Can't endure another kebab", "not stupidly expensive".
+        signed.append((Phrase(phrases[first].typed, Kind.OTHER), True))
         first, target, at = beyond, phrases[beyond].kind, beyond
     if target in FOODS:
         end = _end_of_foods(phrases, first, lists=fold(negation.typed) != "not")
@@ -82,6 +89,31 @@ def _negate(phrases: Sequence[Phrase], at: int, signed: Signed) -> int:
         signed.append((phrases[also], False))  # "nothing loud or too fancy"
         end = also + 1
     return end
+
+
+def _is_said_of_food(phrases: Sequence[Phrase], at: int, first: int) -> bool:
+    """ "Steak is not my thing", "indian doesn't agree with me": a food's own verb, and nothing to negate."""
+    before = [phrase for phrase in phrases[:at] if fold(phrase.typed) not in ("food", "just", "really")]
+    after_is = bool(before) and fold(before[-1].typed) in ("is", "are", "does", "do")
+    subject = before[-1 - after_is :][:1]
+    if not (
+        subject and subject[0].kind is Kind.FOOD and (after_is or _VERB_FOLLOWS.fullmatch(phrases[at].typed))
+    ):
+        return False
+    return _kind(phrases, first) in {*_ENDS, Kind.OTHER} or phrases[first].guessed
+
+
+def _rule_out_last(signed: Signed, negation: Phrase) -> None:
+    """The time just before it, as in "friday is out", or else the last food."""
+    last = [
+        n
+        for n, (phrase, _) in enumerate(signed)
+        if phrase.kind in FOODS or (phrase.kind is Kind.TIME and n == len(signed) - 1)
+    ]
+    if last:
+        signed[last[-1]] = signed[last[-1]][0], False
+    else:
+        signed.append((Phrase(negation.typed, Kind.OTHER), True))
 
 
 def _end_of_foods(phrases: Sequence[Phrase], first: int, lists: bool) -> int:

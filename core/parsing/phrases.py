@@ -31,6 +31,14 @@ _PRICE_SIGNS = re.compile(
     r"(?<!\S)[$€£]{2,4}(?=\s+\d)|(?<=\d\s)[$€£]{2,4}(?!\S)|(?<!\S)[$€£](?=\s+\d\d?(?::|\s?[ap]m))"
 )
 _TOKEN = re.compile(r"[^\W_]+(?:['’´][^\W_]+)*|[^\s\-'’.*_~@\u200d\ufe0f]")
+_RESPELT = {
+    re.compile(pattern, re.IGNORECASE): meant
+    for pattern, meant in {
+        r"\bw/o\b|(?<!\S)-(?=[^\W\d])": "without ",
+        "[🚫❌⛔👎🤮🤢]": " yuck ",
+        r"\b(?:max|not? more than|at most):? ?(?=[$€£]+(?!\s?\d|[$€£]))|(?<=[$€£]) max\b": "",
+    }.items()
+}
 _SIGNS = {",": Kind.PAUSE, "/": Kind.OR, "+": Kind.AND, "&": Kind.AND}
 
 _AT_MOST = r"(?:(?:within|under|below|(?:less|not?\s+(?:more|f[au]rther))\s+than|up\s+to|max|<)\s*)?"
@@ -61,9 +69,12 @@ _SHAPES = {
         # "Italian" asks for no food in "speaks italian" and "italian decor".
         "aside": r"""speak(?:s|ing)?\s+\w+|(?!live|loud|soft|the|a\b|with|no\b)\w+\s+
             (?:wait(?:er|ress|resse)|staff|chef|bartender|owner|music|decor|accent)s?\b""",
-        "allergy": rf"{_ALLERGY}\s+to\s+{_ALLERGENS}|{_ALLERGENS}\s+{_ALLERGY}",
+        "allergy": rf"""(?:{_ALLERGY}\s+(?:to\s+|,\s+)?|epipen\s+for\s+){_ALLERGENS}
+            |{_ALLERGENS}\s+{_ALLERGY}""",
+        "double negative": r"""(?:not|never|[a-z]+n['’]?t)\s+(?:(?:be|sounds?|a|too|half|that)\s+){0,2}
+            (?:bad|terrible|awful|suck|hurt)\b""",
         "mild": r"mild(?:er|ly)?\b",
-        "had enough": r"(?P<food>[a-z]{3,}?)['’-]?e?d\s+out\b",
+        "without": r"(?P<food>[a-z]{3,}?)(?:['’-]?e?d\s+out|[\s-]free(?!\s+(?:deliver|park|wi|refill)))\b",
     }.items()
 }
 _KM = {"k": 1, "m": 0.001, "mi": 1.609344, "min": 0.08}  # a minute is one of walking
@@ -89,8 +100,15 @@ class _Token:
 
 def cut(line: str, catalog: ServerCatalog) -> list[Phrase]:
     """From left to right, taking the longest phrase each time. An unknown word is a phrase by itself."""
-    text = _PUNCTUATION.sub(" , ", _PRICE_SIGNS.sub(r", \g<0> ,", unicodedata.normalize("NFC", line)))
+    text = _PUNCTUATION.sub(" , ", _PRICE_SIGNS.sub(r", \g<0> ,", in_words(line)))
     return _Cutter(" ".join(text.split()), catalog).cut()
+
+
+def in_words(line: str) -> str:
+    """With signs of refusal written out, and no "max" beside a price: it adds nothing, and may be a name."""
+    for pattern, meant in _RESPELT.items():
+        line = pattern.sub(meant, line)
+    return unicodedata.normalize("NFC", line)
 
 
 def naming(typed: str, place: Place, before: Sequence[Phrase]) -> Phrase:
@@ -140,6 +158,8 @@ class _Cutter:
                 continue
             if self._last() in FOODS and fold(typed) == "to go":
                 yield run[-1].end, [Phrase(typed, Kind.FEATURE, "takeaway")]
+            elif self._is_ruled_out(run, at) and (places := self._catalog.names.exact(typed).places):
+                yield run[-1].end, [naming(typed, places[0], self._phrases)]
             elif meaning := self._meaning(run):
                 name = typed.lower() if meaning.kind is Kind.FOOD else meaning.name
                 yield run[-1].end, [Phrase(typed, meaning.kind, name)]
@@ -150,6 +170,15 @@ class _Cutter:
             unknown = not all(self._meaning([token]) for token in run)
             if unknown and (places := self._catalog.names.exact(self._typed(run)).places):
                 yield run[-1].end, [naming(self._typed(run), places[0], self._phrases)]
+
+    def _is_ruled_out(self, run: Sequence[_Token], at: int) -> bool:
+        """Whether small talk stands where a name would be ruled out: "no mother", "not bæst or mother"."""
+        before = [phrase.kind for phrase in self._phrases if phrase.kind not in (Kind.UNKNOWN, *FOODS)]
+        negated = before[-1:] == [Kind.NOT] or before[-2:] == [Kind.NOT, Kind.OR]
+        meaning, after = self._meaning(run), self._meaning(self._tokens[at + len(run) :][:1])
+        return bool(
+            negated and meaning and meaning.kind is Kind.FILLER and not (after and after.kind in FOODS)
+        )
 
     def _times(self, at: int) -> Iterator[tuple[int, list[Phrase]]]:
         if not (found := TIME_WORDS.match(self._text, self._tokens[at].start)):
@@ -258,11 +287,11 @@ def _shaped(shape: str, found: re.Match[str]) -> list[Phrase]:
         return [Phrase("", Kind.NOT), Phrase("spicy", Kind.TASTE, "spicy"), Phrase("", Kind.PAUSE)]
     if shape == "allergy":
         return _allergies(found[0])
-    if shape == "count":
+    if shape in ("count", "double negative"):
         return [Phrase(found[0], Kind.FILLER)]
-    if shape == "had enough":
+    if shape == "without":
         meaning = phrase_table().get(key_of(found["food"]))
-        if not meaning or meaning.kind is not Kind.FOOD:
+        if not meaning or meaning.kind is not Kind.FOOD or key_of(found[0]) in phrase_table():
             return []
         return [Phrase("", Kind.NOT), Phrase(found[0], Kind.FOOD, found["food"].lower())]
     return [phrase]

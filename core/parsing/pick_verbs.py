@@ -14,11 +14,11 @@ class Verb(Enum):
 
     HISTORY = "history"
     REPEATS = "every|repeats"
-    STOP = rf"stop(?: every| repeating)?{_WHICH}|every (?:stop|off)"
-    CALL_OFF = rf"(?:cancel|skip|off|call{_WHICH} off){_WHICH}"
+    STOP = rf"stop(?: every| repeating)?{_WHICH}|every (?:stop|off)|(?:cancel|stop) every.*"
+    CALL_OFF = rf"(?:cancel|call{_WHICH} off)(?: .*)?|(?:skip|off){_WHICH}"
     BUTTON = rf"(?:join|leave|close|vote|votes|veto|status|new list){_WHICH}"
     HELP = "help"
-    MOVE = "move(?: .*)?"
+    MOVE = "(?:move|postpone|delay|reschedule)(?: .*)?"
 
 
 def read_verb(line: str) -> Verb | None:

@@ -111,13 +111,12 @@ class _RequestReader:
                 words, phrases = respelt, recut
                 self._set(guesses=(*self._filters.guesses, (typed, meant)))
         phrases = self._vocabulary.resolve(phrases)
-        self._set(
-            guesses=(
-                *self._filters.guesses,
-                *((p.typed, p.name) for p in phrases if p.guessed and p.kind is not Kind.FOOD),
-            )
-        )
         signed = with_signs(phrases)
+        used = {phrase.name for phrase, _ in signed}  # a guess may turn out to be a negation's verb
+        guesses = [
+            (p.typed, p.name) for p in phrases if p.guessed and p.kind is not Kind.FOOD and p.name in used
+        ]
+        self._set(guesses=(*self._filters.guesses, *guesses))
         between: list[Phrase] = []
         for phrase, wanted in signed:
             if phrase.kind in FOODS and wanted:
@@ -157,7 +156,7 @@ class _RequestReader:
                 return self._take_price(name, wanted or (phrase.guessed and name == "cheap"), after_or)
             case Kind.MOOD, _ if wanted or name in _OPPOSITES:
                 self._set(moods=_with(filters.moods, name if wanted else _OPPOSITES[name]))
-            case Kind.DIET, True:
+            case Kind.DIET, _ if wanted or (phrase.guessed and name == Diet.GLUTEN_FREE):  # "can't eat wheat"
                 self._set(diets=_with(filters.diets, Diet(name)))
             case Kind.FEATURE, True:
                 self._set(features=_with(filters.features, name))

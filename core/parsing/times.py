@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
 from core.errors import DinecastError
@@ -44,7 +45,8 @@ _SHIFT = re.compile(r"(?:by )?(?P<length>.+) (?P<way>later|earlier)")
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?"
 _REPEATED_DAY = re.compile(
     rf"""[\s,/]*(?:(?P<weekday>{_WEEKDAY})(?:\s?(?:-|–|to)\s?(?P<until>{_WEEKDAY}))?
-    |(?P<span>week\s?day|work\s?day|weekend|day)s?|(?P<other>other|second|2nd)|every|each|week(?:ly)?|and|&|on)(?![\w'’])""",
+    |(?P<span>week\s?day|work\s?day|weekend|day)s?|(?P<other>other|second|2nd)|(?P<but>but|except)(?=\s+{_WEEKDAY}\b|\s+weekends?\b)
+    |every|each|week(?:ly)?|and|&|on)(?![\w'’])""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SPANS = {"weekday": range(5), "workday": range(5), "weekend": range(5, 7), "day": range(7)}
@@ -75,6 +77,16 @@ def next_meal(local_now: datetime) -> datetime:
     if time(11) <= now < time(14) or time(17, 30) <= now < time(21, 30):
         return read_time("in 30 min", local_now).replace(second=0, microsecond=0)
     return read_time("dinner" if time(14) <= now < time(17, 30) else "lunch", local_now)
+
+
+def day_named(text: str, local_now: datetime) -> date | None:
+    """The day that some words name, among others: "the thai one on friday"."""
+    for found in TIME_WORDS.finditer(_tidy(text)):
+        if any(found[part] for part in (*_DAY_PARTS, "weekday")):
+            with suppress(DinecastError, ValueError, OverflowError):
+                days = _days(_parts(found[0]), local_now.date())
+                return min((day for day in days if day >= local_now.date()), default=None)
+    return None
 
 
 def split_move(text: str) -> tuple[str, str]:
@@ -116,15 +128,17 @@ def read_move(text: str, local_meal: datetime, local_now: datetime) -> datetime:
 def read_schedule(text: str) -> tuple[Schedule, str]:
     """Such as "every friday lunch" or "every tue and thu 19:30", and the words that are left."""
     weekdays: set[int] = set()
-    rest, fortnightly = text, False
+    rest, fortnightly, note = text, False, weekdays.update
     while found := _REPEATED_DAY.match(rest):
+        if found["but"]:
+            note = weekdays.difference_update
         if found["weekday"]:
             first, last = (
                 WEEKDAYS.index(day[:3].lower())
                 for day in (found["weekday"], found["until"] or found["weekday"])
             )
-            weekdays.update((first + step) % 7 for step in range((last - first) % 7 + 1))
-        weekdays.update(_SPANS["".join(found["span"].lower().split())] if found["span"] else ())
+            note((first + step) % 7 for step in range((last - first) % 7 + 1))
+        note(_SPANS["".join(found["span"].lower().split())] if found["span"] else ())
         rest, fortnightly = rest[found.end() :].lstrip(" ,"), fortnightly or bool(found["other"])
     if not weekdays or (fortnightly and len(weekdays) > 1):
         raise DinecastError(

@@ -143,7 +143,7 @@ class Vocabulary:
         return tuple(dict.fromkeys(filter(None, here)))[:_MOST_CUISINES]
 
     def _corrected(self, typed: str) -> str | None:
-        meant = corrected(fold(typed))
+        meant = None if re.search("['’]s$", typed) else corrected(fold(typed))  # "Ben's" is no beans
         if not meant or self._is_reviewed(typed) or self.catalog.names.exact(typed).places:
             return None
         return None if self._is_common(typed) else meant

@@ -213,8 +213,8 @@ def _exported(context: ServerContext, entry: OwnPlace, rated: Mapping[int, Ratin
 
 
 def _superseded(context: ServerContext, entry: OwnPlace, held: Rating | None) -> bool:
-    """By a rating given here: it ends a wish to try the place, and outranks one from an earlier day."""
-    if held is None or entry.stars is None:
+    """By a rating given here: it ends a wish to try the place, and outranks one that is or may be older."""
+    if held is None or entry.stars is None or entry.date_unread:
         return held is not None
     zone = context.catalog.zone
     return _when(context, entry).astimezone(zone).date() < held.rated_at.astimezone(zone).date()

@@ -85,6 +85,7 @@ def read_own_ratings(data: bytes, top_mark: int | None = None) -> OwnHistory:
         # An export puts an apostrophe before text that a spreadsheet would take for a formula.
         pl.col("place", "note", "address", "city").str.replace(r"^'('*[=+@-])", "$1"),
         date=times.dt.date(),
+        date_unread=pl.col("date").is_not_null() & times.is_null(),
         time=times.dt.time(),
         latitude=cells.degrees(pl.col("latitude"), 90),
         longitude=cells.degrees(pl.col("longitude"), 180),
@@ -115,6 +116,7 @@ def _rating(row: dict[str, Any]) -> OwnPlace:
         stars=row["value"],
         note=tidy(row["note"], longest=None),
         date=row["date"],
+        date_unread=row["date_unread"],
         time=None if row["time"] == datetime.time() else row["time"],
         address=tidy(row["address"]),
         city=tidy(row["city"]),

@@ -16,6 +16,7 @@ class OwnPlace(Description):
     stars: float | None = None  # whole or half; None for a place that they want to try
     note: str | None = None
     date: datetime.date | None = None
+    date_unread: bool = False  # the file gives one, which is unclear or no date
     time: datetime.time | None = None  # with no zone, it is the server's
     reference: str | None = None  # an export's own
     serves_food: bool = False  # the file says so; a map's export also holds hotels and museums

@@ -6,6 +6,7 @@ from discord import ButtonStyle
 
 from bot.cards import pick_news
 from bot.cards.picks import name, url, when
+from bot.cards.requests import parts
 from bot.commands.picks import voting
 from bot.commands.place_lookup import dismiss
 from bot.framework.actions import Request, action
@@ -13,38 +14,53 @@ from bot.framework.card import ActionCall, Audience, Button, Card, Entry, Link, 
 from bot.framework.paging import page_of
 from bot.framework.text import counted, dotted
 from core.errors import DinecastError
-from core.parsing.times import split_move
+from core.parsing.time_words import TIME_WORDS
+from core.parsing.times import day_named, split_move
 from core.pick import UNDER_WAY, Pick, Stage
 from core.services.picks import fit, organising
 
-OUTINGS_A_PAGE, MAX_CHOICES = 6, 4
+OUTINGS_A_PAGE, MAX_CHOICES = 6, 14
 
 
-async def current(request: Request) -> list[Pick]:
-    if found := await organising.current(request.context, request.channel.id, request.member, *UNDER_WAY):
-        return found
-    raise DinecastError(f"No pick is under way here. Start one with {request.prefix}pick.")
+async def current(request: Request, which: str = "") -> list[Pick]:
+    """`which` may name the meal's day."""
+    day = day_named(which, request.now.astimezone(request.context.catalog.zone))
+    found = await organising.current(request.context, request.channel.id, request.member, *UNDER_WAY, on=day)
+    if not found and day:
+        raise DinecastError(f"No pick here is for {day:%A} {day.day} {day:%B}.")
+    if not found:
+        raise DinecastError(f"No pick is under way here. Start one with {request.prefix}pick.")
+    return found
 
 
 async def with_pick(
-    request: Request, found: Sequence[Pick], then: Callable[[int], ActionCall], *, ask: bool = False
+    request: Request, found: Sequence[Pick], then: Callable[[int], ActionCall]
 ) -> Card | None:
     """Run `then` on the only one of these picks, or else ask which is meant."""
-    if len(found) == 1 and not ask:
+    if len(found) == 1:
         return await request.run(then(found[0].id))
-    buttons = [Button(_label(request, pick), then(pick.id)) for pick in found[:MAX_CHOICES]]
-    return Card("Which meal?", rows=[[button] for button in (*buttons, Button("None of these", dismiss()))])
+    buttons = [Button(label, then(pick.id)) for pick, label in _labelled(request, found)]
+    return Card("Which meal?", rows=_in_rows([*buttons, Button("None of these", dismiss())]))
 
 
 async def point_to_cards(request: Request) -> Card:
-    links = [[Link(_label(request, pick), url(pick))] for pick in (await current(request))[:MAX_CHOICES]]
-    return Card("The pick's card shows how it stands, and has a button for that.", rows=links)
+    links = [Link(label, url(pick)) for pick, label in _labelled(request, await current(request))]
+    return Card("The pick's card shows how it stands, and has a button for that.", rows=_in_rows(links))
 
 
-def _label(request: Request, pick: Pick) -> str:
-    """Another channel's place is not for this one to see."""
-    place = pick.channel == request.channel.id and pick.place and request.context.any_place(pick.place)
-    return dotted([when(request.context, pick), place.name if place else None])
+def _labelled(request: Request, found: Sequence[Pick]) -> list[tuple[Pick, str]]:
+    """What another channel's pick is about is not for this one to see."""
+    context, labels = request.context, []
+    for pick in found[:MAX_CHOICES]:
+        asked = parts(context.catalog, pick.filters).values()
+        about = context.any_place(pick.place).name if pick.place else next(iter(asked), None)
+        labels.append(dotted([when(context, pick), about if pick.channel == request.channel.id else None]))
+    numbered = len(set(labels)) < len(labels)  # then the earlier card has the lower number
+    return [(found[at], f"{at + 1}. " * numbered + label) for at, label in enumerate(labels)]
+
+
+def _in_rows(buttons: Sequence[Button | Link]) -> list[Sequence[Button | Link]]:
+    return [buttons[at : at + 3] for at in range(0, len(buttons), 3)]
 
 
 @action("picks.hurry")
@@ -54,10 +70,12 @@ async def end_stage(request: Request, pick_id: int, stage: Stage) -> None:
     await voting.show(request, pick_id)
 
 
-async def move_here(request: Request, words: str) -> Card | None:
-    """ "friday to 8pm" says which meal too, and that is asked rather than guessed."""
-    which, time = split_move(words)
-    return await with_pick(request, await current(request), lambda id_: move(id_, time), ask=bool(which))
+async def move_here(request: Request, line: str) -> Card | None:
+    """`line` begins with its verb."""
+    which, time = split_move(" ".join(line.split()[1:]))
+    if not line.lower().startswith("move") and TIME_WORDS.fullmatch(f"in {time.removeprefix('by ')}"):
+        time += " later"  # "postpone 30 min"
+    return await with_pick(request, await current(request, which), lambda pick_id: move(pick_id, time))
 
 
 @action("picks.move")
@@ -84,8 +102,8 @@ async def choose_again(request: Request, pick_id: int, confirmed: bool = False) 
 
 
 @action("picks.call_off_here")
-async def call_off_here(request: Request) -> Card | None:
-    return await with_pick(request, await current(request), confirm_call_off)
+async def call_off_here(request: Request, line: str = "") -> Card | None:
+    return await with_pick(request, await current(request, line), confirm_call_off)
 
 
 @action("picks.cancel")

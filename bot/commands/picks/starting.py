@@ -103,13 +103,13 @@ async def _obey(request: Request, verb: Verb, line: str) -> Card | None:
         case Verb.STOP:
             return await request.run(repeating.stop_here())
         case Verb.CALL_OFF:
-            return await request.run(managing.call_off_here())
+            return await request.run(managing.call_off_here(line))
         case Verb.BUTTON:
             return await managing.point_to_cards(request)
         case Verb.HELP:
             return await request.run(show_help("pick"))
         case Verb.MOVE:
-            return await managing.move_here(request, " ".join(line.split()[1:]))
+            return await managing.move_here(request, line)
 
 
 async def _look_up(request: Request, draft: PendingPick) -> Card | None:

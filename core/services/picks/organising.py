@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
 from core.errors import DinecastError
 from core.filters import Filters
@@ -72,12 +73,15 @@ def planned(context: ServerContext, pick: Pick, plan: Plan) -> Pick:
     return pick
 
 
-async def current(context: ServerContext, channel: int, member: int, *among: Stage) -> list[Pick]:
+async def current(
+    context: ServerContext, channel: int, member: int, *among: Stage, on: date | None = None
+) -> list[Pick]:
     """The picks that a command may mean, the soonest first: theirs here, or else any here, or else theirs."""
     found = [p for p in await picks.under_way(context.db, context.required_server) if p.stage in among]
+    found = [pick for pick in found if on in (None, pick.meal_at.astimezone(context.catalog.zone).date())]
     here = [pick for pick in found if pick.channel == channel]
     theirs = [pick for pick in here or found if member in pick.going]
-    return sorted(theirs or here, key=lambda pick: pick.meal_at)
+    return sorted(theirs or here, key=lambda pick: (pick.meal_at, pick.id))
 
 
 async def history(context: ServerContext, channel: int, member: int | None, limit: int) -> list[Pick]:

@@ -9,7 +9,7 @@ from enum import IntEnum
 from core.errors import DinecastError
 from core.parsing.filters import MAX_LINE
 from core.parsing.links import split_link
-from core.parsing.phrases import FOODS, cut
+from core.parsing.phrases import FOODS, cut, in_words
 from core.parsing.time_words import TIME_WORDS
 from core.places.cuisines import spell_cuisine
 from core.places.landmarks import LandmarkKind
@@ -28,7 +28,8 @@ _KEY = re.compile(
 _PRICE = re.compile(r"(?<!\S)[$€£]{1,4}(?!\S)")
 _LONGEST_NAME = 8  # words
 _UNLISTED = {Kind.UNKNOWN, Kind.OTHER}
-_CUES = {Kind.NEAR, Kind.NOT, Kind.LIKE, Kind.PAST, Kind.RULED_OUT}  # a name beside these is no destination
+_NEGATIONS = {Kind.NOT, Kind.PAST, Kind.RULED_OUT}
+_CUES = {*_NEGATIONS, Kind.NEAR, Kind.LIKE}  # a name beside these is no destination
 _DESCRIBING = {*FOODS, Kind.DIET, Kind.PRICE}
 _PLAIN = {"the", "restaurant", "food", "place", "cuisine", "and", "or"}
 
@@ -68,6 +69,7 @@ async def read(context: ServerContext, line: str, places: str = "") -> Reading:
     """All that is in `places` is a name."""
     if (length := len(URL.sub("", line + places))) > MAX_LINE:
         raise DinecastError(f"That line has {length} characters, and the most is {MAX_LINE}.")
+    line = line if URL.search(line) else in_words(line)
     keys = line[key.start() :] if (key := _KEY.search(line)) else ""
     catalog = context.catalog
     given, parts = await asyncio.to_thread(
@@ -80,9 +82,10 @@ async def read(context: ServerContext, line: str, places: str = "") -> Reading:
             named.append(part)
         else:
             others.append(part.typed)
+    negated = not _NEGATIONS.isdisjoint(_kinds(catalog, " , ".join(others)))  # "Bæst? Not there"
     names = [
         *(Name(part.name or part.typed) for part in given),
-        *(Name(part.name, not sure) for part in named),
+        *(Name(part.name, negated or not sure) for part in named),
     ]
     if not names:
         return Reading((), line, draws=True)
@@ -102,16 +105,20 @@ def _parts(catalog: ServerCatalog, line: str) -> Iterator[_Alternative]:
     if not URL.search(line) and (whole := _exact(catalog, line)):  # a name may hold "or" or a comma
         yield whole
         return
+    negated = False
     for piece in filter(str.strip, _OR.split(line)):
         link, after = split_link(piece)
-        if link:
+        if negated and not link:  # "anywhere but bæst or mother"
+            yield _Alternative(piece)
+        elif link:
             yield _Alternative(link, _Naming.YES, TIME_WORDS.sub("", link).strip(), _times(link))
             yield from _parts(catalog, after.strip(", "))
         elif "," in piece and catalog.find(_untimed(piece)).fit >= Fit.TYPO:  # a name and its street
             yield _Alternative(piece, _Naming.YES, _untimed(piece), _times(piece))
         else:
             for words in filter(str.strip, piece.split(",")):
-                yield _exact(catalog, words) or _inexact(catalog, words)
+                yield (part := _exact(catalog, words) or _inexact(catalog, words))
+                negated = not part.naming and Kind.NOT in _kinds(catalog, words)
 
 
 def _exact(catalog: ServerCatalog, typed: str) -> _Alternative | None:

@@ -180,7 +180,9 @@ async def test_a_coffee_shop_leads_a_list_only_when_it_is_asked_for(settings):
         assert (await chat("ana: !recommend coffee or pizza")).numbered == ["Bean", "Nino"]
 
 
-@pytest.mark.parametrize("line", ["suggest some steak", "help me find a steak", "place for steak tonight?"])
+@pytest.mark.parametrize(
+    "line", ["suggest some steak", "help me find a steak", "place for steak tonight?", "never had steak"]
+)
 async def test_a_mention_may_begin_with_a_commands_name_and_be_a_request(prefix_chat, line):
     assert set((await prefix_chat(f"ana: @Dinecast {line}")).numbered) == {"Iron Skillet", "Ember Grill"}
 

@@ -94,3 +94,9 @@ async def test_branch_buttons_differ_and_show_no_id(chat):
     question = await chat("ana: !rate Crust 4")
     buttons = re.findall(r"\[(Crust.*?)\]", question)
     assert len(set(buttons)) == 3 and "#" not in "".join(buttons)
+
+
+async def test_a_row_with_an_unclear_date_replaces_no_rating(chat, tmp_path):
+    await chat("ana: /rate Alba 5")
+    await imported(chat, tmp_path, "ana", b"place,stars,date\nAlba,2,01/02/2019\nBrio,3,01/02/2019\n")
+    assert await chat.stars("ana") == {"Alba": 5, "Brio": 3}

@@ -211,3 +211,66 @@ def test_gluten_is_a_diet(line):
 def test_part_of_a_restaurants_name_is_no_landmark_when_the_words_go_on():
     assert read("near vesuvio").near.name == "Trattoria Vesuvio"
     assert read("near vesuvio station").near is None and read("near vesuvio station").landmark_unknown
+
+
+REFUSALS = [
+    *(
+        "sushi? I'm allergic",
+        "I love sushi but I'm allergic to it",
+        "sushi makes me sick",
+        "sushi is off limits",
+    ),
+    *(
+        "sushi is not my thing",
+        "sushi isn't for me",
+        "sushi doesn't agree with me",
+        "yuck sushi",
+        "sushi, ew",
+    ),
+    *(
+        "sushi-free please",
+        "w/o sushi",
+        "-sushi",
+        "👎 sushi",
+        "sushi = 🤮",
+        "sushi last night so something else",
+    ),
+    *("I get hives from sushi", "we did sushi last week"),
+]
+
+
+@pytest.mark.parametrize("line", REFUSALS)
+def test_a_refusal_never_asks_for_its_food(line):
+    assert foods(line) == ("", "sushi")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "sushi is never a bad idea",
+        "sushi that doesn't suck",
+        "sushi that isn't too pricey",
+        "sushi free delivery",
+    ],
+)
+def test_what_only_looks_like_a_refusal_is_none(line):
+    assert foods(line) == ("sushi", "")
+
+
+@pytest.mark.parametrize("line", ["allergies: shellfish", "allergy: nuts, shellfish", "epipen for shellfish"])
+def test_an_allergy_may_be_given_as_prefs_takes_it(line):
+    assert foods(line) == ("", "shellfish") and read(line).left_out
+
+
+def test_a_place_with_an_everyday_name_is_meant_only_where_it_can_be():
+    names = [sample_places.entry(name, "burgers") for name in ("Max", "Mother", "Bæst")]
+    vocabulary = Vocabulary(ServerCatalog.of(sample_places.catalog(names)))
+    for line in ("max $$", "$$ max", "no more than $$", "with my mother, $$"):
+        assert parse_request(line, None, vocabulary, NOW) == Filters(max_price=2)
+    avoided = parse_request("anywhere but bæst or mother", None, vocabulary, NOW).avoided
+    assert [term.name for term in avoided] == ["Bæst", "Mother"]
+
+
+def test_a_day_that_is_ruled_out_is_not_the_day():
+    assert read("any day but friday").at is None and read("any day but friday").left_out
+    assert read("thursday is out, friday 19:30").at == FRIDAY

@@ -281,3 +281,8 @@ def test_any_words_give_a_move_and_a_schedule_or_a_refusal(words):
 )
 def test_a_move_may_say_which_meal(typed, which, time):
     assert split_move(typed) == (which, time)
+
+
+def test_a_schedule_may_leave_days_out():
+    schedule, rest = read_schedule("every weekday but friday lunch, but no pizza")
+    assert (schedule.weekdays, schedule.minutes) == ((0, 1, 2, 3), 750) and "but no pizza" in rest

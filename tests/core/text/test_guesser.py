@@ -76,3 +76,9 @@ def test_a_missing_encoder_is_logged_and_leaves_no_guesser(tmp_path, caplog):
 @pytest.mark.parametrize("dish", ["tlacoyo", "kapustnica", "waakye"])
 def test_a_dish_that_the_encoder_does_not_know_is_left_out(read, dish):
     assert read(dish).left_out == (dish,) and not read(dish).parts
+
+
+def test_a_guessed_word_does_not_turn_a_refusal_into_a_wish(read):
+    for line in ("my kid won't touch fish", "fish doesn't agree with me", "fish is a dealbreaker"):
+        assert not read(line).wanted and [term.name for term in read(line).avoided] == ["fish"]
+    assert read("can't eat wheat").diets == ("gluten-free",)

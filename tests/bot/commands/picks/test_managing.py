@@ -17,9 +17,35 @@ async def test_with_two_meals_a_move_or_a_call_off_asks_which(chat):
     assert "[Mon 1 Mar, 19:00 · Pho 88]" in asked and await meals(chat) == ["Fri 18:00", "Mon 18:00"]
     await chat("ana: [Mon 1 Mar]")
     assert await meals(chat) == ["Fri 18:00", "Mon 19:00"]
-    await chat("ana: %pick cancel friday", "ana: [Fri 5 Mar]", "ana: [Yes, call it off]")
+    await chat("ana: %pick cancel", "ana: [Fri 5 Mar]", "ana: [Yes, call it off]")
     assert await meals(chat) == ["Mon 19:00"]
-    assert "Which meal?" in await chat("ana: %pick move friday to 9pm")
+
+
+async def test_a_day_tells_which_meal(chat):
+    await chat("ana: !pick Pho 88 tonight", "ben: !pick Golden Lotus friday")
+    assert "No pick here is for Saturday 6 March" in await chat("ana: %pick cancel saturday")
+    assert "Call off the meal on Fri 5 Mar" in await chat("ana: %pick cancel the thai one on friday")
+    await chat("ana: %pick move friday to saturday", "ana: %pick postpone by 30 min")
+    assert await meals(chat) == ["Mon 18:30", "Sat 18:00"]
+
+
+async def test_every_meal_is_offered_and_no_two_buttons_read_alike(prefix_chat):
+    await prefix_chat(*(f"ana: !pick tonight {food}" for food in ("thai", "pizza", "steak", "", "")))
+    asked = await prefix_chat("ana: !pick cancel")
+    assert "[1. Mon 1 Mar, 19:00 · thai]" in asked and "[5. Mon 1 Mar, 19:00]" in asked
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["anywhere but Five Guys or Golden Lotus tomorrow", "we went to Golden Lotus last time, so not there"],
+)
+async def test_a_place_that_is_ruled_out_is_not_where_the_group_goes(prefix_chat, line):
+    assert "not Golden Lotus" in await prefix_chat(f"ana: !pick {line}")
+    assert not (await latest(prefix_chat)).options
+
+
+async def test_a_name_beside_a_negation_is_asked_about(prefix_chat):
+    assert "[It is a request]" in await prefix_chat("ana: !pick Golden Lotus, not there")
 
 
 async def test_with_two_votes_a_suggestion_asks_which(chat):
