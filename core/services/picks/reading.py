@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from core.errors import DinecastError
+from core.parsing.cutter import cut, in_words
 from core.parsing.filters import MAX_LINE
 from core.parsing.links import split_link
-from core.parsing.phrases import FOODS, cut, in_words
+from core.parsing.phrases import FOODS
 from core.parsing.time_words import TIME_WORDS
 from core.places.cuisines import spell_cuisine
 from core.places.landmarks import LandmarkKind
