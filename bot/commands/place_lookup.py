@@ -8,7 +8,7 @@ from discord import ButtonStyle, app_commands
 
 from bot.cards.places import labels
 from bot.framework.actions import Request, action, decode, encode
-from bot.framework.card import ActionCall, Button, Card
+from bot.framework.card import ActionCall, Button, Card, in_rows
 from bot.framework.replies import Interaction
 from bot.framework.text import distance, escape
 from core.errors import DinecastError
@@ -107,8 +107,8 @@ def choice_rows(
 ) -> list[list[Button]]:
     """A button for each place, and then the others."""
     texts = labels(request.context.catalog, places)
-    buttons = [*(Button(text, then(place.id)) for text, place in zip(texts, places, strict=True)), *others]
-    return [buttons[at : at + 3] for at in range(0, len(buttons), 3)]
+    buttons = [Button(text, then(place.id)) for text, place in zip(texts, places, strict=True)]
+    return in_rows([*buttons, *others])
 
 
 def _as_match(found: Found, among: Collection[int] | None) -> Match:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 
@@ -111,3 +111,10 @@ def panel(title: str, *lines: str | None, entries: Sequence[Entry] = (), footer:
 def titled(texts: Mapping[str, str]) -> list[Entry]:
     """An entry for each title that has a text."""
     return [Entry(f"**{title}**\n{text}") for title, text in texts.items() if text]
+
+
+B = TypeVar("B", bound=Button | Link)
+
+
+def in_rows(buttons: Sequence[B], width: int = 3) -> list[list[B]]:
+    return [list(buttons[at : at + width]) for at in range(0, len(buttons), width)]

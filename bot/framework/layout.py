@@ -12,7 +12,7 @@ import discord
 from discord import ui
 
 from bot.framework.actions import action_of, encode
-from bot.framework.card import ActionCall, Button, Card, Link, Panel, SelectMenu
+from bot.framework.card import ActionCall, Button, Card, Link, Panel, SelectMenu, in_rows
 from bot.framework.text import clip, length
 from core.services.app import App
 from core.store import button_state
@@ -103,7 +103,7 @@ async def _layout(card: Card, controls: "_Controls") -> ui.LayoutView:
     if items:
         view.add_item(ui.Container(*items, accent_colour=COLOUR))
     buttons = [entry.button for entry in panel.entries if entry.button]
-    for row in filter(None, [*(buttons[at : at + ROW] for at in range(0, len(buttons), ROW)), *card.rows]):
+    for row in filter(None, [*in_rows(buttons, ROW), *card.rows]):
         view.add_item(ui.ActionRow(*await controls.row(row)))
     return view
 

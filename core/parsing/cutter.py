@@ -111,12 +111,10 @@ class _Cutter:
 
     def _is_ruled_out(self, run: Sequence[_Token], at: int) -> bool:
         """Whether small talk stands where a name would be ruled out: "no mother", "not bæst or mother"."""
+        if self._kind(run) is not Kind.FILLER or self._kind_at(at + len(run)) in FOODS:
+            return False
         before = [phrase.kind for phrase in self._phrases if phrase.kind not in (Kind.UNKNOWN, *FOODS)]
-        negated = before[-1:] == [Kind.NOT] or before[-2:] == [Kind.NOT, Kind.OR]
-        meaning, after = self._meaning(run), self._meaning(self._tokens[at + len(run) :][:1])
-        return bool(
-            negated and meaning and meaning.kind is Kind.FILLER and not (after and after.kind in FOODS)
-        )
+        return before[-1:] == [Kind.NOT] or before[-2:] == [Kind.NOT, Kind.OR]
 
     def _times(self, at: int) -> Iterator[tuple[int, list[Phrase]]]:
         if not (found := TIME_WORDS.match(self._text, self._tokens[at].start)):
@@ -142,8 +140,7 @@ class _Cutter:
         cued = asked or before[-1:] == [Kind.AT]
         for run in self._runs(at):
             typed = self._typed(run)
-            kinds = [meaning and meaning.kind for meaning in (self._meaning([token]) for token in run)]
-            unknown = [kind in (None, Kind.OTHER) for kind in kinds]
+            unknown = [self._kind([token]) in (None, Kind.OTHER) for token in run]
             restaurant = asked and self._catalog.names.exact(typed).places
             if not (
                 restaurant
@@ -160,18 +157,12 @@ class _Cutter:
             if not found or (found.kind is LandmarkKind.RESTAURANT and not cued):
                 continue
             slips = min(OSA.distance(fold(typed), fold(name)) for name in (found.name, *found.other_names))
-            loosely = all(unknown) and (
-                found.kind is not LandmarkKind.RESTAURANT or (asked and not self._name_goes_on(at + len(run)))
-            )
+            goes_on = self._kind_at(at + len(run)) is Kind.OTHER  # "central station" is no Bistro Central
+            loosely = all(unknown) and (found.kind is not LandmarkKind.RESTAURANT or (asked and not goes_on))
             if not slips or (loosely and (cued or (slips == 1 and len(typed) >= _SURE_NAME))):
                 near = Near(found.name, found.latitude, found.longitude)
                 guessed = bool(slips) and fold(found.name) not in fold(typed)
                 yield run[-1].end, [Phrase(typed, Kind.LANDMARK, found.name, near, guessed=guessed)]
-
-    def _name_goes_on(self, at: int) -> bool:
-        """As after "central" in "near central station", which is then no Bistro Central."""
-        meaning = self._meaning(self._tokens[at : at + 1]) if at < len(self._tokens) else None
-        return bool(meaning and meaning.kind is Kind.OTHER)
 
     def _unlisted(self, at: int) -> tuple[int, list[Phrase]]:
         token = self._tokens[at]
@@ -193,6 +184,12 @@ class _Cutter:
     def _meaning(self, run: Sequence[_Token]) -> Meaning | None:
         key = tuple(word for token in run for word in token.key)
         return phrase_table().get(key) or (Meaning(Kind.FOOD) if key in self._cuisines else None)
+
+    def _kind(self, run: Sequence[_Token]) -> Kind | None:
+        return meaning.kind if (meaning := self._meaning(run)) else None
+
+    def _kind_at(self, at: int) -> Kind | None:
+        return self._kind([self._tokens[at]]) if at < len(self._tokens) else None
 
     def _typed(self, run: Sequence[_Token]) -> str:
         return self._text[run[0].start : run[-1].end]

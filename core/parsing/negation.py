@@ -4,16 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.parsing.phrases import FOODS, Phrase
+from core.parsing.phrases import FOODS, NEGATIONS, Phrase
 from core.places.spelling import fold
 from core.text.meanings import Kind
 
 Signed = list[tuple[Phrase, bool]]
 """Phrases, and whether each is wanted."""
 
-_NEGATIONS = frozenset({Kind.NOT, Kind.PAST, Kind.RULED_OUT})
 _TRANSPARENT = frozenset({Kind.FILLER, Kind.AT, Kind.NEAR, Kind.LIKE, Kind.OPEN})
-_ENDS = frozenset({None, Kind.PAUSE, Kind.OR, Kind.AND, *_NEGATIONS})
+_ENDS = frozenset({None, Kind.PAUSE, Kind.OR, Kind.AND, *NEGATIONS})
 _AMOUNTS = frozenset({"a", "an", "some", "so", "much", "lot", "lots", "loads", "of", "big", "huge", "with"})
 _AGO = frozenset({"yesterday", "last night", "last time", "last week"})
 _VERB_FOLLOWS = re.compile(r"(?i).*(?:n['’]?t|never|cannot)")
@@ -27,7 +26,7 @@ def with_signs(phrases: Sequence[Phrase]) -> Signed:
     while at < len(phrases):
         if phrases[at].kind is Kind.PAST:
             at = _eaten(phrases, at, signed)
-        elif phrases[at].kind in _NEGATIONS:
+        elif phrases[at].kind in NEGATIONS:
             at = _negate(phrases, at, signed)
         else:
             eaten = phrases[at].kind is Kind.FOOD and fold(_typed(phrases[at + 1 : at + 2])) in _AGO
@@ -67,7 +66,7 @@ def _negate(phrases: Sequence[Phrase], at: int, signed: Signed) -> int:
         _rule_out_last(signed, negation)
         return first + (target not in _ENDS)
     if target in _ENDS:
-        if target not in _NEGATIONS:
+        if target not in NEGATIONS:
             signed.append((Phrase(_typed(phrases[at:first]), Kind.OTHER), True))
         return first
     beyond = _next_content(phrases, first + 1)

@@ -8,6 +8,7 @@ from core.places.place import Place
 from core.text.meanings import Kind
 
 FOODS = frozenset({Kind.FOOD, Kind.TASTE})
+NEGATIONS = frozenset({Kind.NOT, Kind.PAST, Kind.RULED_OUT})
 
 
 @dataclass(frozen=True)

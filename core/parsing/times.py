@@ -45,8 +45,8 @@ _SHIFT = re.compile(r"(?:by )?(?P<length>.+) (?P<way>later|earlier)")
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?"
 _REPEATED_DAY = re.compile(
     rf"""[\s,/]*(?:(?P<weekday>{_WEEKDAY})(?:\s?(?:-|–|to)\s?(?P<until>{_WEEKDAY}))?
-    |(?P<span>week\s?day|work\s?day|weekend|day)s?|(?P<other>other|second|2nd)|(?P<but>but|except)(?=\s+{_WEEKDAY}\b|\s+weekends?\b)
-    |every|each|week(?:ly)?|and|&|on)(?![\w'’])""",
+    |(?P<span>week\s?day|work\s?day|weekend|day)s?|(?P<other>other|second|2nd)
+    |(?P<but>but|except)(?=\s+{_WEEKDAY}\b|\s+weekends?\b)|every|each|week(?:ly)?|and|&|on)(?![\w'’])""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SPANS = {"weekday": range(5), "workday": range(5), "weekend": range(5, 7), "day": range(7)}

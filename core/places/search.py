@@ -138,7 +138,7 @@ class NameIndex:
         for length in range(len(words) - 1, 0, -1):
             runs = (" ".join(words[at : at + length]) for at in range(len(words) - length + 1))
             if places := dict.fromkeys(place for run in runs for place in self.exact(run).places):
-                return Match(Fit.GUESS, tuple(places)).preferring_open()
+                return Match(Fit.GUESS, tuple(places))
         return Match()
 
     def complete(self, typed: str) -> list[Place]:

@@ -54,8 +54,8 @@ class ListingIndex:
 
     def strength(self, words: str) -> Floats:
         """How surely each place has this cuisine, dish, taste, feature or name."""
-        strength = np.maximum(self._prominence(words), NAMED * self.named(words))
-        key, share = key_of(words), _BESIDE_LISTED if self.listed(words).any() else 1
+        listed, key = self._prominence(words), key_of(words)
+        strength, share = np.maximum(listed, NAMED * self.named(words)), _BESIDE_LISTED if listed.any() else 1
         for cuisine in self._catalog.cuisines:
             if weight := _served(cuisine).get(key):
                 rows = self._catalog.rows_with(_TAGS, cuisine)

@@ -10,7 +10,7 @@ from bot.cards.requests import parts
 from bot.commands.picks import voting
 from bot.commands.place_lookup import dismiss
 from bot.framework.actions import Request, action
-from bot.framework.card import ActionCall, Audience, Button, Card, Entry, Link, panel
+from bot.framework.card import ActionCall, Audience, Button, Card, Entry, Link, in_rows, panel
 from bot.framework.paging import page_of
 from bot.framework.text import counted, dotted
 from core.errors import DinecastError
@@ -40,12 +40,12 @@ async def with_pick(
     if len(found) == 1:
         return await request.run(then(found[0].id))
     buttons = [Button(label, then(pick.id)) for pick, label in _labelled(request, found)]
-    return Card("Which meal?", rows=_in_rows([*buttons, Button("None of these", dismiss())]))
+    return Card("Which meal?", rows=in_rows([*buttons, Button("None of these", dismiss())]))
 
 
 async def point_to_cards(request: Request) -> Card:
     links = [Link(label, url(pick)) for pick, label in _labelled(request, await current(request))]
-    return Card("The pick's card shows how it stands, and has a button for that.", rows=_in_rows(links))
+    return Card("The pick's card shows how it stands, and has a button for that.", rows=in_rows(links))
 
 
 def _labelled(request: Request, found: Sequence[Pick]) -> list[tuple[Pick, str]]:
@@ -57,10 +57,6 @@ def _labelled(request: Request, found: Sequence[Pick]) -> list[tuple[Pick, str]]
         labels.append(dotted([when(context, pick), about if pick.channel == request.channel.id else None]))
     numbered = len(set(labels)) < len(labels)  # then the earlier card has the lower number
     return [(found[at], f"{at + 1}. " * numbered + label) for at, label in enumerate(labels)]
-
-
-def _in_rows(buttons: Sequence[Button | Link]) -> list[Sequence[Button | Link]]:
-    return [buttons[at : at + 3] for at in range(0, len(buttons), 3)]
 
 
 @action("picks.hurry")

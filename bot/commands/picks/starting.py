@@ -80,18 +80,13 @@ async def go_on(request: Request, draft: PendingPick, place_id: int | None = Non
 @action("picks.suggest_here", secret=True)
 async def suggest_here(request: Request, name: str) -> Card | None:
     if found := await organising.current(request.context, request.channel.id, request.member, *UNDECIDED):
-        return await managing.with_pick(request, found, lambda pick_id: suggest_for(pick_id, name))
+        return await managing.with_pick(request, found, lambda pick_id: voting.suggest_for(pick_id, name))
     button = Button(
         "Start a pick with it", go_on(PendingPick("", "", names=(Name(name),))), ButtonStyle.primary
     )
     return Card(
         "No vote is under way here. To reopen one, press **Choose again** on its card.", rows=[[button]]
     )
-
-
-@action("picks.suggest_for", secret=True)
-async def suggest_for(request: Request, pick_id: int, name: str) -> Card | None:
-    return await with_place(request, name, lambda place_id: voting.suggest(pick_id, place_id))
 
 
 async def _obey(request: Request, verb: Verb, line: str) -> Card | None:

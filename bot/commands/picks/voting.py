@@ -105,7 +105,12 @@ async def veto(request: Request, pick_id: int, place_id: int) -> Card:
 
 @action("picks.ask_suggestion", private=True, form=SUGGESTION)
 async def ask_suggestion(request: Request, pick_id: int) -> Card | None:
-    return await with_place(request, request.typed, lambda place_id: suggest(pick_id, place_id))
+    return await request.run(suggest_for(pick_id, request.typed))
+
+
+@action("picks.suggest_for", secret=True)
+async def suggest_for(request: Request, pick_id: int, line: str) -> Card | None:
+    return await with_place(request, line, lambda place_id: suggest(pick_id, place_id))
 
 
 @action("picks.suggest")

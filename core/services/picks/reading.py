@@ -10,7 +10,7 @@ from core.errors import DinecastError
 from core.parsing.cutter import cut, in_words
 from core.parsing.filters import MAX_LINE
 from core.parsing.links import split_link
-from core.parsing.phrases import FOODS
+from core.parsing.phrases import FOODS, NEGATIONS
 from core.parsing.time_words import TIME_WORDS
 from core.places.cuisines import spell_cuisine
 from core.places.landmarks import LandmarkKind
@@ -29,8 +29,7 @@ _KEY = re.compile(
 _PRICE = re.compile(r"(?<!\S)[$€£]{1,4}(?!\S)")
 _LONGEST_NAME = 8  # words
 _UNLISTED = {Kind.UNKNOWN, Kind.OTHER}
-_NEGATIONS = {Kind.NOT, Kind.PAST, Kind.RULED_OUT}
-_CUES = {*_NEGATIONS, Kind.NEAR, Kind.LIKE}  # a name beside these is no destination
+_CUES = {*NEGATIONS, Kind.NEAR, Kind.LIKE}  # a name beside these is no destination
 _DESCRIBING = {*FOODS, Kind.DIET, Kind.PRICE}
 _PLAIN = {"the", "restaurant", "food", "place", "cuisine", "and", "or"}
 
@@ -83,7 +82,7 @@ async def read(context: ServerContext, line: str, places: str = "") -> Reading:
             named.append(part)
         else:
             others.append(part.typed)
-    negated = not _NEGATIONS.isdisjoint(_kinds(catalog, " , ".join(others)))  # "Bæst? Not there"
+    negated = not NEGATIONS.isdisjoint(_kinds(catalog, " , ".join(others)))  # "Bæst? Not there"
     names = [
         *(Name(part.name or part.typed) for part in given),
         *(Name(part.name, negated or not sure) for part in named),
