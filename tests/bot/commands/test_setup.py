@@ -31,6 +31,11 @@ async def test_it_says_hello_once_with_a_button_that_sets_it_up(chat, maps):
     assert "[Set up my taste]" in (await chat("ana: [Get everyone started]")).public
 
 
+@pytest.mark.parametrize("form", "!/")
+async def test_a_radius_may_follow_the_city_in_either_form(chat, form):
+    assert "19 places" in await chat(f"ana: {form}setup Copenhagen 1.95km")
+
+
 async def test_a_city_is_asked_for_in_the_admins_language_or_else_the_servers(chat, maps):
     backend = chat.sim.backend
     backend.edit_guild(chat.sim.channel.guild.id, {"preferred_locale": "da"})
