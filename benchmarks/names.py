@@ -24,7 +24,7 @@ from pathlib import Path
 from bot.commands.place_lookup import MAX_GUESSES
 from core.errors import DinecastError
 from core.files.folder import DataFolder
-from core.parsing.stars import read_line
+from core.language.stars import read_line
 from core.places.name_table import Name, NameTable
 from core.places.place import Place
 from core.places.search import Fit

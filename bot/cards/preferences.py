@@ -3,8 +3,8 @@
 from bot.framework.card import Button, Choice, Entry, Panel, panel
 from bot.framework.text import distance, escape
 from core.diner import Preferences
-from core.parsing.blocks import Group, GroupKind
-from core.parsing.preferences import MAX_ALLERGIES
+from core.language.blocks import Group, GroupKind
+from core.language.preferences import MAX_ALLERGIES
 from core.places.place import Diet
 from core.places.server_catalog import ServerCatalog
 

@@ -14,7 +14,7 @@ from bot.framework.errors import explain
 from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import escape
 from core.errors import DinecastError
-from core.parsing.filters import read_keys
+from core.language.filters import read_keys
 from core.services.retraining import RetrainScheduler
 
 MAX_TUNING_MINUTES = 24 * 60

@@ -16,7 +16,7 @@ from bot.framework.paging import page_of
 from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import clip, dotted, escape, listed
 from core.filters import Filters, Part
-from core.parsing.filters import read_order
+from core.language.filters import read_order
 from core.places.limits import Limits
 from core.services import preferences, recommendations
 from core.services.privacy import Private

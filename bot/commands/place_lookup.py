@@ -12,8 +12,8 @@ from bot.framework.card import ActionCall, Button, Card, in_rows
 from bot.framework.replies import Interaction
 from bot.framework.text import distance, escape
 from core.errors import DinecastError
-from core.parsing.links import read_link
-from core.parsing.stars import MAX_NAME
+from core.language.links import read_link
+from core.language.stars import MAX_NAME
 from core.places.area import distance_km
 from core.places.map_links import URL, Description
 from core.places.place import Details, Place

@@ -16,9 +16,9 @@ from bot.framework.options import Options, line_and_options
 from bot.framework.paging import page_of
 from bot.framework.replies import CommandContext, Commands, Interaction, answer, behind_button
 from bot.framework.text import counted, escape
-from core.parsing.blocks import Group, GroupKind, Meanings, chain_of
-from core.parsing.preferences import MAX_ALLERGIES
-from core.parsing.stars import MAX_NAME
+from core.language.blocks import Group, GroupKind, Meanings, chain_of
+from core.language.preferences import MAX_ALLERGIES
+from core.language.stars import MAX_NAME
 from core.places.search import Fit
 from core.services import preferences, privacy
 

@@ -17,7 +17,7 @@ from bot.framework.replies import CommandContext, Commands, answer, behind_butto
 from bot.framework.text import counted, escape, star_row
 from core.diner import Rating
 from core.errors import DinecastError
-from core.parsing.stars import may_hold_words, read_line
+from core.language.stars import may_hold_words, read_line
 from core.places.search import Fit
 from core.services import favourites, friendships, own_ratings, privacy
 from core.services.privacy import Private

@@ -12,7 +12,7 @@ from bot.commands.place_lookup import complete_place, with_place
 from bot.framework.actions import Request, action
 from bot.framework.card import Audience, Button, Card
 from bot.framework.replies import CommandContext, Commands, answer
-from core.parsing.stars import read_line
+from core.language.stars import read_line
 from core.places.search import Fit
 from core.reviews.prompt import whole_stars
 from core.services import reviews

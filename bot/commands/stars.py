@@ -7,7 +7,7 @@ from bot.framework.actions import Request, action
 from bot.framework.card import ActionCall, Button, Card, Form
 from bot.framework.text import escape, star_row
 from core.diner import Rating
-from core.parsing.stars import MAX_WORDS
+from core.language.stars import MAX_WORDS
 from core.services import own_ratings
 
 NOTE = Form("Add a note", "What did you eat, and how was it?", "Only you see it.", MAX_WORDS)

@@ -1,4 +1,4 @@
-"""A command's options. The `!` form has its whole line in the first one, for `core.parsing` to split."""
+"""A command's options. The `!` form has its whole line in the first one, for `core.language` to split."""
 
 from typing import NoReturn
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from core.diner import Rating
 from core.errors import DinecastError
-from core.parsing.stars import read_line
+from core.language.stars import read_line
 from core.places.place import Place
 from core.places.search import Fit
 from core.places.server_catalog import ServerCatalog

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from core.diner import Friends
 from core.errors import DinecastError
-from core.parsing.filters import read_yelp_id
+from core.language.filters import read_yelp_id
 from core.services.app import ServerContext
 from core.store import friends, members
 

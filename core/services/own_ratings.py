@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from core.diner import Rating
 from core.errors import DinecastError
-from core.parsing.stars import MAX_NAME, MAX_WORDS
+from core.language.stars import MAX_NAME, MAX_WORDS
 from core.places.place import Place
 from core.places.search import Fit, Match
 from core.services.app import ServerContext

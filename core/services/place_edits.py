@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 
 from core.corpus.name_likeness import likeness
 from core.errors import DinecastError
-from core.parsing.place_details import MAX_TEXT
+from core.language.place_details import MAX_TEXT
 from core.places.addresses import Agreement, agreement
 from core.places.catalog import Catalog
 from core.places.fields import tidy

@@ -9,7 +9,7 @@ from enum import Enum, auto
 import numpy as np
 
 from core.corpus.name_likeness import Likeness, likeness, share_a_word
-from core.parsing.stars import MAX_NAME
+from core.language.stars import MAX_NAME
 from core.places.addresses import Agreement, agreement
 from core.places.area import distance_km
 from core.places.columns import Index

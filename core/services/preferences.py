@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from core.diner import Preferences
 from core.errors import DinecastError
-from core.parsing.blocks import Group, GroupKind, Meanings, read_block
-from core.parsing.preferences import read_preferences
+from core.language.blocks import Group, GroupKind, Meanings, read_block
+from core.language.preferences import read_preferences
 from core.places.area import distance_km
 from core.places.hours import Point
 from core.places.limits import Home, Limits

@@ -10,8 +10,8 @@ import numpy as np
 from core.arrays import Floats, floats
 from core.errors import DinecastError
 from core.filters import Filters, Part
-from core.parsing.requests import parse_request
-from core.parsing.unknown_words import Vocabulary
+from core.language.requests import parse_request
+from core.language.unknown_words import Vocabulary
 from core.places.catalog import PlaceIds
 from core.places.limits import Limits, fitting
 from core.ranking.cravings import Craving

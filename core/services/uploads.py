@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from core.diner import Rating
 from core.errors import DinecastError
 from core.importers import takeout
-from core.parsing.stars import MAX_NAME, MAX_WORDS
+from core.language.stars import MAX_NAME, MAX_WORDS
 from core.places.fields import tidy
 from core.places.place import Place
 from core.places.server_catalog import referred_to

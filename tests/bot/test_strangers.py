@@ -10,7 +10,7 @@ from bot.commands.picks.starting import PendingPick
 from bot.framework.actions import _ACTIONS
 from bot.framework.card import Button, Card
 from bot.framework.layout import render
-from core.parsing.blocks import Group, GroupKind
+from core.language.blocks import Group, GroupKind
 from core.pick import Stage, Standing
 from core.places.area import Area
 from core.places.place import Correction, Details

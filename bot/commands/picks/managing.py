@@ -14,8 +14,8 @@ from bot.framework.card import ActionCall, Audience, Button, Card, Entry, Link, 
 from bot.framework.paging import page_of
 from bot.framework.text import counted, dotted
 from core.errors import DinecastError
-from core.parsing.time_words import TIME_WORDS
-from core.parsing.times import day_named, split_move
+from core.language.time_words import TIME_WORDS
+from core.language.times import day_named, split_move
 from core.pick import UNDER_WAY, Pick, Stage
 from core.services.picks import fit, organising
 

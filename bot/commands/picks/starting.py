@@ -12,8 +12,8 @@ from bot.framework.actions import Request, action
 from bot.framework.card import Button, Card
 from bot.framework.options import Options
 from core.errors import DinecastError
-from core.parsing.pick_verbs import Verb, is_schedule, read_verb
-from core.parsing.times import read_schedule
+from core.language.pick_verbs import Verb, is_schedule, read_verb
+from core.language.times import read_schedule
 from core.pick import UNDECIDED
 from core.places.search import Fit, Match
 from core.repeat import Schedule

@@ -6,7 +6,7 @@ from datetime import date
 
 from core.errors import DinecastError
 from core.filters import Filters
-from core.parsing.times import next_meal, read_move
+from core.language.times import next_meal, read_move
 from core.pick import MAX_LIVE, UNDECIDED, UNDER_WAY, Attendee, News, Pick, Stage, Standing, Status
 from core.services.app import ServerContext
 from core.services.picks import fit, shortlists, stages

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from core.errors import DinecastError
-from core.parsing.stars import read_line
+from core.language.stars import read_line
 from core.places.place import Correction
 from core.places.search import Fit
 from core.places.server_catalog import Listed, ServerCatalog, reference

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from core.parsing.requests import parse_request
-from core.parsing.unknown_words import Vocabulary
+from core.language.requests import parse_request
+from core.language.unknown_words import Vocabulary
 from core.places.catalog import Catalog
 from core.places.place import Place
 from core.places.server_catalog import ServerCatalog

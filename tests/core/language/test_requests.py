@@ -9,8 +9,8 @@ from pydantic import TypeAdapter
 
 from core.errors import DinecastError
 from core.filters import Filters, Near, Term
-from core.parsing.requests import parse_request
-from core.parsing.unknown_words import Vocabulary
+from core.language.requests import parse_request
+from core.language.unknown_words import Vocabulary
 from core.places.landmarks import Landmark, LandmarkKind
 from core.places.server_catalog import ServerCatalog
 from core.text.meanings import key_of, meanings

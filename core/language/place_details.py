@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Mapping
 
 from core.errors import DinecastError
-from core.parsing.filters import read_diets, read_keys, read_price
-from core.parsing.links import read_link, split_link
+from core.language.filters import read_diets, read_keys, read_price
+from core.language.links import read_link, split_link
 from core.places.cuisines import spell_cuisines
 from core.places.fields import tidy
 from core.places.map_links import Description

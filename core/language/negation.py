@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.parsing.phrases import FOODS, NEGATIONS, Phrase
+from core.language.phrases import FOODS, NEGATIONS, Phrase
 from core.places.spelling import fold
 from core.text.meanings import Kind
 

@@ -1,7 +1,7 @@
 import pytest
 
 from core.errors import DinecastError
-from core.parsing.blocks import read_block
+from core.language.blocks import read_block
 from core.places.server_catalog import ServerCatalog
 from tests.support import sample_places
 from tests.support.sample_places import entry

@@ -1,6 +1,6 @@
 import pytest
 
-from core.parsing.pick_verbs import Verb, read_verb
+from core.language.pick_verbs import Verb, read_verb
 
 LINES = {
     Verb.CALL_OFF: ["cancel", "Cancel Friday", "call it off!", "off", "skip this week", "cancel the pick"],

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from core.errors import DinecastError
-from core.parsing.links import split_link
+from core.language.links import split_link
 from core.places.map_links import URL
 from core.places.search import Fit, Match
 from core.places.server_catalog import ServerCatalog

@@ -3,7 +3,7 @@
 import re
 from enum import Enum
 
-from core.parsing.time_words import TIME_WORDS
+from core.language.time_words import TIME_WORDS
 
 _WHICH = r"(?: (?:it|this|that|the|our|me|pick|vote|meal|week|one|please))*"
 _DAYS = "mon|tues|wednes|thurs|fri|satur|sun|week"

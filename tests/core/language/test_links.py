@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import DinecastError
-from core.parsing.links import read_link
-from core.parsing.stars import read_line
+from core.language.links import read_link
+from core.language.stars import read_line
 from core.places.area import distance_km
 from core.places.map_links import Description
 from core.places.server_catalog import ServerCatalog

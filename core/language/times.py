@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
 from core.errors import DinecastError
-from core.parsing.time_words import MONTHS, NUMBERS, TIME_WORDS, WEEKDAYS
+from core.language.time_words import MONTHS, NUMBERS, TIME_WORDS, WEEKDAYS
 from core.repeat import Schedule
 
 Parts = dict[str, str]  # the named groups of TIME_WORDS

@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 from core.errors import DinecastError
 from core.filters import Filters, Near, Term
-from core.parsing.cutter import cut
-from core.parsing.filters import MAX_KM, MIN_KM, read_diets, read_distance, read_keys, read_price
-from core.parsing.negation import with_signs
-from core.parsing.phrases import FOODS, Phrase, last_kind
-from core.parsing.times import read_time
-from core.parsing.unknown_words import Vocabulary
+from core.language.cutter import cut
+from core.language.filters import MAX_KM, MIN_KM, read_diets, read_distance, read_keys, read_price
+from core.language.negation import with_signs
+from core.language.phrases import FOODS, Phrase, last_kind
+from core.language.times import read_time
+from core.language.unknown_words import Vocabulary
 from core.places.cuisines import find_cuisine
 from core.places.place import Diet
 from core.places.spelling import fold

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from rapidfuzz.distance import OSA
 
 from core.filters import Near
-from core.parsing.phrases import FOODS, Phrase, naming
-from core.parsing.shapes import shapes_at
-from core.parsing.time_words import TIME_WORDS
+from core.language.phrases import FOODS, Phrase, naming
+from core.language.shapes import shapes_at
+from core.language.time_words import TIME_WORDS
 from core.places.landmarks import LandmarkKind
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import fold

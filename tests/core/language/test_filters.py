@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.parsing.filters import read_area, read_order, read_yelp_id
+from core.language.filters import read_area, read_order, read_yelp_id
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from core.parsing.phrases import FOODS, Phrase
-from core.parsing.time_words import NUMBERS
+from core.language.phrases import FOODS, Phrase
+from core.language.time_words import NUMBERS
 from core.places.place import Diet
 from core.text.meanings import Kind, key_of, phrase_table
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from core.diner import Preferences
 from core.errors import DinecastError
-from core.parsing.filters import read_cuisine, read_diets, read_distance, read_keys, read_price
+from core.language.filters import read_cuisine, read_diets, read_distance, read_keys, read_price
 from core.places.landmarks import Landmark
 from core.places.server_catalog import ServerCatalog
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import DinecastError
-from core.parsing.place_details import read_addition, read_correction, read_hours
+from core.language.place_details import read_addition, read_correction, read_hours
 from core.places.place import Correction, Diet
 from core.places.timetables import split_at_midnight
 

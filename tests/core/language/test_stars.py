@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import DinecastError
-from core.parsing.stars import may_hold_words, read_line
+from core.language.stars import may_hold_words, read_line
 from core.places.search import Fit
 from core.places.server_catalog import ServerCatalog
 from tests.support import sample_places

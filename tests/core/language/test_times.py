@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import DinecastError
-from core.parsing.time_words import TIME_WORDS
-from core.parsing.times import MAX_AHEAD, next_meal, read_move, read_schedule, read_time, split_move
+from core.language.time_words import TIME_WORDS
+from core.language.times import MAX_AHEAD, next_meal, read_move, read_schedule, read_time, split_move
 from core.repeat import Schedule
 
 ZONE = ZoneInfo("Europe/Copenhagen")
