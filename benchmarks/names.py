@@ -25,9 +25,9 @@ from bot.commands.place_lookup import MAX_GUESSES
 from core.errors import DinecastError
 from core.files.folder import DataFolder
 from core.language.stars import read_line
+from core.places.confidence import Confidence
 from core.places.name_table import Name, NameTable
 from core.places.place import Place
-from core.places.search import Fit
 from core.places.server_catalog import ServerCatalog
 from core.snapshot import take_snapshot
 
@@ -65,7 +65,7 @@ def saved_unasked(catalog: ServerCatalog, name: str) -> Place | None:
         reading = read_line(catalog, f"{name} 4")
     except DinecastError:
         return None
-    return reading.match.only(Fit.TYPO) if reading.stars else None
+    return reading.match.only(Confidence.SURE) if reading.stars else None
 
 
 def held_out(catalog: ServerCatalog) -> Iterator[tuple[str, Place]]:
@@ -108,7 +108,7 @@ def main() -> None:
             start = time.perf_counter()
             match = catalog.find(typo)
             seconds.append(time.perf_counter() - start)
-            shown = match.places if match.fit >= Fit.TYPO else match.varied(MAX_GUESSES)
+            shown = match.places if match.confidence >= Confidence.SURE else match.varied(MAX_GUESSES)
             if any(letters(place.name) == letters(name) for place in shown):
                 counts["offered"] += 1
             else:

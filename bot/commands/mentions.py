@@ -7,7 +7,7 @@ from bot.commands import lists
 from bot.framework.card import Card
 from bot.framework.replies import CommandContext, answer, reply
 from core.errors import DinecastError
-from core.places.search import Fit
+from core.places.confidence import Confidence
 from core.services.requests import read_request
 
 _EVERYDAY = ("help", "place", "suggest", "top", "want")  # commands that also begin a request
@@ -28,7 +28,7 @@ async def is_sentence(ctx: CommandContext) -> bool:
     context = await ctx.bot.app.context(ctx.guild.id if ctx.guild else None)
     try:
         filters = await read_request(context, line)
-        named = (await asyncio.to_thread(context.catalog.find, rest)).fit >= Fit.TYPO
+        named = (await asyncio.to_thread(context.catalog.find, rest)).confidence >= Confidence.SURE
     except DinecastError:
         return False
     return not (named or filters.left_out or filters.guesses)

@@ -13,8 +13,8 @@ from bot.framework.actions import NotForChannel, Request, action
 from bot.framework.card import ANYONE, Audience, Button, Card, Link
 from bot.framework.text import escape, mention
 from core import charts
+from core.places.confidence import Confidence
 from core.places.place import Correction, Place
-from core.places.search import Fit
 from core.services import favourites, place_edits, preferences, recommendations, stats
 from core.services import wants as want_lists
 from core.services.privacy import Private
@@ -22,7 +22,7 @@ from core.services.privacy import Private
 
 @action("portraits.find_place")
 async def find(request: Request, name: str) -> Card | None:
-    return await with_place(request, name, show, sure=Fit.PART)
+    return await with_place(request, name, show, sure=Confidence.LIKELY)
 
 
 @action("ratings.forecast")

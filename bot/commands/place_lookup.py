@@ -15,16 +15,17 @@ from core.errors import DinecastError
 from core.language.links import read_link
 from core.language.stars import MAX_NAME
 from core.places.area import distance_km
+from core.places.confidence import Confidence
 from core.places.map_links import URL, Description
 from core.places.place import Details, Place
-from core.places.search import Fit, Match
+from core.places.search import Match
 from core.places.server_catalog import ONE_AREA_KM, reference
 from core.places.spelling import fold
 from core.services import place_edits
 from core.services.place_matching import Found, Outcome, match_link
 
 MAX_BRANCHES, MAX_GUESSES = 10, 5
-_FITS = {Outcome.SURE: Fit.EXACT, Outcome.BRANCHES: Fit.EXACT}
+_FITS = {Outcome.SURE: Confidence.CERTAIN, Outcome.BRANCHES: Confidence.CERTAIN}
 _NEW_PLACE = -1  # stands for the id of a place that is yet to be added
 
 
@@ -59,7 +60,7 @@ async def with_place(
     then: Callable[[int], ActionCall],
     *,
     match: Match | None = None,
-    sure: Fit = Fit.TYPO,
+    sure: Confidence = Confidence.SURE,
     purpose: str = "",
     among: Collection[int] | None = None,
     missing: str | None = None,
@@ -82,16 +83,18 @@ async def with_place(
     if place := match.only(sure):
         return await request.run(then(place.id))
     require_places(request)
-    if match.fit <= Fit.GUESS and not (link or missing) and among is None:
+    if match.confidence <= Confidence.POSSIBLE and not (link or missing) and among is None:
         inside = await asyncio.to_thread(request.context.catalog.names.inside, name[:MAX_NAME])
-        match = Match(Fit.GUESS, tuple(dict.fromkeys(match.places[:3] + inside.places + match.places)))
+        match = Match(
+            Confidence.POSSIBLE, tuple(dict.fromkeys(match.places[:3] + inside.places + match.places))
+        )
     if not match.places:
         raise DinecastError(
             missing
             or f'I know no place here like "{name[:80]}". You can add it with {request.prefix}place add.'
         )
 
-    chain = match.fit >= Fit.TYPO
+    chain = match.confidence >= Confidence.SURE
     shown = match.places[:MAX_BRANCHES] if chain else match.varied(MAX_GUESSES)
     if chain:
         question = f"Which **{escape(shown[0].name)}**{purpose}?"
@@ -114,7 +117,11 @@ def choice_rows(
 def _as_match(found: Found, among: Collection[int] | None) -> Match:
     places = tuple(place for place in found.places if among is None or place.id in among)
     certain = len(places) == len(found.places)
-    return Match(_FITS.get(found.outcome, Fit.GUESS) if certain else Fit.GUESS, places) if places else Match()
+    return (
+        Match(_FITS.get(found.outcome, Confidence.POSSIBLE) if certain else Confidence.POSSIBLE, places)
+        if places
+        else Match()
+    )
 
 
 def _km_from_centre(request: Request, link: Description) -> float:

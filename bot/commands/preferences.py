@@ -19,7 +19,7 @@ from bot.framework.text import counted, escape
 from core.language.blocks import Group, GroupKind, Meanings, chain_of
 from core.language.preferences import MAX_ALLERGIES
 from core.language.stars import MAX_NAME
-from core.places.search import Fit
+from core.places.confidence import Confidence
 from core.services import preferences, privacy
 
 FIRST_QUESTION = ActionCall("preferences.quiz", (0, []))  # by its id, since `start` imports this module
@@ -140,7 +140,7 @@ async def show_changed(request: Request, gone: list[str], first_time: bool) -> C
 @action("preferences.find_to_block", secret=True)
 async def find_to_block(request: Request, name: str) -> Card | None:
     meant = await preferences.meanings_of_block(request.context, name[:MAX_NAME])
-    sure = meant.sure if meant.sure or meant.groups else (await find(request, name)).only(Fit.TYPO)
+    sure = meant.sure if meant.sure or meant.groups else (await find(request, name)).only(Confidence.SURE)
     if not request.private:
         if isinstance(sure, Group):
             await preferences.set_blocked(request.context, request.member, sure, True)
@@ -161,7 +161,7 @@ async def _ask_which(request: Request, name: str, meant: Meanings) -> Card | Non
     groups = [_block_button(group) for group in meant.groups]
     if not meant.match.places:
         return Card("Did you mean this?", rows=[[*groups, Button("No", dismiss())]])
-    if place := meant.match.only(Fit.TYPO):
+    if place := meant.match.only(Confidence.SURE):
         only = Button(f"Only {place.name}", block(place.id))
         return Card(f"Do you mean the place {named(place)}, or a cuisine?", rows=[[only, *groups]])
     question = await with_place(request, name, block, match=meant.match)

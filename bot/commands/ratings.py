@@ -18,7 +18,7 @@ from bot.framework.text import counted, escape, star_row
 from core.diner import Rating
 from core.errors import DinecastError
 from core.language.stars import may_hold_words, read_line
-from core.places.search import Fit
+from core.places.confidence import Confidence
 from core.services import favourites, friendships, own_ratings, privacy
 from core.services.privacy import Private
 
@@ -73,7 +73,7 @@ async def read(request: Request, line: str, stars: float | None, note: str | Non
     if said.words:
         note = said.words
         return await with_place(request, said.name, lambda place: ask_stars(place, note), match=said.match)
-    return await with_place(request, said.name, place_card.show, match=said.match, sure=Fit.PART)
+    return await with_place(request, said.name, place_card.show, match=said.match, sure=Confidence.LIKELY)
 
 
 @action("ratings.ask_stars", secret=True)
@@ -91,7 +91,7 @@ async def find_to_remove(request: Request, name: str) -> Card | None:
         return await with_place(request, name, remove, match=match, missing=missing)
     # Whether they had rated it is private, so the channel gets the same words either way.
     text = "If that names one place that you rated, the rating is gone. **Show** says which, or asks."
-    if place := match.only(Fit.TYPO):
+    if place := match.only(Confidence.SURE):
         return behind_button(
             text, show_removed(await own_ratings.unrate(request.context, request.member, place))
         )

@@ -13,7 +13,7 @@ from bot.framework.actions import Request, action
 from bot.framework.card import Audience, Button, Card
 from bot.framework.replies import CommandContext, Commands, answer
 from core.language.stars import read_line
-from core.places.search import Fit
+from core.places.confidence import Confidence
 from core.reviews.prompt import whole_stars
 from core.services import reviews
 from core.services.privacy import Private
@@ -44,7 +44,7 @@ async def read(request: Request, line: str, stars: float | None, prefix: str | N
         said.name,
         lambda place: write(place, said.stars, said.words),
         match=said.match,
-        sure=Fit.PART,
+        sure=Confidence.LIKELY,
     )
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from core.errors import DinecastError
+from core.places.confidence import Confidence
 from core.places.cuisines import find_cuisine, spell_cuisine
 from core.places.place import Place
-from core.places.search import Fit, Match
+from core.places.search import Match
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import chain_key
 
@@ -47,18 +48,18 @@ def read_block(typed: str, catalog: ServerCatalog) -> Meanings:
         name = _AGAIN.sub("", name)
         name, every = _EVERY.sub("", name), bool(_EVERY.match(name))
     match = catalog.find(name)
-    named = match.fit >= Fit.TYPO
+    named = match.confidence >= Confidence.SURE
     cuisine = _cuisine(name, catalog)
     is_cuisine = cuisine is not None and cuisine.name == spell_cuisine(_FOOD.sub("", name))
     if is_cuisine and not named:
         return Meanings(cuisine)
-    chain = None if is_cuisine and match.only(Fit.TYPO) else _chain(name, match, catalog)
+    chain = None if is_cuisine and match.only(Confidence.SURE) else _chain(name, match, catalog)
     groups = tuple(filter(None, [chain, cuisine]))
-    if is_cuisine or (cuisine and match.fit is not Fit.EXACT):
+    if is_cuisine or (cuisine and match.confidence is not Confidence.CERTAIN):
         return Meanings(None, groups, match)
     if chain and (every or (named and _is_surely_chain(match, chain))):
         return Meanings(chain, groups, match)
-    return Meanings(match.only(Fit.TYPO), groups, match)
+    return Meanings(match.only(Confidence.SURE), groups, match)
 
 
 def chain_of(place: Place, catalog: ServerCatalog) -> Group | None:
@@ -83,7 +84,7 @@ def _cuisine(name: str, catalog: ServerCatalog) -> Group | None:
 
 def _chain(name: str, match: Match, catalog: ServerCatalog) -> Group | None:
     if (
-        match.fit >= Fit.PART
+        match.confidence >= Confidence.LIKELY
         and len(match.places) > 1
         and len({chain_key(p.name) for p in match.places}) == 1
     ):

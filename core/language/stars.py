@@ -7,8 +7,9 @@ from itertools import takewhile
 
 from core.errors import DinecastError
 from core.language.links import split_link
+from core.places.confidence import Confidence
 from core.places.map_links import URL
-from core.places.search import Fit, Match
+from core.places.search import Match
 from core.places.server_catalog import ServerCatalog
 
 MAX_NAME, MAX_WORDS = 200, 500  # characters
@@ -65,7 +66,7 @@ def read_line(
         reading = _with_words(catalog, bare, splits)
     else:
         reading = _without_words(catalog, head, stars, words)
-    if not link and stars is None and not words and reading.match.fit < Fit.PART:
+    if not link and stars is None and not words and reading.match.confidence < Confidence.LIKELY:
         reading = _reordered(catalog, head) or reading
     if reading.words and len(reading.words) > MAX_WORDS:
         raise DinecastError(f"That text has {len(reading.words)} characters, and the most is {MAX_WORDS}.")
@@ -104,19 +105,24 @@ def _with_words(catalog: ServerCatalog, head: str, splits: list[re.Match[str]]) 
         stars_follow = _BEFORE_WORDS.match(head, found.start("words"))
         if not stars_follow and (exact := catalog.names.exact(numbered)).places:
             readings.append(ParsedLine(numbered, exact, None, found["words"]))
-    best = max(reversed(readings), key=lambda reading: reading.match.fit)
+    best = max(reversed(readings), key=lambda reading: reading.match.confidence)
     plain = None
     with suppress(DinecastError):
         plain = _without_words(catalog, head, None, None)
-    if plain and (plain.match.fit >= Fit.TYPO or plain.match.fit > best.match.fit):
+    if plain and (
+        plain.match.confidence >= Confidence.SURE or plain.match.confidence > best.match.confidence
+    ):
         return replace(plain, name=best.name)  # a question quotes the name, and the rest may be a note
-    rivals = [reading for reading in readings if reading.match.fit >= Fit.TYPO]
-    rivals += [plain] if plain and plain.match.fit >= Fit.PART else []
+    rivals = [reading for reading in readings if reading.match.confidence >= Confidence.SURE]
+    rivals += [plain] if plain and plain.match.confidence >= Confidence.LIKELY else []
     names = {place.name for place in best.match.places}
     if others := [place for rival in rivals for place in rival.match.places if place.name not in names]:
         # The place is asked about, and then the stars.
         return ParsedLine(
-            best.name, Match(Fit.GUESS, (*best.match.places, *dict.fromkeys(others))), None, best.words
+            best.name,
+            Match(Confidence.POSSIBLE, (*best.match.places, *dict.fromkeys(others))),
+            None,
+            best.words,
         )
     if best.stars is not None and not _valid(best.stars):
         raise _bad_stars(best.stars)
@@ -139,22 +145,24 @@ def _without_words(catalog: ServerCatalog, head: str, stars: float | None, words
     readings = [
         ParsedLine(found["name"], catalog.find(found["name"]), _number(found), words) for found in splits
     ]
-    only_exact_wins = any(reading.match.fit is Fit.EXACT for reading in readings)
+    only_exact_wins = any(reading.match.confidence is Confidence.CERTAIN for reading in readings)
     whole = ParsedLine(head, catalog.find(head, exactly=only_exact_wins), stars, words)
     # Matching ignores punctuation, so "Pho 4.5" and "Pho ★★★" must not pass for "Pho 45" and "Pho".
     plainly_stars = any(found["row"] or found["half"] or not found["number"].isdigit() for found in splits)
     if not plainly_stars or any(place.name.casefold() == head.casefold() for place in whole.match.places):
         readings.insert(0, whole)
 
-    def merit(reading: ParsedLine) -> tuple[Fit, bool]:
+    def merit(reading: ParsedLine) -> tuple[Confidence, bool]:
         # Where the name is only a guess, a trailing 1 to 5 was most likely meant as stars.
-        guessed_rating = reading.match.fit <= Fit.GUESS and _valid(reading.stars)
-        return reading.match.fit, guessed_rating
+        guessed_rating = reading.match.confidence <= Confidence.POSSIBLE and _valid(reading.stars)
+        return reading.match.confidence, guessed_rating
 
     best = max(readings, key=merit)
     if best.stars is not None and not _valid(best.stars):
-        if best.match.fit < Fit.TYPO and best is not whole and not plainly_stars:
-            return ParsedLine(head, Match(min(best.match.fit, Fit.GUESS), best.match.places), None, words)
+        if best.match.confidence < Confidence.SURE and best is not whole and not plainly_stars:
+            return ParsedLine(
+                head, Match(min(best.match.confidence, Confidence.POSSIBLE), best.match.places), None, words
+            )
         raise _bad_stars(best.stars)
     return best
 

@@ -14,10 +14,11 @@ from rapidfuzz.distance import OSA
 from core.places.addresses import abbreviated
 from core.places.area import distance_km
 from core.places.catalog import Catalog
+from core.places.confidence import Confidence
 from core.places.fields import coordinates
 from core.places.hours import Point
 from core.places.place import Place
-from core.places.search import Fit, NameIndex
+from core.places.search import NameIndex
 from core.places.spelling import spelled_out
 
 
@@ -126,7 +127,11 @@ class Landmarks:
     def _restaurant_like(self, typed: str) -> list[Landmark]:
         """One restaurant or chain; or several close together, which are then named for the spot."""
         match = self._restaurants.find(typed)
-        found = _at(match.places) if match.fit >= Fit.PART and len(typed.strip()) >= _ONE_TYPO else []
+        found = (
+            _at(match.places)
+            if match.confidence >= Confidence.LIKELY and len(typed.strip()) >= _ONE_TYPO
+            else []
+        )
         together = all(distance_km(*found[0].point, *other.point) <= _ONE_SPOT_KM for other in found)
         return found if together else _if_one_name(found)
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum
 from functools import lru_cache
 from types import MappingProxyType
 
 from core.places.addresses import closest
 from core.places.catalog import Catalog
+from core.places.confidence import Confidence
 from core.places.name_table import MAX_FOUND, Name, NameTable
 from core.places.place import Place
 from core.places.spelling import NAMES_CACHED, accents_differ, fold, spell_name, spelled_out
@@ -20,21 +20,13 @@ _BRANCH = re.compile(r",| @ | at | on | in | [-–—·] ", re.IGNORECASE)
 _SHORT_WORD, _LONG_WORD, _LONG_NAME = 5, 10, 9  # letters
 
 
-class Fit(IntEnum):
-    NONE = 0
-    GUESS = 1  # looks or sounds somewhat alike
-    PART = 2  # part of the name, another name, or a likely slip: enough to show a place, not to change it
-    TYPO = 3  # the name but for a slip that would hardly make another name, and near no other
-    EXACT = 4
-
-
 @dataclass(frozen=True)
 class Match:
-    fit: Fit = Fit.NONE
+    confidence: Confidence = Confidence.NONE
     places: tuple[Place, ...] = ()  # likeliest first
 
-    def only(self, at_least: Fit) -> Place | None:
-        return self.places[0] if len(self.places) == 1 and self.fit >= at_least else None
+    def only(self, at_least: Confidence) -> Place | None:
+        return self.places[0] if len(self.places) == 1 and self.confidence >= at_least else None
 
     def varied(self, count: int) -> tuple[Place, ...]:
         """The likeliest few, with a place of each name before a chain's further branches."""
@@ -46,7 +38,7 @@ class Match:
         """So that a closed branch does not make anyone choose between it and the one that is open."""
         still_open = {_key(place.name) for place in self.places if not place.closed}
         kept = tuple(place for place in self.places if not (place.closed and _key(place.name) in still_open))
-        return Match(self.fit, kept) if self.fit >= Fit.TYPO else self
+        return Match(self.confidence, kept) if self.confidence >= Confidence.SURE else self
 
 
 @lru_cache(maxsize=NAMES_CACHED)
@@ -117,20 +109,20 @@ class NameIndex:
 
     def _find(self, typed: str, match: Match, find_chain: Callable[[str], Match]) -> Match:
         splits = [(typed[: at.start()], typed[at.end() :]) for at in _BRANCH.finditer(typed)][::-1]
-        if match.fit >= Fit.TYPO or not splits:
+        if match.confidence >= Confidence.SURE or not splits:
             return match
         name, where = next((split for split in splits if self.exact(split[0]).places), splits[0])
         chain = find_chain(name)
-        if chain.fit >= match.fit and (there := closest(where, chain.places)):
-            return Match(chain.fit, tuple(there))
-        if match.fit > Fit.GUESS or not chain.places:
+        if chain.confidence >= match.confidence and (there := closest(where, chain.places)):
+            return Match(chain.confidence, tuple(there))
+        if match.confidence > Confidence.POSSIBLE or not chain.places:
             return match
-        return Match(Fit.GUESS, tuple(dict.fromkeys(match.places[:2] + chain.places)))
+        return Match(Confidence.POSSIBLE, tuple(dict.fromkeys(match.places[:2] + chain.places)))
 
     def exact(self, typed: str) -> Match:
         """But for case, spaces, punctuation and accents left off. Far quicker than a search that fails."""
         names = self.spellings.written.names([_key(typed)])
-        return self._match(Fit.EXACT, (name for name in names if not accents_differ(typed, name[0])))
+        return self._match(Confidence.CERTAIN, (name for name in names if not accents_differ(typed, name[0])))
 
     def inside(self, typed: str) -> Match:
         """As a guess, the longest exact names among these words: "how about Mother?"."""
@@ -138,7 +130,7 @@ class NameIndex:
         for length in range(len(words) - 1, 0, -1):
             runs = (" ".join(words[at : at + length]) for at in range(len(words) - length + 1))
             if places := dict.fromkeys(place for run in runs for place in self.exact(run).places):
-                return Match(Fit.GUESS, tuple(places))
+                return Match(Confidence.POSSIBLE, tuple(places))
         return Match()
 
     def complete(self, typed: str) -> list[Place]:
@@ -147,7 +139,9 @@ class NameIndex:
         keys = table.starting(key)
         if len(keys) < MAX_FOUND:
             keys += table.with_words(key) + table.containing(key)
-        return list(self._match(Fit.PART, table.names(keys)).places or self.find(typed).places)[:MAX_FOUND]
+        return list(self._match(Confidence.LIKELY, table.names(keys)).places or self.find(typed).places)[
+            :MAX_FOUND
+        ]
 
     def _by_name(self, typed: str, alike: list[str] | None = None) -> Match:
         """`alike` has the keys like it, if they are known, and saves every pass over all the names."""
@@ -161,11 +155,13 @@ class NameIndex:
         # A slip may happen to leave part of another name, so the names that it may be of are offered too.
         names = table.names([key, *parts[:2], *near, *parts])
         if parts:
-            return self._match(Fit.PART, names)
-        if len(near) == 1 and (fit := _slip(key, near[0], table)) > Fit.GUESS:
+            return self._match(Confidence.LIKELY, names)
+        if len(near) == 1 and (confidence := _slip(key, near[0], table)) > Confidence.POSSIBLE:
             other_accents = any(accents_differ(typed, name) for name, _ in names)
-            return self._match(Fit.PART if other_accents else fit, names)
-        return self._match(Fit.GUESS, names + (self._guesses(typed) if alike is None else table.names(alike)))
+            return self._match(Confidence.LIKELY if other_accents else confidence, names)
+        return self._match(
+            Confidence.POSSIBLE, names + (self._guesses(typed) if alike is None else table.names(alike))
+        )
 
     def _guesses(self, typed: str) -> list[Name]:
         key, written = _key(typed), self.spellings.written
@@ -177,7 +173,7 @@ class NameIndex:
             *romanized.names(romanized.with_words(sound) + romanized.alike(sound)),
         ]
 
-    def _match(self, fit: Fit, names: Iterable[Name]) -> Match:
+    def _match(self, confidence: Confidence, names: Iterable[Name]) -> Match:
         """No surer than the surest of the names allows."""
         limits = []
         for name, id_ in names:
@@ -185,21 +181,21 @@ class NameIndex:
             place = self._places[self._merged[duplicate] if duplicate else id_]
             if self._with_removed or not place.removed:
                 limits.append((_limit(name, duplicate or place), place.id))
-        fit = min(fit, max((limit for limit, _ in limits), default=Fit.NONE))
-        ids = dict.fromkeys(id_ for limit, id_ in limits if limit >= min(fit, Fit.PART))
-        return Match(fit, tuple(self._places[id_] for id_ in ids))
+        confidence = min(confidence, max((limit for limit, _ in limits), default=Confidence.NONE))
+        ids = dict.fromkeys(id_ for limit, id_ in limits if limit >= min(confidence, Confidence.LIKELY))
+        return Match(confidence, tuple(self._places[id_] for id_ in ids))
 
 
-def _limit(name: str, place: Place) -> Fit:
+def _limit(name: str, place: Place) -> Confidence:
     """Mappers give other names as loose as "Fish & Chips", and a former one may be an earlier tenant's."""
     if not place.other_names or (name := spelled_out(name)) == spelled_out(place.name):
-        return Fit.EXACT
+        return Confidence.CERTAIN
     if name in map(spelled_out, place.former_names):
-        return Fit.GUESS
-    return Fit.PART if name in map(spelled_out, place.other_names) else Fit.EXACT
+        return Confidence.POSSIBLE
+    return Confidence.LIKELY if name in map(spelled_out, place.other_names) else Confidence.CERTAIN
 
 
-def _slip(typed: str, name: str, table: NameTable) -> Fit:
+def _slip(typed: str, name: str, table: NameTable) -> Confidence:
     """How surely the one key is the other mistyped, given that they are one edit apart.
 
     Words a letter apart are often two names: Dozo and Dojo, Rita's and Rito's, Roberto's and Rolberto's.
@@ -208,9 +204,9 @@ def _slip(typed: str, name: str, table: NameTable) -> Fit:
     pairs = zip(typed.split(), name.split(), strict=False)
     said, word = next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))
     if not ((said + word).isalpha() and word.isascii()) or len(word) < _SHORT_WORD or table.has_word(said):
-        return Fit.GUESS
+        return Confidence.POSSIBLE
     if len(said) == len(word):
         sure = sorted(said) == sorted(word) and len(name) >= _LONG_NAME
     else:
         sure = len(word) >= _LONG_WORD and (said[:2], said[-2:]) == (word[:2], word[-2:])
-    return Fit.TYPO if sure else Fit.PART
+    return Confidence.SURE if sure else Confidence.LIKELY

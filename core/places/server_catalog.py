@@ -15,11 +15,12 @@ from core.errors import DinecastError
 from core.places.area import Area, distance_km
 from core.places.catalog import Catalog
 from core.places.columns import Column
+from core.places.confidence import Confidence
 from core.places.hours import Opening, Point, opening, time_zone
 from core.places.landmarks import Landmark, Landmarks
 from core.places.open_times import OpenTimes, Timetable
 from core.places.place import Correction, Place
-from core.places.search import Fit, Match, NameIndex, Spellings, names_of
+from core.places.search import Match, NameIndex, Spellings, names_of
 from core.places.spelling import fold
 
 ONE_AREA_KM, ONE_AREA_SHARE = 60, 0.9  # data with this share this close to its middle needs no `setup`
@@ -108,7 +109,7 @@ class ServerCatalog:
         wanted = None if among is None else set(map(self.redirect, among))
         if (place_id := referred_to(typed)) is not None:
             place = self.place(place_id)
-            return Match(Fit.EXACT, (place,)) if wanted is None or place.id in wanted else Match()
+            return Match(Confidence.CERTAIN, (place,)) if wanted is None or place.id in wanted else Match()
         if _LIST_NUMBER.fullmatch(typed) and all(p.name != typed for p in self.names.exact(typed).places):
             raise DinecastError(
                 f"I cannot tell which list {typed} is from. Type the place's name, or just the start of it."

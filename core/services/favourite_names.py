@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from core.diner import Rating
 from core.errors import DinecastError
 from core.language.stars import read_line
+from core.places.confidence import Confidence
 from core.places.place import Place
-from core.places.search import Fit
 from core.places.server_catalog import ServerCatalog
 from core.services import own_ratings
 from core.services.app import ServerContext
@@ -60,7 +60,7 @@ async def save(context: ServerContext, member: int, lines: list[str], chosen: in
         except DinecastError as error:
             outcome.refused.append(f"{line[:40]} ({error})")
             continue
-        place = context.catalog.place(chosen) if chosen and not position else said.match.only(Fit.TYPO)
+        place = context.catalog.place(chosen) if chosen and not position else said.match.only(Confidence.SURE)
         if place and not said.stars and place.id in rated:
             outcome.refused.append(f"{place.name[:40]} (you gave it {rated[place.id]:g} already)")
         elif place:
@@ -79,5 +79,5 @@ def _is_one_place(catalog: ServerCatalog, line: str) -> bool:
     with suppress(DinecastError):
         whole = read_line(catalog, line)
         has_note = read_line(catalog, _SEPARATOR.split(line)[0]).words
-        return whole.match.fit >= Fit.TYPO and bool(has_note or not whole.words)
+        return whole.match.confidence >= Confidence.SURE and bool(has_note or not whole.words)
     return False

@@ -7,8 +7,9 @@ from dataclasses import replace
 from core.diner import Rating
 from core.errors import DinecastError
 from core.language.stars import MAX_NAME, MAX_WORDS
+from core.places.confidence import Confidence
 from core.places.place import Place
-from core.places.search import Fit, Match
+from core.places.search import Match
 from core.services.app import ServerContext
 from core.store import ratings
 
@@ -45,7 +46,11 @@ async def find_rated(context: ServerContext, member: int, name: str) -> Match:
     own, anywhere = [
         await asyncio.to_thread(context.catalog.find, name[:MAX_NAME], ids) for ids in (rated, None)
     ]
-    return own if own.fit >= anywhere.fit else replace(own, fit=min(own.fit, Fit.GUESS))
+    return (
+        own
+        if own.confidence >= anywhere.confidence
+        else replace(own, confidence=min(own.confidence, Confidence.POSSIBLE))
+    )
 
 
 async def unrate(context: ServerContext, member: int, place: Place) -> list[Rating]:

@@ -13,10 +13,11 @@ from core.language.stars import MAX_NAME
 from core.places.addresses import Agreement, agreement
 from core.places.area import distance_km
 from core.places.columns import Index
+from core.places.confidence import Confidence
 from core.places.hours import Point
 from core.places.map_links import Description
 from core.places.place import Place
-from core.places.search import Fit, Match
+from core.places.search import Match
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import spell
 from core.services.app import ServerContext
@@ -88,11 +89,11 @@ class PlaceMatcher:
             return Found(Outcome.OUTSIDE)
         if row.near and row.name and (there := self._by_point(row, row.near, match)).outcome is Outcome.SURE:
             return there
-        if row.name and match.fit < Fit.PART and (shorter := self._shorter_names(row.name)):
-            match = Match(Fit.GUESS, tuple(dict.fromkeys([*shorter, *match.places])))
+        if row.name and match.confidence < Confidence.LIKELY and (shorter := self._shorter_names(row.name)):
+            match = Match(Confidence.POSSIBLE, tuple(dict.fromkeys([*shorter, *match.places])))
         if not match.places:
             return Found(Outcome.OUTSIDE if self._other_town(row) else Outcome.MISSING)
-        sure, places = match.fit >= Fit.TYPO, list(match.places)
+        sure, places = match.confidence >= Confidence.SURE, list(match.places)
         if row.address or row.city:
             levels = [self._agreement(row, place) for place in places]
             if (best := max(levels)) < Agreement.UNKNOWN:
@@ -100,7 +101,7 @@ class PlaceMatcher:
                 return Found(Outcome.OUTSIDE if row.city and elsewhere else Outcome.MISSING, places)
             sure &= best > Agreement.UNKNOWN
             places = [place for place, level in zip(places, levels, strict=True) if level is best]
-        if match.fit < Fit.TYPO or len(places) == 1:
+        if match.confidence < Confidence.SURE or len(places) == 1:
             return Found(Outcome.SURE if sure else Outcome.GUESS, places)
         return self._branch(row, places)
 
@@ -121,7 +122,7 @@ class PlaceMatcher:
             pinned = self._within(point, _PIN_KM)
             return Found(Outcome.GUESS if pinned else Outcome.MISSING, pinned)
         name = _without_whereabouts(row.name, f"{row.address or ''} {row.city or ''} {self._area[0]}")
-        namesakes = match.places if match.fit >= Fit.TYPO else ()
+        namesakes = match.places if match.confidence >= Confidence.SURE else ()
         likenesses = {
             place: Likeness.SAME if place in namesakes else self._likeness({row.name, name}, place)
             for place in self._within(point, SAME_BLOCK_KM)
@@ -198,7 +199,10 @@ def _local_cities(rows: Sequence[Description], matches: Mapping[str, Match]) -> 
     for row in rows:
         if row.city and row.name:
             names[row.city].add(row.name)
-    here = {city: sum(matches[name].fit >= Fit.TYPO for name in named) for city, named in names.items()}
+    here = {
+        city: sum(matches[name].confidence >= Confidence.SURE for name in named)
+        for city, named in names.items()
+    }
     return {city for city, count in here.items() if count >= _ENOUGH_NAMES and 2 * count > len(names[city])}
 
 

@@ -15,7 +15,8 @@ from core.errors import DinecastError
 from core.language.pick_verbs import Verb, is_schedule, read_verb
 from core.language.times import read_schedule
 from core.pick import UNDECIDED
-from core.places.search import Fit, Match
+from core.places.confidence import Confidence
+from core.places.search import Match
 from core.repeat import Schedule
 from core.services.picks import organising, reading
 from core.services.picks.organising import Plan
@@ -111,7 +112,7 @@ async def _look_up(request: Request, draft: PendingPick) -> Card | None:
     name = draft.names[0]
     if not name.doubtful:
         return await with_place(request, name.typed, lambda place_id: go_on(draft, place_id))
-    guesses = Match(Fit.GUESS, (await find(request, name.typed)).places)
+    guesses = Match(Confidence.POSSIBLE, (await find(request, name.typed)).places)
     question = await with_place(request, name.typed, lambda place_id: go_on(draft, place_id), match=guesses)
     as_request = replace(draft, request=draft.line, draws=True, names=(), places=())
     return question and replace(

@@ -12,10 +12,10 @@ from core.language.filters import MAX_LINE
 from core.language.links import split_link
 from core.language.phrases import FOODS, NEGATIONS
 from core.language.time_words import TIME_WORDS
+from core.places.confidence import Confidence
 from core.places.cuisines import spell_cuisine
 from core.places.landmarks import LandmarkKind
 from core.places.map_links import URL
-from core.places.search import Fit
 from core.places.server_catalog import ServerCatalog, referred_to
 from core.places.spelling import fold
 from core.services.app import ServerContext
@@ -113,7 +113,9 @@ def _parts(catalog: ServerCatalog, line: str) -> Iterator[_Alternative]:
         elif link:
             yield _Alternative(link, _Naming.YES, TIME_WORDS.sub("", link).strip(), _times(link))
             yield from _parts(catalog, after.strip(", "))
-        elif "," in piece and catalog.find(_untimed(piece)).fit >= Fit.TYPO:  # a name and its street
+        elif (
+            "," in piece and catalog.find(_untimed(piece)).confidence >= Confidence.SURE
+        ):  # a name and its street
             yield _Alternative(piece, _Naming.YES, _untimed(piece), _times(piece))
         else:
             for words in filter(str.strip, piece.split(",")):
@@ -161,8 +163,14 @@ def _inexact(catalog: ServerCatalog, typed: str) -> _Alternative:
     name, kinds = _untimed(typed), _kinds(catalog, typed)
     if _UNLISTED.isdisjoint(kinds) or not _CUES.isdisjoint(kinds):
         return _Alternative(typed)
-    fit = catalog.find(name).fit
-    naming = _Naming.YES if fit >= Fit.TYPO else _Naming.MAYBE if fit is Fit.PART else _Naming.BESIDE_NAMES
+    confidence = catalog.find(name).confidence
+    naming = (
+        _Naming.YES
+        if confidence >= Confidence.SURE
+        else _Naming.MAYBE
+        if confidence is Confidence.LIKELY
+        else _Naming.BESIDE_NAMES
+    )
     return _Alternative(typed, naming, name, _times(typed))
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from core.errors import DinecastError
 from core.language.stars import may_hold_words, read_line
-from core.places.search import Fit
+from core.places.confidence import Confidence
 from core.places.server_catalog import ServerCatalog
 from tests.support import sample_places
 
@@ -42,7 +42,7 @@ SCENE = ServerCatalog.of(
 )
 def test_a_line_reads_as_it_was_meant(line, name, stars):
     reading = read_line(SCENE, line)
-    assert (reading.match.only(Fit.TYPO).name, reading.stars) == (name, stars)
+    assert (reading.match.only(Confidence.SURE).name, reading.stars) == (name, stars)
 
 
 @pytest.mark.parametrize(
@@ -74,14 +74,18 @@ def test_stars_off_the_scale_are_refused(line):
 )
 def test_words_may_follow_the_stars_with_no_bar(line, name, stars, words):
     reading = read_line(SCENE, line)
-    assert (reading.match.only(Fit.TYPO).name, reading.stars, reading.words) == (name, stars, words)
+    assert (reading.match.only(Confidence.SURE).name, reading.stars, reading.words) == (name, stars, words)
     assert may_hold_words(line) or not words
 
 
 def test_a_number_that_may_be_stars_or_part_of_a_name_is_asked_about():
     twins = ServerCatalog.of(sample_places.catalog([{"name": "Dock"}, {"name": "Dock 4"}]))
     reading = read_line(twins, "dock 4 great view")
-    assert (reading.match.fit, len(reading.match.places), reading.stars) == (Fit.GUESS, 2, None)
+    assert (reading.match.confidence, len(reading.match.places), reading.stars) == (
+        Confidence.POSSIBLE,
+        2,
+        None,
+    )
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
+from core.places.confidence import Confidence
 from core.places.name_table import MAX_FOUND, NameTable
-from core.places.search import Fit, NameIndex, Spellings, names_of
+from core.places.search import NameIndex, Spellings, names_of
 from tests.support import sample_places
 
 
@@ -21,31 +22,34 @@ NAMES = index(
 
 
 @pytest.mark.parametrize(
-    ("typed", "fit", "name"),
+    ("typed", "confidence", "name"),
     [
-        ("NORREBRO  bryghus", Fit.EXACT, "Nørrebro Bryghus"),
-        ("golden lotus", Fit.EXACT, "The Golden Lotus"),
-        ("mc donalds", Fit.EXACT, "McDonald's"),
-        ("fish and chips co", Fit.EXACT, "Fish & Chips Co."),
-        ("寿司", Fit.EXACT, "寿司"),
-        ("🍕", Fit.EXACT, "🍕"),
-        ("Noerrebro Bryghus", Fit.EXACT, "Nørrebro Bryghus"),
-        ("mcdonald", Fit.PART, "McDonald's"),
-        ("noma", Fit.PART, "Restaurant Noma"),
-        ("bryg", Fit.PART, "Nørrebro Bryghus"),
-        ("Thai Hat", Fit.GUESS, "Thai Hut"),
-        ("Casa Marie", Fit.GUESS, "Casa Maria"),
-        ("Route 67 Diner", Fit.GUESS, "Route 66 Diner"),
-        ("pane bainco", Fit.GUESS, "Pane Bianco Central"),
+        ("NORREBRO  bryghus", Confidence.CERTAIN, "Nørrebro Bryghus"),
+        ("golden lotus", Confidence.CERTAIN, "The Golden Lotus"),
+        ("mc donalds", Confidence.CERTAIN, "McDonald's"),
+        ("fish and chips co", Confidence.CERTAIN, "Fish & Chips Co."),
+        ("寿司", Confidence.CERTAIN, "寿司"),
+        ("🍕", Confidence.CERTAIN, "🍕"),
+        ("Noerrebro Bryghus", Confidence.CERTAIN, "Nørrebro Bryghus"),
+        ("mcdonald", Confidence.LIKELY, "McDonald's"),
+        ("noma", Confidence.LIKELY, "Restaurant Noma"),
+        ("bryg", Confidence.LIKELY, "Nørrebro Bryghus"),
+        ("Thai Hat", Confidence.POSSIBLE, "Thai Hut"),
+        ("Casa Marie", Confidence.POSSIBLE, "Casa Maria"),
+        ("Route 67 Diner", Confidence.POSSIBLE, "Route 66 Diner"),
+        ("pane bainco", Confidence.POSSIBLE, "Pane Bianco Central"),
     ],
 )
-def test_a_match_knows_how_sure_it_is(typed, fit, name):
+def test_a_match_knows_how_sure_it_is(typed, confidence, name):
     match = NAMES.find(typed)
-    assert (match.fit, match.places[0].name) == (fit, name)
+    assert (match.confidence, match.places[0].name) == (confidence, name)
 
 
 def test_a_closed_branch_does_not_compete_with_an_open_one():
-    assert index("Pronto", "Pronto", closed=[1]).find("pronto").preferring_open().only(Fit.EXACT).id == 2
+    assert (
+        index("Pronto", "Pronto", closed=[1]).find("pronto").preferring_open().only(Confidence.CERTAIN).id
+        == 2
+    )
 
 
 @given(
@@ -55,7 +59,7 @@ def test_every_name_finds_itself_and_completions_are_few(names, typed):
     names_index = index(*names)
     for name in names:
         match = names_index.find(name)
-        assert match.fit is Fit.EXACT and name in [place.name for place in match.places]
+        assert match.confidence is Confidence.CERTAIN and name in [place.name for place in match.places]
     assert len(names_index.complete(typed)) <= MAX_FOUND
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from core.errors import DinecastError
 from core.language.stars import read_line
+from core.places.confidence import Confidence
 from core.places.place import Correction
-from core.places.search import Fit
 from core.places.server_catalog import Listed, ServerCatalog, reference
 from tests.support import sample_places
 
@@ -33,8 +33,8 @@ def catalog(*entries, **corrections):
 @pytest.mark.parametrize(("listed", "typed"), NEIGHBOURS)
 def test_a_neighbouring_name_is_offered_and_never_taken(listed, typed):
     match = catalog(listed).find(typed)
-    assert match.fit < Fit.TYPO and match.places[0].name == listed
-    assert catalog(listed, typed).find(typed).only(Fit.EXACT).name == typed
+    assert match.confidence < Confidence.SURE and match.places[0].name == listed
+    assert catalog(listed, typed).find(typed).only(Confidence.CERTAIN).name == typed
 
 
 @pytest.mark.parametrize(
@@ -49,17 +49,22 @@ def test_a_neighbouring_name_is_offered_and_never_taken(listed, typed):
     ],
 )
 def test_what_does_not_change_a_name_is_ignored(listed, typed):
-    assert catalog(listed).find(typed).fit is Fit.EXACT
+    assert catalog(listed).find(typed).confidence is Confidence.CERTAIN
 
 
 @pytest.mark.parametrize(
-    ("typed", "fit"),
-    [("river noodles", Fit.PART), ("川辺", Fit.PART), ("製麺", Fit.PART), ("Old Pharmacy", Fit.GUESS)],
+    ("typed", "confidence"),
+    [
+        ("river noodles", Confidence.LIKELY),
+        ("川辺", Confidence.LIKELY),
+        ("製麺", Confidence.LIKELY),
+        ("Old Pharmacy", Confidence.POSSIBLE),
+    ],
 )
-def test_other_names_and_parts_find_the_place_but_do_not_change_it(typed, fit):
+def test_other_names_and_parts_find_the_place_but_do_not_change_it(typed, confidence):
     names = {"other_names": ("River Noodles", "Old Pharmacy"), "former_names": ("Old Pharmacy",)}
     match = catalog({"name": "元祖川辺製麺所", **names}, "Other").find(typed)
-    assert (match.fit, [place.id for place in match.places]) == (fit, [1])
+    assert (match.confidence, [place.id for place in match.places]) == (confidence, [1])
 
 
 @pytest.mark.parametrize(
@@ -73,16 +78,16 @@ def test_a_list_number_is_refused_unless_a_place_is_called_so():
     here = catalog("Alba", "#2", "35")
     with pytest.raises(DinecastError, match="Type the place's name"):
         read_line(here, "#3 5")
-    assert read_line(here, "#2 5").match.only(Fit.EXACT).name == "#2"
-    assert read_line(here, f"{reference(1)} 5").match.only(Fit.EXACT).name == "Alba"
+    assert read_line(here, "#2 5").match.only(Confidence.CERTAIN).name == "#2"
+    assert read_line(here, f"{reference(1)} 5").match.only(Confidence.CERTAIN).name == "Alba"
 
 
 def test_a_search_among_given_places_hides_no_closed_branch():
     branches = {"name": "Pronto", "closed": True, "address": "2 Mill Road"}, "Pronto", "Pronto Due"
     here = catalog(*branches, corrections={3: Correction(merged_into=2)})
-    assert here.find("pronto").only(Fit.EXACT).id == 2
-    assert here.find("pronto, mill rd").only(Fit.EXACT).id == 1
-    assert here.find("pronto", among=[1]).only(Fit.EXACT).id == 1
+    assert here.find("pronto").only(Confidence.CERTAIN).id == 2
+    assert here.find("pronto, mill rd").only(Confidence.CERTAIN).id == 1
+    assert here.find("pronto", among=[1]).only(Confidence.CERTAIN).id == 1
     assert [place.id for place in here.find("pronto", among=[1, 3]).places] == [1, 2]
     assert not here.find(reference(2), among=[1]).places
 
@@ -97,7 +102,7 @@ def test_no_name_held_out_is_saved_on_another_and_its_typos_are_offered():
     names = sorted({word + chance.choice(kinds) for word in words * 2})
     whole = catalog(*names)
     for name in names:
-        assert read_line(catalog(*set(names) - {name}), f"{name} 4").match.fit < Fit.TYPO, name
+        assert read_line(catalog(*set(names) - {name}), f"{name} 4").match.confidence < Confidence.SURE, name
         at = chance.randrange(1, 4)
         assert name in [place.name for place in whole.find(name[: at + 1] + name[at:]).varied(5)]
 
@@ -111,6 +116,7 @@ def test_a_duplicates_names_lead_to_the_kept_place_and_are_no_surer_than_they_we
     duplicate = {"name": "Quay Room", "other_names": ("Old Pharmacy",), "former_names": ("Old Pharmacy",)}
     here = catalog("Harbour House", duplicate, corrections={2: Correction(merged_into=1)})
     found = [here.find(name, among) for name in ("Quay Room", "Old Pharmacy") for among in (None, [1])]
-    assert [(match.fit, match.places) for match in found] == [
-        (fit, (here.place(1),)) for fit in (Fit.EXACT, Fit.EXACT, Fit.GUESS, Fit.GUESS)
+    assert [(match.confidence, match.places) for match in found] == [
+        (confidence, (here.place(1),))
+        for confidence in (Confidence.CERTAIN, Confidence.CERTAIN, Confidence.POSSIBLE, Confidence.POSSIBLE)
     ]
