@@ -3,8 +3,8 @@ from pathlib import Path
 
 
 def test_the_manuals_example_runs(capsys):
-    manual = (Path(__file__).parents[3] / "docs" / "forecasts.md").read_text("utf-8")
-    [example] = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    manual = (Path(__file__).parents[3] / "docs" / "importing.md").read_text("utf-8")
+    _, example = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
 
     exec(example, {})
 

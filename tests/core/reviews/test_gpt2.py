@@ -68,8 +68,10 @@ def test_a_second_data_folder_gets_a_copy_and_no_second_export(exported, setting
 
 def test_the_example_in_the_docs_runs(exported, monkeypatch):
     monkeypatch.setenv("DINECAST_DATA_DIR", str(exported.folder.parents[1]))
-    [example] = re.findall(
-        r"```python\n(.*?)```", (Path(__file__).parents[3] / "docs/reviews.md").read_text("utf-8"), re.DOTALL
+    example, _ = re.findall(
+        r"```python\n(.*?)```",
+        (Path(__file__).parents[3] / "docs/importing.md").read_text("utf-8"),
+        re.DOTALL,
     )
     exec(example, names := {})
     assert names["model"].config.model_type == "gpt2"
