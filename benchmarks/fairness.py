@@ -104,11 +104,11 @@ def replay(circle: Circle, way: str, voting: bool) -> np.ndarray:
     diners, truth, ids = circle.diners(), circle.truth, circle.ids
     histories: list[list[group.Outing]] = [[] for _ in diners]
     visited: list[int] = []
-    lists: list[dict[str, group.Fate]] = []
+    lists: list[dict[str, group.Outcome]] = []
     for _ in range(OUTINGS):
         among = np.setdiff1d(np.arange(len(ids)), visited[-RECENT:])
-        resting = group.sitting_out(lists) if way == "Dinecast" else set()
-        among = among[[group.chain(circle.places[at]) not in resting for at in among]]
+        cooling = group.on_cooldown(lists) if way == "Dinecast" else set()
+        among = among[[group.chain(circle.places[at]) not in cooling for at in among]]
         stars = group.expected_stars(circle.recommender, diners, ids[among])
         weights = group.weights(histories) if way == "Dinecast" else np.ones(len(diners))
         places = [circle.places[at] for at in among]
@@ -120,10 +120,10 @@ def replay(circle: Circle, way: str, voting: bool) -> np.ndarray:
         won = group.winner(approvals, weights, range(len(options))) if voting else 0
         chosen = among[options[won]]
         visited.append(chosen)
-        fates = dict.fromkeys(options, group.Fate.IGNORED if voting else group.Fate.UNJUDGED)
-        fates |= {options[n]: group.Fate.BACKED for own in approvals for n in own if voting}
-        fates[options[won]] = group.Fate.WON
-        lists.insert(0, {group.chain(places[at]): fate for at, fate in fates.items()})
+        outcomes = dict.fromkeys(options, group.Outcome.IGNORED if voting else group.Outcome.UNJUDGED)
+        outcomes |= {options[n]: group.Outcome.BACKED for own in approvals for n in own if voting}
+        outcomes[options[won]] = group.Outcome.WON
+        lists.insert(0, {group.chain(places[at]): outcome for at, outcome in outcomes.items()})
         given = circle.town.tastes.rate(rng, circle.members, ids[chosen] - 1)
         for diner, history, own, got in zip(diners, histories, stars, given, strict=True):
             diner.ratings[int(ids[chosen])] = got

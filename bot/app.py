@@ -14,13 +14,13 @@ from discord.ext import commands
 
 import bot.commands
 from bot.commands import mentions, setup
-from bot.commands.picks import cards as pick_cards
+from bot.commands.picks import buttons as pick_cards
+from bot.commands.picks.messages import PickMessages
+from bot.commands.picks.private_ballots import PickBallots
 from bot.framework.card import Card
 from bot.framework.client import BallotOpening, Client
 from bot.framework.errors import explain
 from bot.framework.replies import on_press, reply
-from bot.pick_ballots import PickBallots
-from bot.pick_messages import PickMessages
 from core.services.app import App
 from core.store import kv
 

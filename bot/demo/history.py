@@ -10,7 +10,7 @@ import numpy as np
 from bot.demo.simulator import Simulator
 from core.corpus.town.generator import generate_town
 from core.diner import Preferences, Rating
-from core.pick import Attendee, Pick, Stage, Standing
+from core.picks.state import Attendee, Pick, Stage, Standing
 from core.places.place import Diet
 from core.store import friends, kv, listings, members, picks, ratings, sharing, wants
 

@@ -7,8 +7,8 @@ from collections.abc import Awaitable, Callable, Coroutine
 from datetime import datetime, timedelta
 from typing import Any
 
+from core.picks import repeating
 from core.services.app import App
-from core.services.picks import repeating
 from core.store import button_state, friends, kv, listings, picks, repeats
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from core.errors import DinecastError
 from core.language.time_words import MONTHS, NUMBERS, TIME_WORDS, WEEKDAYS
-from core.repeat import Schedule
+from core.picks.schedule import Schedule
 
 Parts = dict[str, str]  # the named groups of TIME_WORDS
 

@@ -30,22 +30,22 @@ LIKING_BONUS = 0.3  # stars, for a cuisine that an attendee says they like, beyo
 # In stars, and set by hand.
 ROLE_BONUS = 0.6  # for a list's first favourite, its first wanted place and its first new one
 THIRD_PENALTY = 1.0  # for a third place of one cuisine: on a small budget, all five would be kebab shops
-IGNORED_REST, BACKED_REST = 1.0, 0.1  # for having been on the last list, with no vote and with one
-REST_DECAY = 0.8  # how much of that is left one list later
+IGNORED_COOLDOWN, BACKED_COOLDOWN = 1.0, 0.1  # for having been on the last list, with no vote and with one
+COOLDOWN_DECAY = 0.8  # how much of that is left one list later
 MOST_REPEATS, REPEAT_PENALTY = 2, 3.0  # for each further place that an earlier list had
 LISTS_REMEMBERED = 14
 
 
-class Fate(IntEnum):
+class Outcome(IntEnum):
     """Of a place on a shortlist."""
 
     IGNORED = 0  # it got no vote while others did, or it was struck, redrawn or called off without one
     UNJUDGED = 1  # nobody voted at all
     BACKED = 2
-    WON = 3  # it rests as a recent outing
+    WON = 3  # it is left out as a recent outing
 
 
-Lists = Sequence[Mapping[str, Fate]]
+Lists = Sequence[Mapping[str, Outcome]]
 """Earlier shortlists by chain, the newest first."""
 
 
@@ -167,13 +167,18 @@ def shortlist(
     roles = []
     offered = unjudged = np.zeros(len(places), np.bool_)
     if history:
-        rests = rest(history.lists)
-        scores -= [rests.get(name, 0) for name in chains]
-        silent = [name for last in history.lists[:1] for name, fate in last.items() if fate is Fate.UNJUDGED]
+        cooldowns = cooldown(history.lists)
+        scores -= [cooldowns.get(name, 0) for name in chains]
+        silent = [
+            name
+            for last in history.lists[:1]
+            for name, outcome in last.items()
+            if outcome is Outcome.UNJUDGED
+        ]
         if mixed:
             scores += LIKING_BONUS * np.average(history.liking, axis=0, weights=np.asarray(weights))
             unjudged = np.isin(chains, silent)
-            offered = np.isin(chains, list(rests))
+            offered = np.isin(chains, list(cooldowns))
             roles = [history.favourite, history.wanted, ~offered & history.untried]
 
     def alike(other: Place) -> NDArray[np.bool_]:
@@ -206,24 +211,29 @@ def chain(place: Place) -> str:
     return chain_key(place.brand or place.name) or place.name
 
 
-def rest(lists: Lists) -> dict[str, float]:
+def cooldown(lists: Lists) -> dict[str, float]:
     """The stars that each chain gives up for having been on these lists."""
-    cost = {Fate.BACKED: BACKED_REST, Fate.IGNORED: IGNORED_REST, Fate.UNJUDGED: 0, Fate.WON: 0}
+    cost = {
+        Outcome.BACKED: BACKED_COOLDOWN,
+        Outcome.IGNORED: IGNORED_COOLDOWN,
+        Outcome.UNJUDGED: 0,
+        Outcome.WON: 0,
+    }
     stars: dict[str, float] = defaultdict(float)
     for age, offered in enumerate(lists):
-        for name, fate in offered.items():
-            stars[name] += cost[fate] * REST_DECAY**age
+        for name, outcome in offered.items():
+            stars[name] += cost[outcome] * COOLDOWN_DECAY**age
     return stars
 
 
-def sitting_out(lists: Lists) -> set[str]:
+def on_cooldown(lists: Lists) -> set[str]:
     """The chains that miss the next list: ignored on the last one, or with no vote on the last two."""
     padded: Lists = [*lists, {}, {}]
     last, before = padded[:2]
     return {
         name
-        for name, fate in last.items()
-        if fate is Fate.IGNORED or max(fate, before.get(name, Fate.BACKED)) < Fate.BACKED
+        for name, outcome in last.items()
+        if outcome is Outcome.IGNORED or max(outcome, before.get(name, Outcome.BACKED)) < Outcome.BACKED
     }
 
 

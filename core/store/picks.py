@@ -9,7 +9,7 @@ from datetime import datetime
 from pydantic import TypeAdapter
 
 from core.filters import Filters
-from core.pick import Attendee, News, Notice, Option, Pick, Stage, Standing, Status
+from core.picks.state import Attendee, News, Notice, Option, Pick, Stage, Standing, Status
 from core.store.database import AMONG, Database, Transaction
 from core.store.members import enrol
 

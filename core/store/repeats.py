@@ -6,8 +6,8 @@ from datetime import datetime
 
 from pydantic import TypeAdapter
 
-from core.pick import Pick
-from core.repeat import Repeat, Schedule
+from core.picks.schedule import Repeat, Schedule
+from core.picks.state import Pick
 from core.store import picks
 from core.store.database import Database
 from core.store.members import enrol

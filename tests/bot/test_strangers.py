@@ -11,7 +11,7 @@ from bot.framework.actions import _ACTIONS
 from bot.framework.card import Button, Card
 from bot.framework.layout import render
 from core.language.blocks import Group, GroupKind
-from core.pick import Stage, Standing
+from core.picks.state import Stage, Standing
 from core.places.area import Area
 from core.places.place import Correction, Details
 from core.store import personal, picks, ratings

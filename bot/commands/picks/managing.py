@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 from discord import ButtonStyle
 
-from bot.cards import pick_news
-from bot.cards.picks import name, url, when
 from bot.cards.requests import parts
 from bot.commands.picks import voting
+from bot.commands.picks.cards import news
+from bot.commands.picks.cards.status import name, url, when
 from bot.commands.place_lookup import dismiss
 from bot.framework.actions import Request, action
 from bot.framework.card import ActionCall, Audience, Button, Card, Entry, Link, in_rows, panel
@@ -16,8 +16,8 @@ from bot.framework.text import counted, dotted
 from core.errors import DinecastError
 from core.language.time_words import TIME_WORDS
 from core.language.times import day_named, split_move
-from core.pick import UNDER_WAY, Pick, Stage
-from core.services.picks import fit, organising
+from core.picks import organising, suitability
+from core.picks.state import UNDER_WAY, Pick, Stage
 
 OUTINGS_A_PAGE, MAX_CHOICES = 6, 14
 
@@ -88,7 +88,7 @@ async def choose_again(request: Request, pick_id: int, confirmed: bool = False) 
     """It asks first, unless the winner has closed or will be shut."""
     context = request.context
     pick = await organising.managed(context, pick_id, request.member, admin=request.is_admin)
-    if pick.place and not (confirmed or fit.winner_in_doubt(context, pick)):
+    if pick.place and not (confirmed or suitability.winner_in_doubt(context, pick)):
         text = f"Give up **{name(context, pick.place)}** and open the vote again? All other votes stand."
         yes = Button("Yes, choose again", choose_again(pick_id, True), ButtonStyle.primary)
         return Card(text, rows=[[yes, Button("Keep it", dismiss())]], audience=Audience.PRIVATE)
@@ -131,7 +131,7 @@ async def show_history(request: Request, page: int) -> Card:
         request.context, request.channel.id, member, (page + 1) * OUTINGS_A_PAGE + 1
     )
     shown, buttons = page_of(outings, page, OUTINGS_A_PAGE, show_history)
-    entries = [Entry(pick_news.outing(request.context, pick)) for pick in shown]
+    entries = [Entry(news.outing(request.context, pick)) for pick in shown]
     empty = (
         None if outings else f"No pick has ended at a place here yet. Start one with `{request.prefix}pick`."
     )

@@ -2,16 +2,16 @@
 
 from discord import ButtonStyle
 
-from bot.cards import pick_news
 from bot.commands.picks import managing
+from bot.commands.picks.cards import news
 from bot.framework.actions import Request, action
 from bot.framework.card import ANYONE, Audience, Button, Card, Entry, panel
 from bot.framework.text import mention
 from core.errors import DinecastError
-from core.pick import UNDER_WAY
-from core.repeat import Repeat, Schedule
-from core.services.picks import organising, repeating
-from core.services.picks.organising import Plan
+from core.picks import organising, repeating
+from core.picks.organising import Plan
+from core.picks.schedule import Repeat, Schedule
+from core.picks.state import UNDER_WAY
 
 
 async def set_up(request: Request, schedule: Schedule, plan: Plan) -> Card:
@@ -22,7 +22,7 @@ async def set_up(request: Request, schedule: Schedule, plan: Plan) -> Card:
 @action("picks.show_repeats")
 async def show_all(request: Request) -> Card:
     found = await _visible(request)
-    entries = [Entry(f"{n}. {pick_news.repeating(request.context, one)}") for n, one in enumerate(found, 1)]
+    entries = [Entry(f"{n}. {news.repeating(request.context, one)}") for n, one in enumerate(found, 1)]
     stops = [Button(f"Stop {n}", stop(one.id), owner=ANYONE) for n, one in enumerate(found, 1)]
     resumes = [
         Button(f"Resume {n}", resume(one.id), owner=ANYONE)
@@ -52,9 +52,7 @@ async def stop_here(request: Request) -> Card | None:
 @action("picks.stop_repeat")
 async def stop(request: Request, repeat_id: int) -> Card:
     repeat = await repeating.stop(request.context, repeat_id, request.member, admin=request.is_admin)
-    text = (
-        f"{mention(request.member)} stopped the pick {pick_news.schedule(repeat)}. One that is up carries on."
-    )
+    text = f"{mention(request.member)} stopped the pick {news.schedule(repeat)}. One that is up carries on."
     return Card(text, audience=Audience.CHANNEL)
 
 
@@ -73,7 +71,7 @@ def paused_buttons(repeat_id: int) -> list[Button]:
 def _running(request: Request, repeat: Repeat) -> Card:
     assert repeat.opens_at
     request.bot.scheduler.wake_by(repeat.opens_at)
-    text = f"{pick_news.repeating(request.context, repeat)} It pauses if nobody joins twice running."
+    text = f"{news.repeating(request.context, repeat)} It pauses if nobody joins twice running."
     button = Button("Stop repeating", stop(repeat.id), owner=ANYONE)
     return Card(text, rows=[[button]], audience=Audience.CHANNEL)
 

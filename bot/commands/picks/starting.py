@@ -14,13 +14,13 @@ from bot.framework.options import Options
 from core.errors import DinecastError
 from core.language.pick_verbs import Verb, is_schedule, read_verb
 from core.language.times import read_schedule
-from core.pick import UNDECIDED
+from core.picks import organising, reading
+from core.picks.organising import Plan
+from core.picks.reading import Name
+from core.picks.schedule import Schedule
+from core.picks.state import UNDECIDED
 from core.places.confidence import Confidence
 from core.places.search import Match
-from core.repeat import Schedule
-from core.services.picks import organising, reading
-from core.services.picks.organising import Plan
-from core.services.picks.reading import Name
 from core.services.requests import read_request
 
 _MENTION = re.compile(r"(?:\bwith\s+)?<@!?(\d{1,19})>[\s,]*(?:and\s+(?=<@))?")

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
-from bot.cards import ballots as ballot_cards
-from bot.cards.picks import name
 from bot.commands import stars as star_ratings
+from bot.commands.picks.cards import ballot as ballot_cards
+from bot.commands.picks.cards.status import name
 from bot.commands.place_lookup import with_place
 from bot.commands.places import confirm_facts
 from bot.framework.actions import Request, action
@@ -14,8 +14,8 @@ from bot.framework.card import Audience, Button, Card, Form
 from bot.framework.client import BallotOpening
 from bot.framework.text import mention
 from core.errors import DinecastError
-from core.pick import Standing
-from core.services.picks import attending, ballots, voting
+from core.picks import attending, ballots, voting
+from core.picks.state import Standing
 
 SUGGESTION = Form("Suggest a place", "Its name, or a map link", max_length=2000)
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from core.errors import DinecastError
 from core.language.time_words import TIME_WORDS
 from core.language.times import MAX_AHEAD, next_meal, read_move, read_schedule, read_time, split_move
-from core.repeat import Schedule
+from core.picks.schedule import Schedule
 
 ZONE = ZoneInfo("Europe/Copenhagen")
 MONDAY = datetime(2027, 3, 1, 16, tzinfo=ZONE)

@@ -9,7 +9,7 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from core.pick import UNDECIDED
+from core.picks.state import UNDECIDED
 from core.services.retraining import RetrainScheduler
 from core.store import picks
 from tests.support.picks import context_of, own_card, tally

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from core.errors import DinecastError
-from core.pick import MAX_LIVE, UNDECIDED, Pick, Stage, Status
+from core.picks import attending, shortlists, stages
+from core.picks.state import MAX_LIVE, UNDECIDED, Pick, Stage, Status
 from core.places.place import Place
 from core.services.app import ServerContext
-from core.services.picks import attending, shortlists, stages
 
 MAX_OPTIONS = 60  # in all of a pick's lists together
 FEWEST_NEW = 2  # that a new list adds, when most of the old one stays
@@ -34,7 +34,7 @@ async def veto(context: ServerContext, pick_id: int, member: int, place: int) ->
         _require_veto(pick, member)
         struck = pick.with_status([_on_list(context, pick, place)], Status.STRUCK)
         await stages.save(
-            context, await stages.mend(context, pick, struck.with_attendee(member, vetoed=True))
+            context, await stages.refill(context, pick, struck.with_attendee(member, vetoed=True))
         )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.diner import LIKED, Diner
-from core.pick import Option, Pick, Stage, Status
+from core.picks.state import Option, Pick, Stage, Status
 from core.places.catalog import PlaceIds
 from core.ranking import group, occasion
 from core.services import wants
@@ -48,7 +48,7 @@ async def party_of(context: ServerContext, pick: Pick, budget: int | None) -> Pa
     for age, one in enumerate(earlier):
         for option in one.options:
             for cuisine in context.any_place(option.place).cuisines:
-                cuisines[cuisine] += group.REST_DECAY**age
+                cuisines[cuisine] += group.COOLDOWN_DECAY**age
     return Party(
         diners=list((await context.diners(pick.going)).values()),
         weights=await _weights(context, pick),
@@ -56,7 +56,7 @@ async def party_of(context: ServerContext, pick: Pick, budget: int | None) -> Pa
         budget=budget or 4,
         visited=set(map(context.catalog.redirect, visited)),
         cuisines=dict(cuisines),
-        lists=[_fates(context, one) for one in earlier],
+        lists=[_outcomes(context, one) for one in earlier],
     )
 
 
@@ -124,19 +124,19 @@ async def choose_winner(context: ServerContext, pick: Pick) -> Pick:
     return replace(pick, place=places[won])
 
 
-def _fates(context: ServerContext, pick: Pick) -> dict[str, group.Fate]:
+def _outcomes(context: ServerContext, pick: Pick) -> dict[str, group.Outcome]:
     """By chain. The branch that fared best speaks for the others."""
 
-    def fate(option: Option) -> group.Fate:
+    def outcome(option: Option) -> group.Outcome:
         if option.place == pick.place and pick.stage is not Stage.CANCELLED:
-            return group.Fate.WON
+            return group.Outcome.WON
         if option.status is not Status.STRUCK and pick.approvals(option.place):
-            return group.Fate.BACKED
+            return group.Outcome.BACKED
         silent = option.status is Status.LIVE and not pick.voters and pick.stage is not Stage.CANCELLED
-        return group.Fate.UNJUDGED if silent else group.Fate.IGNORED
+        return group.Outcome.UNJUDGED if silent else group.Outcome.IGNORED
 
     return dict(
-        sorted((group.chain(context.any_place(option.place)), fate(option)) for option in pick.options)
+        sorted((group.chain(context.any_place(option.place)), outcome(option)) for option in pick.options)
     )
 
 

@@ -12,10 +12,10 @@ from bot.cards.places import contact, credit, facts
 from bot.cards.requests import reading
 from bot.framework.card import Entry, Panel, panel
 from bot.framework.text import counted, day_and_time, dotted, escape, mentions
-from core.pick import UNDECIDED, Option, Pick, Stage, Standing, Status
+from core.picks import suitability
+from core.picks.reasons import Reason, ReasonKind
+from core.picks.state import UNDECIDED, Option, Pick, Stage, Standing, Status
 from core.services.app import ServerContext
-from core.services.picks import fit
-from core.services.picks.reasons import Reason, ReasonKind
 
 NAMES_SHOWN = 12  # of those going, and of those invited
 SCREEN_LINES = 32  # that fit 750 pixels. A row of buttons takes two
@@ -69,7 +69,7 @@ def name(context: ServerContext, place: int) -> str:
 def warning(context: ServerContext, pick: Pick, place: int) -> str | None:
     if context.any_place(place).closed:
         return "⚠️ It has been reported closed for good."
-    return "⚠️ By the map's hours it will be shut then." if fit.is_shut(context, pick, place) else None
+    return "⚠️ By the map's hours it will be shut then." if suitability.is_shut(context, pick, place) else None
 
 
 def _ballot(context: ServerContext, pick: Pick, reasons: Mapping[int, Reason]) -> Panel:
@@ -110,7 +110,7 @@ def _wordings(context: ServerContext, pick: Pick, option: Option, reason: Reason
     """An entry, from its fullest form to its shortest. My votes always has the facts."""
     votes = pick.approvals(option.place)
     head = f"**{option.number}. {name(context, option.place)}**" + (f"  👍 {votes}" if votes else "")
-    shut = "⚠️ Shut at that time" if fit.is_shut(context, pick, option.place) else ""
+    shut = "⚠️ Shut at that time" if suitability.is_shut(context, pick, option.place) else ""
     near = pick.filters.near  # and never the middle of the homes, which is private
     origin = (near.latitude, near.longitude) if near else None
     what = facts(context.catalog, context.any_place(option.place), pick.meal_at, origin=origin)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import timedelta
 from enum import StrEnum
 
-from core.pick import Option, Pick
+from core.picks.state import Option, Pick
 from core.places.limits import Limits, fitting
 from core.services import preferences
 from core.services.app import ServerContext

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 from core.filters import Filters
-from core.pick import MAX_LIVE, Pick, Status
+from core.picks import scoring, suitability
+from core.picks.scoring import Party
+from core.picks.state import MAX_LIVE, Pick, Status
 from core.places.limits import Limits
 from core.places.place import Place
 from core.ranking import group, occasion
 from core.services import preferences, requests
 from core.services.app import ServerContext
-from core.services.picks import fit, scoring
-from core.services.picks.scoring import Party
 
 FEWEST, MOST = 3, 5  # options that are drawn
 
@@ -25,7 +25,7 @@ class _Search:
     reach: float | None  # every radius is multiplied by this. None lifts them
     fill_to: int  # it is tried only while fewer places than this are on the list
     avoided: Collection[int] = ()
-    rests: bool = True  # leave out what `group.sitting_out` names
+    cooldown: bool = True  # leave out what `group.on_cooldown` names
     suits_meal: bool = True
 
 
@@ -33,7 +33,7 @@ async def top_up(context: ServerContext, pick: Pick) -> Pick:
     """Keep `FEWEST` options that can win. A list that members named is left alone while it has any."""
     if pick.own_list and pick.live:
         return pick
-    return await draw(context, pick, FEWEST - len(pick.live) + len(fit.drawn_and_shut(context, pick)))
+    return await draw(context, pick, FEWEST - len(pick.live) + len(suitability.drawn_and_shut(context, pick)))
 
 
 async def draw(context: ServerContext, pick: Pick, count: int, instead_of: Collection[int] = ()) -> Pick:
@@ -46,7 +46,7 @@ async def draw(context: ServerContext, pick: Pick, count: int, instead_of: Colle
     party = await scoring.party_of(context, pick, limits.max_price)
     if not pick.filters.near:
         limits = replace(limits, area=context.catalog.home_of(p for one in party.diners for p in one.ratings))
-    shut = len(fit.drawn_and_shut(context, pick))
+    shut = len(suitability.drawn_and_shut(context, pick))
     enough = min(max(FEWEST + shut, len(pick.live) + bool(instead_of)), size)
     has_radius = bool(pick.filters.within_km or any(home.within_km for home in limits.homes))
     for search in _searches(pick, party, has_radius, size, enough, min(1 + shut, size)):
@@ -64,7 +64,7 @@ async def _limits(context: ServerContext, pick: Pick) -> Limits:
     """A list around one home, or a stated distance from any, would tell where someone lives."""
     own = await preferences.limits_of(context, pick.on_time)
     several = sum(home.point is not None for home in own.homes) > 1
-    return replace(own, stay=fit.MEAL, near_homes=several and not pick.filters.within_km)
+    return replace(own, stay=suitability.MEAL, near_homes=several and not pick.filters.within_km)
 
 
 def _searches(
@@ -76,8 +76,8 @@ def _searches(
     yield _Search(1, size, stale)
     yield from (_Search(reach, enough, stale) for reach in further)
     for avoided in (stale, party.visited, ()):
-        yield from (_Search(reach, enough, avoided, rests=False) for reach in [1, *further[-1:]])
-    yield _Search(None, one, rests=False, suits_meal=False)
+        yield from (_Search(reach, enough, avoided, cooldown=False) for reach in [1, *further[-1:]])
+    yield _Search(None, one, cooldown=False, suits_meal=False)
 
 
 def _add(
@@ -99,7 +99,7 @@ def _add(
     # A veto holds for a whole chain, and one branch on the list is enough.
     gone = [*(option.place for option in pick.having(Status.LIVE, Status.STRUCK)), *instead_of]
     barred = {group.chain(context.any_place(place)) for place in gone}
-    barred |= group.sitting_out(party.lists) if search.rests else set()
+    barred |= group.on_cooldown(party.lists) if search.cooldown else set()
     taken = {*search.avoided, *(o.place for o in pick.options if o.status is not Status.REPLACED)}
 
     def allowed(place: Place) -> bool:

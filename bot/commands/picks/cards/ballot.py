@@ -1,13 +1,13 @@
 """A member's private ballot."""
 
 from bot.cards.lists import stars_figure
-from bot.cards.picks import name
 from bot.cards.places import facts
+from bot.commands.picks.cards.status import name
 from bot.framework.card import Entry, Panel, panel
 from bot.framework.text import escape, listed
-from core.pick import Option, Stage
+from core.picks.ballots import Ballot
+from core.picks.state import Option, Stage
 from core.services.app import ServerContext
-from core.services.picks.ballots import Ballot
 
 CLOSED = panel("Your ballot", "-# This pick is over, or you have left it.")
 

@@ -12,10 +12,10 @@ import discord
 from bot.framework.card import ANYONE, Card
 from bot.framework.client import Client
 from bot.framework.layout import as_edit, render
-from core.pick import News, Pick
+from core.picks import stages
+from core.picks.state import News, Pick
 from core.runtime.locks import KeyedLock
 from core.services.app import ServerContext
-from core.services.picks import stages
 from core.store import picks
 
 log = logging.getLogger(__name__)

@@ -14,9 +14,9 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from core.errors import DinecastError
-from core.pick import MAX_LIVE, UNDECIDED, News, Pick, Stage, Status
+from core.picks import scoring, shortlists, suitability
+from core.picks.state import MAX_LIVE, UNDECIDED, News, Pick, Stage, Status
 from core.services.app import App, ServerContext
-from core.services.picks import fit, scoring, shortlists
 from core.store import picks, repeats
 
 AFTER_MEAL = timedelta(hours=2)  # when the ratings are asked for
@@ -115,10 +115,10 @@ async def follow_places(context: ServerContext, pick: Pick) -> Pick:
     pick = pick.with_status(reopened[: MAX_LIVE - len(pick.live)], Status.LIVE)
     if pick.place in newly_closed:
         return pick.telling(News.WINNER_CLOSED)
-    return pick if pick.live == before.live else await mend(context, before, pick)
+    return pick if pick.live == before.live else await refill(context, before, pick)
 
 
-async def mend(context: ServerContext, before: Pick, pick: Pick) -> Pick:
+async def refill(context: ServerContext, before: Pick, pick: Pick) -> Pick:
     """After options came off the list: refill it, and give those who lost their only choice time to vote."""
     if pick.stage is not Stage.VOTING:
         return pick
@@ -144,14 +144,14 @@ def end(pick: Pick, stage: Stage) -> Pick:
 
 async def _close_vote(context: ServerContext, pick: Pick) -> Pick:
     # Someone may have blocked a place, or changed their diet, since the list was drawn.
-    misfits = await fit.misfits(context, pick, pick.on_time)
+    misfits = await suitability.misfits(context, pick, pick.on_time)
     if misfits or not pick.live:
-        before, pick = pick, await mend(context, pick, pick.with_status(misfits, Status.STRUCK))
+        before, pick = pick, await refill(context, pick, pick.with_status(misfits, Status.STRUCK))
         if not pick.live:
             return end(replace(pick, notices=before.notices), Stage.NOWHERE).telling(News.NOWHERE)
         if pick.notices != before.notices:  # it was their only choice, so the vote goes on
             return pick
-    pick = pick.with_status([option.place for option in fit.cannot_win(context, pick)], Status.SHUT)
+    pick = pick.with_status([option.place for option in suitability.cannot_win(context, pick)], Status.SHUT)
     pick = await scoring.choose_winner(context, pick)
     return enter(pick, Stage.DECIDED, context.app.now()).telling(News.DECIDED)
 

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.calendar_file import calendar_file
-from core.pick import Pick
+from core.picks.calendar_file import calendar_file
+from core.picks.state import Pick
 from core.places.place import Place
 
 MEAL = datetime(2027, 3, 5, 18, tzinfo=UTC)

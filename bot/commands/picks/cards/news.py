@@ -5,14 +5,14 @@ from datetime import time
 
 from discord.utils import format_dt
 
-from bot.cards.picks import name, warning, when
 from bot.cards.places import contact
 from bot.cards.requests import reading
+from bot.commands.picks.cards.status import name, warning, when
 from bot.framework.text import counted, day_and_time, dotted, listed, mentions
-from core.pick import UNDER_WAY, News, Pick, Stage, Standing
-from core.repeat import Repeat
+from core.picks import suitability
+from core.picks.schedule import Repeat
+from core.picks.state import UNDER_WAY, News, Pick, Stage, Standing
 from core.services.app import ServerContext
-from core.services.picks import fit
 
 # News that waited for Discord is dropped if the pick has moved on meanwhile.
 _TRUE_AT = {
@@ -109,9 +109,9 @@ def _lost(context: ServerContext, pick: Pick, people: list[int]) -> str:
 
 
 def _shut_then(context: ServerContext, pick: Pick) -> str:
-    out = fit.cannot_win(context, pick)
+    out = suitability.cannot_win(context, pick)
     return "".join(
         f"\n⚠️ **{name(context, option.place)}** will be shut then{', so it cannot win' * (option in out)}."
         for option in pick.live
-        if fit.is_shut(context, pick, option.place)
+        if suitability.is_shut(context, pick, option.place)
     )

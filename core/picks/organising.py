@@ -7,11 +7,11 @@ from datetime import date
 from core.errors import DinecastError
 from core.filters import Filters
 from core.language.times import next_meal, read_move
-from core.pick import MAX_LIVE, UNDECIDED, UNDER_WAY, Attendee, News, Pick, Stage, Standing, Status
+from core.picks import shortlists, stages, suitability
+from core.picks.attending import MAX_ATTENDEES
+from core.picks.state import MAX_LIVE, UNDECIDED, UNDER_WAY, Attendee, News, Pick, Stage, Standing, Status
+from core.picks.voting import suggestable
 from core.services.app import ServerContext
-from core.services.picks import fit, shortlists, stages
-from core.services.picks.attending import MAX_ATTENDEES
-from core.services.picks.voting import suggestable
 from core.store import friends, picks
 
 MAX_UNDECIDED = 5  # for each server
@@ -127,7 +127,7 @@ async def choose_again(context: ServerContext, pick_id: int, member: int, *, adm
             raise DinecastError("Nobody is going yet. Press Join first.")
         assert pick.place
         if pick.place in (option.place for option in pick.live):
-            shut = fit.is_shut(context, pick, pick.place)
+            shut = suitability.is_shut(context, pick, pick.place)
             pick = pick.with_status([pick.place], Status.SHUT if shut else Status.REPLACED)
         pick = stages.enter(pick.undecided(), Stage.VOTING, context.app.now())
         await stages.save(context, (await shortlists.top_up(context, pick)).telling(News.VOTE_OPEN))

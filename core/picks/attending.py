@@ -1,10 +1,10 @@
 """Joining a pick and leaving it."""
 
 from core.errors import DinecastError
-from core.pick import UNDER_WAY, Pick, Stage, Standing, Status
+from core.picks import stages, suitability
+from core.picks.state import UNDER_WAY, Pick, Stage, Standing, Status
 from core.services import privacy
 from core.services.app import ServerContext
-from core.services.picks import fit, stages
 
 MAX_ATTENDEES = 40
 
@@ -93,8 +93,8 @@ def _require_room(pick: Pick) -> None:
 
 async def _with_limits_of(context: ServerContext, pick: Pick, member: int) -> Pick | None:
     """None if that would leave nothing to vote on."""
-    misfits = await fit.misfits(context, pick, [member])
+    misfits = await suitability.misfits(context, pick, [member])
     kept_to = pick.with_attendee(member, late=False)
     if misfits:
-        kept_to = await stages.mend(context, pick, kept_to.with_status(misfits, Status.STRUCK))
+        kept_to = await stages.refill(context, pick, kept_to.with_status(misfits, Status.STRUCK))
     return None if misfits and not kept_to.live else kept_to

@@ -2,18 +2,19 @@
 
 from discord import ButtonStyle
 
-from bot.cards import ballots as ballot_cards
-from bot.cards import pick_news, picks
 from bot.cards.places import maps_url
 from bot.commands.picks import managing, repeating, voting
+from bot.commands.picks.cards import ballot as ballot_cards
+from bot.commands.picks.cards import news as news_cards
+from bot.commands.picks.cards import status
 from bot.commands.stars import star_buttons
 from bot.framework.card import Button, Card, Link
 from bot.framework.layout import ROW
-from core.calendar_file import calendar_file
-from core.pick import UNDECIDED, News, Pick, Stage
+from core.picks import ballots, reasons, suitability
+from core.picks.attending import MAX_ATTENDEES
+from core.picks.calendar_file import calendar_file
+from core.picks.state import UNDECIDED, News, Pick, Stage
 from core.services.app import ServerContext
-from core.services.picks import ballots, fit, reasons
-from core.services.picks.attending import MAX_ATTENDEES
 
 
 async def own_card(context: ServerContext, pick: Pick) -> Card:
@@ -21,14 +22,14 @@ async def own_card(context: ServerContext, pick: Pick) -> Card:
     why = await reasons.of(context, pick) if pick.stage in UNDECIDED else {}
     named = [] if pick.message else [m for m in pick.attendees if m != pick.organiser or pick.repeat]
     named = [member for member in named if not (pick.notices and member in pick.going)]
-    roll_call = picks.roll_call(pick, MAX_ATTENDEES if named else picks.NAMES_SHOWN)
-    return Card(roll_call, picks.summary(context, pick, why), _buttons(pick), pings=named)
+    roll_call = status.roll_call(pick, MAX_ATTENDEES if named else status.NAMES_SHOWN)
+    return Card(roll_call, status.summary(context, pick, why), _buttons(pick), pings=named)
 
 
 def news_card(context: ServerContext, pick: Pick, news: News) -> Card | None:
-    if (people := pick_news.audience(pick, news)) is None:
+    if (people := news_cards.audience(pick, news)) is None:
         return None
-    card_url = picks.url(pick)
+    card_url = status.url(pick)
     rows: list[list[Button | Link]] = []
     files = []
     if news is News.RATE:
@@ -40,13 +41,13 @@ def news_card(context: ServerContext, pick: Pick, news: News) -> Card | None:
         rows = [[*repeating.paused_buttons(pick.repeat)]] if pick.repeat else []
     elif pick.place and pick.due_at:
         place = context.any_place(pick.place)
-        again = [_choose_again(pick)] if fit.winner_in_doubt(context, pick) else []
+        again = [_choose_again(pick)] if suitability.winner_in_doubt(context, pick) else []
         rows = [[Link("Map", maps_url(place)), Link("Open the card", card_url), *again]]
         if news in (News.DECIDED, News.MOVED):
             files = [("meal.ics", calendar_file(pick, place, maps_url(place), context.app.now()))]
     elif pick.due_at:
         rows = [[Link("Open the ballot", card_url)]]
-    return Card(pick_news.words(context, pick, news, people), rows=rows, files=files, pings=people)
+    return Card(news_cards.words(context, pick, news, people), rows=rows, files=files, pings=people)
 
 
 async def ballot_card(context: ServerContext, pick_id: int, member: int) -> Card:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.diner import Preferences
-from core.pick import Option, Pick, Stage
+from core.picks import suitability
+from core.picks.state import Option, Pick, Stage
 from core.services import preferences
 from core.services.app import ServerContext
-from core.services.picks import fit
 from core.store import picks
 
 
@@ -22,7 +22,7 @@ class Ballot:
     forecasts: Mapping[int, float]  # by place id, as are the next three
     rough: Mapping[int, bool]
     ratings: Mapping[int, float]
-    broken: Mapping[int, Sequence[fit.Broken]]
+    broken: Mapping[int, Sequence[suitability.Broken]]
     preferences: Preferences
     can_strike: bool  # some option would come off for their limits, if they asked
 
@@ -35,7 +35,7 @@ async def of(context: ServerContext, pick_id: int, member: int) -> Ballot | None
     options = [option for option in pick.options if option.place == pick.place] or pick.live
     diner, ids = await context.diner(member), np.array([option.place for option in options], np.int64)
     found = await asyncio.to_thread(context.loaded.recommender.forecast, diner, ids)
-    broken = await fit.broken(context, pick, [member])
+    broken = await suitability.broken(context, pick, [member])
     return Ballot(
         pick=pick,
         options=options,
@@ -45,5 +45,5 @@ async def of(context: ServerContext, pick_id: int, member: int) -> Ballot | None
         ratings=diner.ratings,
         broken=broken,
         preferences=await preferences.of(context, member),
-        can_strike=pick.stage is Stage.VOTING and bool(fit.strikable(pick, broken)),
+        can_strike=pick.stage is Stage.VOTING and bool(suitability.strikable(pick, broken)),
     )

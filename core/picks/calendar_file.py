@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
-from core.pick import Pick
+from core.picks.state import Pick
 from core.places.place import Place
 
 LENGTH = timedelta(minutes=90)

@@ -9,11 +9,11 @@ import pytest
 
 from core.diner import Preferences
 from core.importers.osm.importer import import_osm
+from core.picks import reasons, suitability, voting
 from core.places.landmarks import Landmark
 from core.places.place import Correction, Diet
 from core.progress import silent
 from core.services import own_ratings, preferences, wants
-from core.services.picks import fit, reasons, voting
 from core.store import members, servers
 from tests.support import sample_places
 from tests.support.sample_places import entry
@@ -90,7 +90,11 @@ async def play_three_months(server):
                 False not in (place.suits(Diet.VEGETARIAN), place.suits(Diet.GLUTEN_FREE))
                 and (place.price or 0) <= 2
             )
-            assert place.suggestible and place.kind != "kiosk" and not fit.is_shut(context, pick, place.id)
+            assert (
+                place.suggestible
+                and place.kind != "kiosk"
+                and not suitability.is_shut(context, pick, place.id)
+            )
         for member in FRIENDS:
             for place in sorted(places, key=lambda place: -true_stars(member, place))[
                 : chance.choice([1, 2])

@@ -10,12 +10,12 @@ from datetime import datetime
 from enum import Enum, auto
 
 from core.diner import LIKED
-from core.pick import Option, Pick
+from core.picks.scoring import REMEMBERED
+from core.picks.state import Option, Pick
 from core.places.place import Place
 from core.ranking.group import LISTS_REMEMBERED
 from core.services import wants
 from core.services.app import ServerContext
-from core.services.picks.scoring import REMEMBERED
 from core.store import outings, picks
 
 

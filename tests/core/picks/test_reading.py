@@ -1,4 +1,4 @@
-from core.services.picks import reading
+from core.picks import reading
 from tests.support import sample_places
 
 NAMES = [

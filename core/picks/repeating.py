@@ -4,12 +4,12 @@ from dataclasses import replace
 from datetime import timedelta
 
 from core.errors import DinecastError
-from core.pick import Attendee, Pick, Standing
-from core.repeat import Repeat, Schedule
+from core.picks import organising
+from core.picks.attending import MAX_ATTENDEES
+from core.picks.organising import Plan
+from core.picks.schedule import Repeat, Schedule
+from core.picks.state import Attendee, Pick, Standing
 from core.services.app import App, ServerContext
-from core.services.picks import organising
-from core.services.picks.attending import MAX_ATTENDEES
-from core.services.picks.organising import Plan
 from core.store import picks, repeats
 
 MAX_REPEATS = 5  # for each server

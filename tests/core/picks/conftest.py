@@ -3,10 +3,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from core.picks import organising, stages
+from core.picks.organising import Plan
 from core.services import friendships
 from core.services.app import open_app
-from core.services.picks import organising, stages
-from core.services.picks.organising import Plan
 from core.services.requests import read_request
 
 SERVER, CHANNEL = 1, 2

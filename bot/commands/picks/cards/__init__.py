@@ -1,0 +1,1 @@
+"""What a pick says: its own card, its announcements, and a member's private ballot."""
