@@ -8,9 +8,9 @@ from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
 from bot.commands import uploads
-from bot.commands.place_lookup import dismiss
 from bot.framework.actions import Request, action
 from bot.framework.card import Audience, Button, Card
+from bot.framework.confirming import dismiss
 from bot.framework.options import list_subcommands
 from bot.framework.replies import CommandContext, Commands, acknowledge, answer, delete_command_message
 from bot.framework.text import counted, escape

@@ -9,6 +9,7 @@ from discord import ButtonStyle, app_commands
 from bot.cards.places import labels
 from bot.framework.actions import Request, action, decode, encode
 from bot.framework.card import ActionCall, Button, Card, in_rows
+from bot.framework.confirming import dismiss
 from bot.framework.replies import Interaction
 from bot.framework.text import distance, escape
 from core.errors import DinecastError
@@ -169,8 +170,3 @@ def require_places(request: Request) -> None:
         raise DinecastError(
             f"I know no restaurants here yet. An admin can load them with {request.prefix}setup and a city."
         )
-
-
-@action("finding.dismiss")
-async def dismiss(request: Request) -> Card:
-    return Card("Fine, nothing has changed.")

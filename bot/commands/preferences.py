@@ -9,9 +9,10 @@ from discord.ext import commands
 from bot.cards import preferences as views
 from bot.cards.places import named
 from bot.commands import sharing
-from bot.commands.place_lookup import complete_cuisine, complete_place, dismiss, find, with_place
+from bot.commands.place_lookup import complete_cuisine, complete_place, find, with_place
 from bot.framework.actions import Request, action
 from bot.framework.card import ActionCall, Button, Card, Entry, Form, SelectMenu
+from bot.framework.confirming import dismiss
 from bot.framework.options import Options, line_and_options
 from bot.framework.paging import page_of
 from bot.framework.replies import CommandContext, Commands, Interaction, answer, behind_button

@@ -8,9 +8,10 @@ from dataclasses import replace
 from discord import ButtonStyle
 
 from bot.cards import imports
-from bot.commands.place_lookup import MAX_BRANCHES, MAX_GUESSES, choice_rows, dismiss, require_places
+from bot.commands.place_lookup import MAX_BRANCHES, MAX_GUESSES, choice_rows, require_places
 from bot.framework.actions import Request, action
 from bot.framework.card import Audience, Button, Card, Choice, SelectMenu
+from bot.framework.confirming import dismiss
 from bot.framework.text import counted, escape
 from core.diner import Rating
 from core.runtime.background import in_background

@@ -24,6 +24,8 @@ from core.services.app import ServerContext
 from core.services.privacy import Private
 
 P = ParamSpec("P")
+State = Callable[..., Awaitable[object]]
+"""Takes an action's request and arguments, and reads what it would change. Values are compared by `repr`."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Request:
     """In the action's form."""
     interaction: discord.Interaction | None = None
     """None for a `!` command."""
+    only_shows: bool = False
+    """They pressed Show, so an action that changes something is offered and not run."""
 
     @property
     def member(self) -> int:
@@ -79,6 +83,9 @@ class Request:
         called = action_of(call)
         if not self.private and (called.private or await self._holds_private(called.draws_on)):
             raise NotForChannel(call)
+        if called.changes and self.only_shows:
+            yes = Button("Yes, go ahead", call, discord.ButtonStyle.primary)
+            return Card("**Show** changes nothing. Shall I do what you asked?", rows=[[yes]])
         return await called.function(self, *call.args)
 
     def share_buttons(self, call: ActionCall) -> list[Button]:
@@ -100,9 +107,10 @@ class Action(Generic[P]):
         private: bool,
         draws_on: Private,
         form: Form | None,
+        changes: State | None,
     ) -> None:
         self.name, self.secret, self.private, self.draws_on = name, secret, private, draws_on
-        self.form = form
+        self.form, self.changes = form, changes
         self.function: Callable[..., Awaitable[Card | None]] = function
         _, *self._parameters = inspect.signature(function).parameters.values()
         assert name not in _ACTIONS, name
@@ -135,6 +143,7 @@ def action(
     private: bool = False,
     draws_on: Private = Private.NOTHING,
     form: Form | None = None,
+    changes: State | None = None,
 ) -> Callable[[Callable[Concatenate[Request, P], Awaitable[Card | None]]], Action[P]]:
     """Register an action.
 
@@ -143,8 +152,13 @@ def action(
     private: its answer, or error, is never for a channel.
     draws_on: its answer depends on these. It is for a channel only if none of them is private there.
     form: its button opens this first, and `Request.typed` is what they entered. Its arguments must be short.
+    changes: it saves, deletes or notifies. Its buttons act once, and only while this state is as it was.
     """
-    return lambda function: Action(name, function, secret, private, draws_on, form)
+    return lambda function: Action(name, function, secret, private, draws_on, form, changes)
+
+
+async def no_state(request: Request, *args: object) -> None:
+    """Stand as the `changes` of an action whose buttons stay good whatever else happens."""
 
 
 class NotForChannel(Exception):

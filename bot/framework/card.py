@@ -35,6 +35,8 @@ class Button:
     """Its reply is a new message, for the presser alone."""
     shares: bool = False
     """Its reply goes to the channel. Its call must be the one that made this card."""
+    only_shows: bool = False
+    """As `ephemeral`, and it changes nothing however often it is pressed."""
 
 
 @dataclass(frozen=True)

@@ -21,9 +21,10 @@ COLOUR = discord.Colour(0xE8833A)
 MAX_CONTENT, MAX_LAYOUT_TEXT, MAX_CUSTOM_ID = 2000, 4000, 100  # characters
 ROW = 5  # buttons
 
-# The second number keeps ids distinct. The letter after it stands for `Button.ephemeral` or `Button.shares`,
-# which adds the digest of its card. A call of "#" and a number is kept in the store.
-CUSTOM_ID = re.compile(r"(?P<owner>\d+):\d+(?P<mode>a|s[0-9a-f]{8}|):(?P<call>.+)")
+# The second number keeps ids distinct. The letter after it stands for `Button.ephemeral` (a),
+# `only_shows` (v) or `shares` (s), which adds the digest of its card. A call of "#" and a number is kept in
+# the store.
+CUSTOM_ID = re.compile(r"(?P<owner>\d+):\d+(?P<mode>a|v|s[0-9a-f]{8}|):(?P<call>.+)")
 
 
 async def render(
@@ -127,6 +128,7 @@ class _Controls:
             ],
             min_values=0 if controls.several else 1,
             max_values=len(choices) if controls.several else 1,
+            required=not controls.several,  # Discord rejects a required menu that may be left empty
         )
         return [menu]
 
@@ -134,7 +136,7 @@ class _Controls:
         if isinstance(button, Link):
             return ui.Button(label=clip(button.label, 80), url=button.url)
         owner = self._asker if button.owner is None else button.owner
-        mode = f"s{self._digest}" if button.shares else "a" * button.ephemeral
+        mode = f"s{self._digest}" if button.shares else "v" if button.only_shows else "a" * button.ephemeral
         custom_id = await self._custom_id(button.call, owner, mode)
         return ui.Button(label=clip(button.label, 80), style=button.style, custom_id=custom_id)
 

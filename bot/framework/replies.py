@@ -14,6 +14,7 @@ from discord.ext import commands
 from bot.framework.actions import NotForChannel, Request, action, action_of, decode, form_of
 from bot.framework.card import ANYONE, ActionCall, Audience, Button, Card, Form
 from bot.framework.client import Client
+from bot.framework.confirming import with_single_use_buttons
 from bot.framework.errors import explain
 from bot.framework.layout import CUSTOM_ID, as_edit, digest, render
 from bot.framework.text import escape, mention
@@ -56,7 +57,7 @@ async def answer(
 
 
 def behind_button(text: str, call: ActionCall) -> Card:
-    return Card(text, rows=[[Button("Show", call, discord.ButtonStyle.primary, ephemeral=True)]])
+    return Card(text, rows=[[Button("Show", call, discord.ButtonStyle.primary, only_shows=True)]])
 
 
 @action("replies.show_failure", secret=True, private=True)
@@ -102,7 +103,12 @@ async def delete_command_message(ctx: CommandContext) -> bool:
 
 
 async def _perform(
-    source: CommandContext | Interaction, call: ActionCall, *, private: bool, sharing: bool = False
+    source: CommandContext | Interaction,
+    call: ActionCall,
+    *,
+    private: bool,
+    sharing: bool = False,
+    only_shows: bool = False,
 ) -> Card | None:
     data: dict[str, Any] = {}
     if isinstance(source, discord.Interaction):
@@ -128,8 +134,10 @@ async def _perform(
             chosen=tuple(data.get("values", ())),
             interaction=source if isinstance(source, discord.Interaction) else source.interaction,
             typed="".join(label["component"]["value"] for label in data.get("components", ())),
+            only_shows=only_shows,
         )
-        return await request.run(call)
+        card = await request.run(call)
+        return card and await with_single_use_buttons(request, card)
 
 
 async def on_press(interaction: Interaction) -> None:
@@ -163,7 +171,7 @@ async def _answer_press(interaction: Interaction, mode: str, text: str) -> None:
     else:
         audience = Audience.PRIVATE if mode else Audience.SAME
         try:
-            card = await _perform(interaction, call, private=bool(mode) or in_private)
+            card = await _perform(interaction, call, private=bool(mode) or in_private, only_shows=mode == "v")
         except NotForChannel as withheld:
             card, audience = await _perform(interaction, withheld.call, private=True), Audience.PRIVATE
     if card is None:

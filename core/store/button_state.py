@@ -21,5 +21,9 @@ async def read(db: Database, key: int, member: int) -> str | None:
     return row["content"] if row else None
 
 
+async def discard(db: Database, key: int) -> None:
+    await db.write("DELETE FROM drafts WHERE id = ?", key)
+
+
 async def sweep(db: Database, before: datetime) -> None:
     await db.write("DELETE FROM drafts WHERE made_at < ?", before)

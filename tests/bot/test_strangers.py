@@ -75,7 +75,7 @@ async def steps_against_ana(chat, actions):
         **{"encoded": ["ratings.forecast:[-1]"], "hidden": [True], "upload": [1], "guesses": [True]},
         **{"repeat_id": [1], "time": ["8pm"], "given": [True], "standing": [Standing.GOING]},
         "draft": [PendingPick("", "", places=(added, rating.place))],
-        **{"top_mark": [None], "from_menu": [False]},
+        **{"top_mark": [None], "from_menu": [False], "choice_id": [1]},
     }
     for action in actions:
         _, *names = inspect.signature(action.function).parameters

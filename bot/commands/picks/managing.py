@@ -8,9 +8,9 @@ from bot.cards.requests import parts
 from bot.commands.picks import voting
 from bot.commands.picks.cards import news
 from bot.commands.picks.cards.status import name, url, when
-from bot.commands.place_lookup import dismiss
 from bot.framework.actions import Request, action
 from bot.framework.card import ActionCall, Audience, Button, Card, Entry, Link, in_rows, panel
+from bot.framework.confirming import dismiss
 from bot.framework.paging import page_of
 from bot.framework.text import counted, dotted
 from core.errors import DinecastError
