@@ -28,7 +28,7 @@ _BLANKS: dict[Part, dict[str, Any]] = {
     Part.DIETS: {"diets": ()},
     Part.MOODS: {"moods": ()},
     Part.FEATURES: {"features": ()},
-    Part.PRICE: {"max_price": None, "min_price": None},
+    Part.PRICE: {"max_price": None, "min_price": None, "money": ""},
     Part.WHERE: {"near": None, "near_home": False},
     Part.RADIUS: {"within_km": None},
     Part.WHEN: {"at": None},
@@ -65,6 +65,8 @@ class Filters:
     diets: tuple[Diet, ...] = ()
     max_price: int | None = None
     min_price: int | None = None
+    money: str = ""
+    """The amount that the price was read from, as typed: "under 150 kr"."""
     features: tuple[str, ...] = ()
     moods: tuple[str, ...] = ()
     near: Near | None = None

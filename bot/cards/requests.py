@@ -23,13 +23,14 @@ def reading(catalog: ServerCatalog, filters: Filters) -> str:
 
 def parts(catalog: ServerCatalog, filters: Filters) -> dict[Part, str]:
     """What was asked for, in words that are not escaped."""
+    price = _price(filters.min_price, filters.max_price)
     said = {
         Part.WANTED: " or ".join(" + ".join(map(_term, terms)) for terms in filters.wanted),
         Part.AVOIDED: ", ".join(f"not {_term(term)}" for term in filters.avoided),
         Part.DIETS: ", ".join(filters.diets),
         Part.MOODS: ", ".join(filters.moods),
         Part.FEATURES: ", ".join(filters.features),
-        Part.PRICE: _price(filters.min_price, filters.max_price),
+        Part.PRICE: f"{filters.money} (roughly {price})" if filters.money else price,
         Part.WHERE: f"near {filters.near.name if filters.near else 'home'}",
         Part.RADIUS: f"within {distance(filters.within_km or 0)}",
         Part.WHEN: f"open {day_and_time(filters.at.astimezone(catalog.zone))}" if filters.at else "",

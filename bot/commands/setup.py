@@ -18,7 +18,8 @@ from bot.framework.text import escape
 from core.importers.osm.client import LARGEST_RADIUS_KM, LONGEST_QUERY
 from core.importers.osm.nominatim import is_clear
 from core.importers.osm.service import MapError
-from core.language.filters import read_area, read_distance
+from core.language.filters import read_area
+from core.language.patterns import read_distance
 from core.places.area import Area
 from core.services import setup as service
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from rapidfuzz.distance import OSA
 
 from core.filters import Near
+from core.language.patterns import Distance, Party, Price, find_patterns
 from core.language.phrases import FOODS, Phrase, naming
 from core.language.shapes import shapes_at
 from core.language.time_words import TIME_WORDS
@@ -17,16 +18,13 @@ from core.places.spelling import fold
 from core.text.listing_index import ListingIndex
 from core.text.meanings import Key, Kind, Meaning, key_of, meanings, phrase_table
 
+_GROUP = 6  # people, from which on a party needs a place that is good for groups
 _LONGEST = 7  # words in a phrase or a landmark's name
 _LONGEST_UNCUED = 3  # words in a landmark's name with no "near" or "in" before it
 _MOST_SEARCHES = 40  # for landmarks in one request, since each takes a pass over the names
 _SURE_NAME = 7  # letters, from which a misspelt landmark needs no "near" before it
 _PUNCTUATION = re.compile(
     r"[?!;()\[\]\"“”|…—–\n]|[,:](?!\d)|(?<!\d),|\.{2,}|(?<![ap]\.m)(?<!\bst)\.(?!\S)|\s-\s"
-)
-# Beside a number, as in "$$ 19:30", they would pass for an amount of money.
-_PRICE_SIGNS = re.compile(
-    r"(?<!\S)[$€£]{2,4}(?=\s+\d)|(?<=\d\s)[$€£]{2,4}(?!\S)|(?<!\S)[$€£](?=\s+\d\d?(?::|\s?[ap]m))"
 )
 _TOKEN = re.compile(r"[^\W_]+(?:['’´][^\W_]+)*|[^\s\-'’.*_~@\u200d\ufe0f]")
 _RESPELT = {
@@ -49,7 +47,7 @@ class _Token:
 
 def cut(line: str, catalog: ServerCatalog) -> list[Phrase]:
     """From left to right, taking the longest phrase each time. An unknown word is a phrase by itself."""
-    text = _PUNCTUATION.sub(" , ", _PRICE_SIGNS.sub(r", \g<0> ,", in_words(line)))
+    text = _PUNCTUATION.sub(" , ", in_words(line))
     return _Cutter(" ".join(text.split()), catalog).cut()
 
 
@@ -67,6 +65,7 @@ class _Cutter:
         self._tokens = [
             _Token(*found.span(), key_of(found[0]) or (found[0],)) for found in _TOKEN.finditer(text)
         ]
+        self._spans = list(find_patterns(text, catalog.zone))
         self._phrases: list[Phrase] = []
         self._searches = iter(range(_MOST_SEARCHES))
 
@@ -75,6 +74,7 @@ class _Cutter:
         while at < len(self._tokens):
             readings = [
                 *self._landmarks(at),
+                *self._patterns(at),
                 *shapes_at(self._text, self._tokens[at].start),
                 *self._times(at),
                 *self._listed(at),
@@ -88,6 +88,19 @@ class _Cutter:
         return self._phrases
 
     # Each of these yields where in the text a reading of the words from `at` ends, and its phrases.
+
+    def _patterns(self, at: int) -> Iterator[tuple[int, list[Phrase]]]:
+        for span in (span for span in self._spans if span.start == self._tokens[at].start):
+            typed = self._text[span.start : span.end]
+            match span.value:
+                case Price() as price:
+                    yield span.end, [Phrase(typed, Kind.PRICE, price=price)]
+                case Distance(km):
+                    yield span.end, [Phrase(typed, Kind.DISTANCE, str(km))]
+                case Party(people) if people >= _GROUP:
+                    yield span.end, [Phrase(typed, Kind.MOOD, "good for groups")]
+                case Party():
+                    yield span.end, [Phrase(typed, Kind.FILLER)]
 
     def _listed(self, at: int) -> Iterator[tuple[int, list[Phrase]]]:
         for run in self._runs(at):

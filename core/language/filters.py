@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 
 from core.errors import DinecastError
+from core.language.patterns import read_distance
 from core.places.cuisines import find_cuisine
 from core.places.place import Diet
 from core.places.server_catalog import ServerCatalog
@@ -11,14 +13,10 @@ from core.places.spelling import fold
 from core.text.meanings import Kind, meanings
 
 MAX_LINE = 500  # characters
-MIN_KM, MAX_KM = 0.05, 200
 
 _KEY = re.compile(r"(?<!\S)([a-z]+)\s?[:=]", re.IGNORECASE)
 _SAME_KEYS = {"budget": "price", "cuisines": "cuisine", "diets": "diet", "distance": "within"}
 _SAME_KEYS |= {"open": "when", "at": "when", "time": "when"}
-_PRICES = {"cheap": 1, "moderate": 2, "pricey": 3, "expensive": 4}
-_PRICE = re.compile(r"(?<!\S)(?:([$€£])\1{0,3}|cheap)(?!\S)", re.IGNORECASE)
-_DISTANCE = re.compile(r"(?<!\S)(?:within\s+)?(\d+(?:[.,]\d+)?)\s?(km|m|mi|miles?)?(?!\S)", re.IGNORECASE)
 _ORDER = re.compile(r"(?<!\S)(?:by\s?[:=]\s*(\S+)|(?:hidden\s+)?gems?\b)", re.IGNORECASE)
 
 
@@ -65,25 +63,6 @@ def read_cuisine(typed: str, catalog: ServerCatalog) -> str:
     raise DinecastError(f'No place here is listed under "{typed[:60]}".{common}')
 
 
-def read_price(typed: str) -> int:
-    typed = typed.strip().lower()
-    if typed in ("1", "2", "3", "4"):
-        return int(typed)
-    if typed in _PRICES or _PRICE.fullmatch(typed):
-        return _PRICES.get(typed, len(typed))
-    raise DinecastError(f'A price is 1 to 4, or $ to $$$$, and "{typed[:60]}" is neither.')
-
-
-def read_distance(typed: str) -> float:
-    """In km, which is also the unit of a bare number."""
-    if found := _DISTANCE.fullmatch(typed.strip()):
-        unit = (found[2] or "km").lower()
-        km = float(found[1].replace(",", ".")) * {"km": 1, "m": 0.001}.get(unit, 1.609344)
-        if MIN_KM <= km <= MAX_KM:
-            return km
-    raise DinecastError(f'"{typed[:60]}" is not a distance from 50 m to {MAX_KM} km, such as 800m or 2mi.')
-
-
 def read_diets(typed: str) -> dict[Diet, bool]:
     """ "vegan, no halal" says yes to the first and no to the second."""
     words = fold(typed)
@@ -99,13 +78,12 @@ def read_area(line: str, max_km: float) -> tuple[str, float | None]:
     where, keys = read_keys(line, ["radius"], named=True)
     if "radius" in keys:
         return where, read_distance(keys["radius"])
-    for found in _DISTANCE.finditer(where):
-        if (
-            found.start()
-            and found.end() == len(where)
-            and (found[2] or float(found[1].replace(",", ".")) <= max_km)
-        ):
-            return where[: found.start()].strip(" ,"), read_distance(found[0])
+    words = where.split()
+    for start in range(1, len(words)):
+        with suppress(DinecastError):
+            km = read_distance(" ".join(words[start:]))
+            if km <= max_km or not words[-1][-1].isdigit():
+                return " ".join(words[:start]).strip(" ,"), km
     return where, None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.filters import Near
+from core.language.patterns import Price
 from core.places.place import Place
 from core.text.meanings import Kind
 
@@ -20,6 +21,7 @@ class Phrase:
     near: Near | None = None
     like: tuple[str, ...] = ()
     guessed: bool = False
+    price: Price | None = None
 
 
 def naming(typed: str, place: Place, before: Sequence[Phrase]) -> Phrase:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 
 from core.errors import DinecastError
-from core.language.filters import read_diets, read_keys, read_price
+from core.language.filters import read_diets, read_keys
 from core.language.links import read_link, split_link
+from core.language.patterns import read_price
 from core.places.cuisines import spell_cuisines
 from core.places.fields import tidy
 from core.places.map_links import Description
@@ -109,7 +110,7 @@ def _correction(keys: Mapping[str, str]) -> Correction:
     if "hours" in keys:
         hours = "" if "hours" in unknown else read_hours(keys["hours"])
     return Correction(
-        price=read_price(keys["price"]) if "price" in keys else None,
+        price=read_price(keys["price"]).band if "price" in keys else None,
         diets=read_diets(keys["diet"]) if "diet" in keys else {},
         names=tuple(_text(keys[key], "A name") for key in ("name", "rename") if key in keys),
         cuisines=cuisines,

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from core.diner import Preferences
 from core.errors import DinecastError
-from core.language.filters import read_cuisine, read_diets, read_distance, read_keys, read_price
+from core.language.filters import read_cuisine, read_diets, read_keys
+from core.language.patterns import read_distance, read_price
 from core.places.landmarks import Landmark
 from core.places.server_catalog import ServerCatalog
 
@@ -31,7 +32,7 @@ def read_preferences(
                 named = frozenset(diet for diet, keeps in kept.items() if keeps)
                 own = replace(own, diets=own.diets.difference(kept) if kept and not named else named)
             case "price":
-                own = replace(own, budget=read_price(typed) if given else None)
+                own = replace(own, budget=read_price(typed, catalog.zone).most if given else None)
             case "within":
                 own = replace(own, within_km=read_distance(typed) if given else None)
             case "home":

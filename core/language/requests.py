@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 from core.errors import DinecastError
 from core.filters import Filters, Near, Term
 from core.language.cutter import cut
-from core.language.filters import MAX_KM, MIN_KM, read_diets, read_distance, read_keys, read_price
+from core.language.filters import read_diets, read_keys
 from core.language.negation import with_signs
+from core.language.patterns import CHEAP, MAX_KM, MIN_KM, MODERATE, UPMARKET, Price, read_distance, read_price
 from core.language.phrases import FOODS, Phrase, last_kind
 from core.language.times import read_time
 from core.language.unknown_words import Vocabulary
@@ -23,12 +24,7 @@ T = TypeVar("T")
 
 KEYS = ("cuisine", "price", "within", "when", "near", "diet")
 
-# The least and the most that each price word allows, as it stands and when it is negated.
-_PRICES: dict[str, Sequence[tuple[int | None, int | None]]] = {
-    "cheap": ((None, 1), (2, None)),
-    "moderate": ((None, 2), (None, 2)),
-    "fancy": ((3, None), (None, 2)),
-}
+_PRICES = {"cheap": CHEAP, "moderate": MODERATE, "fancy": UPMARKET}
 _OPPOSITES = {"lively": "quiet", "quiet": "lively"}
 
 
@@ -70,13 +66,8 @@ class _RequestReader:
 
     def _read_value(self, key: str, value: str) -> None:
         if key == "price":
-            fancy = [phrase.name for phrase in cut(value, self._catalog)] == ["fancy"]
-            try:
-                self._set(max_price=read_price(value))
-            except DinecastError:
-                if not fancy:
-                    raise
-                self._set(min_price=3)
+            price = read_price(value, self._catalog.zone)
+            self._set(min_price=price.least, max_price=price.most, money=price.money)
         elif key == "within":
             self._set(within_km=read_distance(value))
         elif key == "when":
@@ -154,7 +145,9 @@ class _RequestReader:
                 self._set(avoided=_with(filters.avoided, _term(phrase)))
             case Kind.PRICE, _:
                 # "Won't bankrupt me" is guessed from its verb alone.
-                return self._take_price(name, wanted or (phrase.guessed and name == "cheap"), after_or)
+                return self._take_price(
+                    phrase.price or _PRICES[name], wanted or (phrase.guessed and name == "cheap"), after_or
+                )
             case Kind.MOOD, _ if wanted or name in _OPPOSITES:
                 self._set(moods=_with(filters.moods, name if wanted else _OPPOSITES[name]))
             case Kind.DIET, _ if wanted or (phrase.guessed and name == Diet.GLUTEN_FREE):  # "can't eat wheat"
@@ -176,15 +169,15 @@ class _RequestReader:
                 return kind not in _ASKING
         return True
 
-    def _take_price(self, name: str, wanted: bool, after_or: bool) -> bool:
-        least, most = (
-            (None, max(int(name) - (not wanted), 1)) if name.isdigit() else _PRICES[name][not wanted]
-        )
+    def _take_price(self, price: Price, wanted: bool, after_or: bool) -> bool:
+        if not wanted:
+            price = Price(least=2) if price == CHEAP else MODERATE
+        least, most = price.least, price.most
         least = max(filter(None, [least, self._filters.min_price]), default=None)
         most = (max if after_or else min)(filter(None, [most, self._filters.max_price]), default=None)
         if (least or 1) > (most or 4):
             return False
-        self._set(min_price=least, max_price=most)
+        self._set(min_price=least, max_price=most, money=price.money)
         return True
 
     def _read_times(self) -> None:

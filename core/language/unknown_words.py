@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby, islice, takewhile, zip_longest
 
 from core.language.phrases import FOODS, Phrase, last_kind, naming
-from core.language.slips import corrected
+from core.language.spelling import corrected
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import fold
 from core.text.foods import foods

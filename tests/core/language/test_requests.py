@@ -125,7 +125,6 @@ def test_brunch_is_a_food_and_with_a_day_a_time_too():
         ("with italian decor", "italian decor"),
         ("this week", "this week"),
         ("dairy free", "dairy free"),
-        ("under 100 kr", "under 100 kr"),
         ("near the garden", "near the garden"),
         ("near work", "near work"),
         ("not in Søndergård", "not in Søndergård"),
