@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from rapidfuzz.distance import OSA
 
 from core.filters import Near
-from core.language.patterns import Distance, Party, Price, find_patterns
+from core.language.patterns import Distance, Party, Price, Time, find_patterns
 from core.language.phrases import FOODS, Phrase, naming
 from core.language.shapes import shapes_at
 from core.language.time_words import TIME_WORDS
@@ -130,7 +130,11 @@ class _Cutter:
         return before[-1:] == [Kind.NOT] or before[-2:] == [Kind.NOT, Kind.OR]
 
     def _times(self, at: int) -> Iterator[tuple[int, list[Phrase]]]:
-        if not (found := TIME_WORDS.match(self._text, self._tokens[at].start)):
+        starting = (span for span in self._spans if span.start == self._tokens[at].start)
+        span = next((span for span in starting if isinstance(span.value, Time)), None)
+        if not span or not (
+            found := TIME_WORDS.match(" " * span.start + self._text[span.start :], span.start)
+        ):
             return
         if found[0].isdigit() and at + 1 < len(self._tokens):  # "2 kids" is no time, but "7 thai" is
             after = self._tokens[at + 1]
