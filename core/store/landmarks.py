@@ -7,7 +7,8 @@ from typing import Any
 from core.places.landmarks import Landmark, LandmarkKind
 from core.store.database import Database
 
-PUT = "INSERT OR REPLACE INTO landmarks VALUES (?, ?, ?, ?, ?, ?)"
+PUT = """INSERT OR REPLACE INTO landmarks (kind, name, other_names, latitude, longitude, cell)
+         VALUES (?, ?, ?, ?, ?, ?)"""
 
 
 def rows(landmarks: Iterable[Landmark]) -> list[tuple[Any, ...]]:

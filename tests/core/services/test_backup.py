@@ -1,15 +1,18 @@
 import asyncio
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
 
 from core.errors import DinecastError
+from core.places.landmarks import Landmark
 from core.places.place import Details
 from core.services.app import open_app
 from core.services.backup import back_up, restore
 from core.snapshot import take_snapshot
-from core.store import listings, ratings
-from core.store.database import open_database
+from core.store import backups, landmarks, listings, ratings
+from core.store.database import migrations, open_database
 from tests.support import sample_places
 from tests.support.tiny_gpt import install_tiny_writer
 
@@ -58,6 +61,39 @@ def test_a_ruined_store_is_set_aside_and_restored_over(settings, backup):
     settings.folder.store.write_bytes(b"ruin" * 2000)
     assert "could not be read" in restore(settings.folder, backup)
     assert rated(settings) == {1}
+
+
+def test_a_store_of_format_9_with_landmarks_is_backed_up_restored_and_migrated_whole(settings):
+    square = Landmark("Old Square", 55.6, 12.5, other_names=("Gammeltorv",))
+    settings.data_dir.mkdir()
+    with closing(sqlite3.connect(settings.folder.store)) as old, old:
+        old.executescript(";".join([*migrations()[:9], "PRAGMA user_version = 9"]))
+        old.executemany(landmarks.PUT, landmarks.rows([square]))
+
+    async def stored():
+        async with open_database(settings.folder) as db:
+            return await landmarks.load_landmarks(db), [row[0] for row in await db.all("PRAGMA quick_check")]
+
+    assert "could not be read" not in restore(settings.folder, back_up(settings.folder))
+    assert asyncio.run(stored()) == ([square], ["ok"])
+
+
+def test_a_newer_store_is_kept_as_a_backup_which_only_a_newer_dinecast_restores(settings, backup):
+    with closing(sqlite3.connect(settings.folder.store)) as store:
+        store.execute("PRAGMA user_version = 999")
+    assert "could not be read" not in restore(settings.folder, backup)
+    with pytest.raises(DinecastError, match="Upgrade first"):
+        restore(settings.folder, max(settings.folder.backups.glob("*.sqlite3")))
+    assert rated(settings) == {1}
+
+
+def test_a_store_that_is_only_locked_is_left_where_it_is(settings, backup, monkeypatch):
+    monkeypatch.setattr(backups, "BUSY_TIMEOUT_S", 0)
+    with closing(sqlite3.connect(settings.folder.store)) as other:
+        other.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
+        with pytest.raises(DinecastError, match="locked"):
+            restore(settings.folder, backup)
+    assert rated(settings) == {1, 2}
 
 
 def test_a_file_that_is_no_backup_changes_nothing(settings, backup, tmp_path):

@@ -22,6 +22,16 @@ async def test_a_new_store_has_every_migration_and_is_its_owners_alone(settings)
     assert modes == {0o600}
 
 
+async def test_every_table_without_rowid_has_its_key_columns_first(settings):
+    """With any other order, SQLite 3.40's integrity check calls a healthy store damaged."""
+    async with open_database(settings.folder) as db:
+        tables = await db.all("SELECT name FROM pragma_table_list WHERE wr")
+        assert tables
+        for (table,) in tables:
+            in_key = [pk for (pk,) in await db.all("SELECT pk FROM pragma_table_info(?) ORDER BY cid", table)]
+            assert in_key[: max(in_key)] == list(range(1, max(in_key) + 1)), table
+
+
 async def test_a_failed_migration_leaves_the_store_as_it_was_and_a_backup_beside_it(settings, monkeypatch):
     async with open_database(settings.folder) as db:
         await kv.write(db, "kept", 1)
