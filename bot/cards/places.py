@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from urllib.parse import quote, urlencode, urlsplit
 
 from bot.framework.text import clip, counted, distance, dotted, escape
@@ -61,6 +61,8 @@ def hours(catalog: ServerCatalog, place: Place, at: datetime) -> str | None:
         return None
     if state.until is None:
         return "Always open" if state.open else "Closed all week"
+    if not state.open and state.until.time() == time.min:  # the next day's hours may be unknown
+        return f"Closed through {state.until - timedelta(days=1):%a}"
     same_day = state.until.date() == at.astimezone(state.until.tzinfo).date()
     soon = same_day or (state.open and (state.until - at).days == 0)
     until = f"{state.until:%H:%M}" if soon else f"{state.until:%a %H:%M}"
@@ -157,12 +159,17 @@ def _from_centre(catalog: ServerCatalog, place: Place) -> str | None:
 
 
 def maps_url(place: Place) -> str:
-    """Google Maps opens a place's own page for its name and address, and for a name alone near a point."""
-    name = place.name.encode()[:70].decode(errors="ignore")
-    has_number = any(map(str.isdigit, place.address or ""))  # a district or a street alone is too vague
-    if has_number or place.latitude is None or place.longitude is None:
-        where = ", ".join(filter(None, [place.address, place.city])).encode()[:70].decode(errors="ignore")
-        return f"{_MAPS}?{urlencode({'api': 1, 'query': f'{name}, {where}'.strip(', ')})}"
+    """Link to a place's own page on Google Maps: by its full address, or else by its name near its spot."""
+
+    def cut(text: str | None, size: int) -> str:
+        return (text or "").encode()[:size].decode(errors="ignore")
+
+    name = cut(place.name, 60)
+    # A street with no number is too vague, and one with no city is looked for wherever the phone is.
+    has_full_address = place.city and any(map(str.isdigit, place.address or ""))
+    if has_full_address or place.latitude is None or place.longitude is None:
+        query = ", ".join(filter(None, [name, cut(place.address, 55), cut(place.city, 30)]))
+        return f"{_MAPS}?{urlencode({'api': 1, 'query': query})}"
     return f"{_MAPS}{quote(name, safe='')}/@{place.latitude:.5f},{place.longitude:.5f},18z"
 
 

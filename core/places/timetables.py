@@ -72,6 +72,8 @@ def split_at_midnight(hours: str) -> tuple[str, str | None] | None:
     except ParserError:
         return None
     main, bar, fallback = re.sub(r'"[^"]*"', '"c"', printed).partition(" || ")
+    if not fallback and all("closed" in rule for rule in re.split("[;,] ", main)):
+        main = printed = f"unknown; {main}"  # "Su off" says nothing of the other days
     # The parser ends "18:00+" at midnight, and "18:00-02:00+" at two.
     main = re.sub(r"(?<!-)(\d\d:\d\d)\+", r"\1-24:00", main)
     main = re.sub(r"(?<=:\d\d)\+", "", main)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from core.places.fields import tidy
 from core.places.hours import opening
+from core.places.timetables import split_at_midnight
 
 _DAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -25,7 +26,7 @@ def meal_hours(tags: Mapping[str, str]) -> str | None:
     if not cooking:
         return doors
     rules = [kitchen.rstrip("; ")]
-    if welcoming := _days_open(doors):
+    if split_at_midnight(doors) and (welcoming := _days_open(doors, if_unknown=True)):
         for names, part in ((_DAYS, datetime.weekday), (_MONTHS, lambda day: day.month - 1)):
             if shut := set(map(part, cooking)) - set(map(part, welcoming)):
                 rules.append(f"{','.join(names[index] for index in sorted(shut))} off")
@@ -33,11 +34,12 @@ def meal_hours(tags: Mapping[str, str]) -> str | None:
     return "; ".join(dict.fromkeys(rules))
 
 
-def _days_open(hours: str) -> list[datetime]:
-    """The days of a year on which it is known to open, not counting what is left of the night before."""
-    states = ((day, opening(hours, None, day)) for day in _YEAR)
-    return [
-        day
-        for day, state in states
-        if state and (state.open or (state.until and state.until.date() == day.date()))
-    ]
+def _days_open(hours: str, *, if_unknown: bool = False) -> list[datetime]:
+    """List the days of a year on which it opens, not counting what is left of the night before."""
+
+    def opens(day: datetime) -> bool:
+        if (state := opening(hours, None, day)) is None:
+            return if_unknown
+        return state.open or (state.until is not None and state.until.date() == day.date())
+
+    return list(filter(opens, _YEAR))

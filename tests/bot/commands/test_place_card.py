@@ -1,3 +1,4 @@
+from dataclasses import replace
 from urllib.parse import unquote
 
 from bot.cards.places import contact, maps_url
@@ -54,8 +55,11 @@ async def test_a_note_can_follow_its_stars_and_stars_their_note(prefix_chat):
 
 def test_links_name_the_place_and_stay_links_whatever_its_text():
     here = {"id": 1, "latitude": 55.1, "longitude": 12.2}
-    assert unquote(maps_url(Place(name="Bæst", address="Mill Road 4", **here))).endswith("Bæst,+Mill+Road+4")
+    in_town = Place(name="Bæst", address="Mill Road 4", city="Inventon", **here)
+    assert unquote(maps_url(in_town)).endswith("Bæst,+Mill+Road+4,+Inventon")
+    assert maps_url(replace(in_town, address="4 Long Road " * 9)).endswith("Inventon")
+    assert maps_url(replace(in_town, city=None)).endswith("/@55.10000,12.20000,18z")
     assert maps_url(Place(name="A/B", **here)).endswith("/A%2FB/@55.10000,12.20000,18z")
-    assert len(maps_url(Place(name="寿" * 300, address="寿" * 300, **here))) <= 512
+    assert len(maps_url(Place(name="寿" * 300, address="4" + "寿" * 300, city="寿" * 99, **here))) <= 512
     link = contact(Place(name="Inn", website="https://a.example/x) [b](https://b.example", **here))
     assert link.startswith("[a.example](") and link.count(")") == 1

@@ -1,10 +1,10 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from core.places.hours import opening
+from core.places.hours import Opening, opening
 
 DAYS = ["Mo", "Tu", "We", "Th", "Fr", "Sa", "Su"]
 MONDAY = datetime(2027, 3, 1, tzinfo=UTC)
@@ -80,6 +80,17 @@ def test_hours_with_two_readings_or_none_stay_unknown(hours):
     assert opening(hours, None, MONDAY) is None
 
 
+@pytest.mark.parametrize("hours", ["Su off", "Su,PH closed", "Jul-Aug off; Su off", "Sonntag Ruhetag"])
+def test_hours_that_name_only_closures_leave_the_other_days_unknown(hours):
+    assert opening(hours, None, at("We 12:00")) is None
+    assert not opening(hours, None, at("Su 12:00")).open
+
+
+@pytest.mark.parametrize("hours", ["off", "closed", "Mo-Su off"])
+def test_a_place_that_is_off_every_day_is_closed(hours):
+    assert set(week(hours)) == {Opening(False, None)}
+
+
 spans = st.none() | st.tuples(st.integers(0, 23), st.integers(1, 23)).filter(lambda span: sum(span) <= 32)
 rules = st.lists(st.tuples(st.frozensets(st.integers(0, 6), min_size=1), spans), min_size=1, max_size=4)
 
@@ -90,6 +101,7 @@ def test_each_day_keeps_the_whole_span_of_its_last_rule(rules, hour):
         ",".join(DAYS[day] for day in days) + (f" {span[0]:02}:00-{sum(span) % 24:02}:00" if span else " off")
         for days, span in rules.items()
     )
+    assume(any(rules.values()))
     last = {day: span for days, span in rules.items() for day in days}
     served = {(day * 24 + h) % 168 for day, span in last.items() if span for h in range(span[0], sum(span))}
     change = next((h for h in range(hour, hour + 169) if (h % 168 in served) != (hour in served)), None)

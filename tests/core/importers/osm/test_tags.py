@@ -131,5 +131,9 @@ def test_meals_need_both_the_kitchen_and_the_doors(moment, is_open):
     assert opening(listing.hours, None, datetime.fromisoformat(moment).replace(tzinfo=UTC)).open is is_open
 
 
+def test_doors_that_name_only_a_closure_close_the_kitchen_on_that_day():
+    assert read("opening_hours=Su off|opening_hours:kitchen=17:00-22:00").hours == "17:00-22:00; Su off"
+
+
 def test_kitchen_hours_that_cannot_be_read_leave_the_doors():
     assert read('opening_hours=12:00-22:00|opening_hours:kitchen="ask us"').hours == "12:00-22:00"
