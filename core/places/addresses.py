@@ -93,6 +93,12 @@ def abbreviated(text: str) -> str:
     return " ".join(_SHORT.get(word, word) for word in _COMPOUND.sub(" st", spell(text)).split())
 
 
+def without_direction(abbreviated_street: str) -> str:
+    """Drop the compass words from an `abbreviated` street, unless they are its name, as in "n st"."""
+    rest = [word for word in abbreviated_street.split() if word not in _DIRECTIONS]
+    return " ".join(rest) if set(rest) - _KINDS.keys() else abbreviated_street
+
+
 def _street(line: _Line, own: _Line, words: frozenset[str], town: frozenset[str]) -> Agreement | None:
     """None unless the two lines name one street."""
     if not line.names:

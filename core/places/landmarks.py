@@ -11,7 +11,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from core.places.addresses import abbreviated
+from core.places.addresses import abbreviated, without_direction
 from core.places.area import distance_km
 from core.places.catalog import Catalog
 from core.places.confidence import Confidence
@@ -56,6 +56,12 @@ _ONE_TYPO, _TWO_TYPOS = 5, 12  # letters that a name needs for each to be forgiv
 _CENTRE = re.compile(r"((city|town) )?(centre|center|downtown)")
 _COORDINATES = re.compile(r"(-?\d{1,2}\.\d+)[,\s]\s*(-?\d{1,3}\.\d+)")
 _STATION = re.compile(r"( (train|railway|metro|subway|tube|underground))? (station|metro|st)$")
+_THE_STATION = re.compile(r"((main|central) )?((train|railway|rail) )?station|hbf|hauptbahnhof")
+# How a town's main station is named, as `_keys` spells it. "København H" is Danish, and "Malmö C" Swedish.
+_MAIN_STATION_NAME = re.compile(
+    r"\b(central|centrale|centraal|hbf|hb|termini|glowny|glowna|hlavni|union station)\b"
+    r"|hauptbahnhof|hovedbane|centralstation|sentralstasjon| [hc]$"
+)
 _HOUSE_NUMBER = re.compile(r"^\d[\d/-]*[a-z]?,?\s+|,?\s+\d[\d/-]*\s?[a-z]?$", re.IGNORECASE)
 _POSTAL_DISTRICT = re.compile(r" [A-ZØ]{1,2}$")  # København NV
 
@@ -73,8 +79,10 @@ class Landmarks:
                 by_key[key].append(landmark)
         self._keys = list(by_key)
         self._unspaced: dict[str, list[Landmark]] = defaultdict(list)
+        self._streets: dict[str, list[Landmark]] = defaultdict(list)  # by their names without a direction
         for key, landmarks in by_key.items():
             self._unspaced[key.replace(" ", "")] += landmarks
+            self._streets[without_direction(key)] += _of_kind(LandmarkKind.STREET, landmarks)
 
     def find(self, text: str) -> Landmark | None:
         """A name or a street address, perhaps with a comma and its town; or a latitude and a longitude."""
@@ -93,22 +101,40 @@ class Landmarks:
         found = self._with_keys(keys) or _at(self._restaurants.exact(typed).places)
         if not found and self._centre and _CENTRE.fullmatch(keys[0]):
             return Landmark("the centre", *self._centre)
-        found = found or self._station(keys) or self._street(typed) or self._alike(keys)
+        if not found and _THE_STATION.fullmatch(keys[0]):
+            found = self._main_stations()
+            return _likeliest(found, around) if found else None
+        found = found or self._street(typed) or self._station(keys) or self._alike(keys)
         found = found or self._restaurant_like(typed)
         return _likeliest(found, around) if found else None
 
     def _station(self, keys: Sequence[str]) -> list[Landmark]:
-        """ "Nørreport station". Failing a station, whatever it would be named for."""
+        """Find "Nørreport station" or, failing a station, whatever it would be named for."""
         names = [_STATION.sub("", key) for key in keys if _STATION.search(key)]
         found = self._with_keys(names) or self._mistyped(names)
-        return [landmark for landmark in found if landmark.kind is LandmarkKind.STATION] or found
+        return _of_kind(LandmarkKind.STATION, found) or found
+
+    def _main_stations(self) -> list[Landmark]:
+        """Find the stations whose names call them the main one, or else a town's, or else the only one."""
+        stations = _of_kind(LandmarkKind.STATION, self._with_keys(self._keys))
+        named_main = self._with_keys(filter(_MAIN_STATION_NAME.search, self._keys))
+        towns = {LandmarkKind.TOWN, LandmarkKind.POSTAL_TOWN}
+        named_for_town = [
+            station
+            for station in stations
+            if any(namesake.kind in towns for namesake in self._with_keys(_keys(station.name)))
+        ]
+        return _of_kind(LandmarkKind.STATION, named_main) or named_for_town or _if_one_name(stations)
 
     def _street(self, typed: str) -> list[Landmark]:
+        """Find a street that was typed with a house number, or without its "West" or "North"."""
         street, numbers = _HOUSE_NUMBER.subn("", typed.strip())
-        return (self._with_keys(_keys(street)) or self._mistyped(_keys(street))) if numbers else []
+        keys = _keys(street)
+        found = self._with_keys(keys) or [one for key in keys for one in self._streets.get(key, ())]
+        return found or (self._mistyped(keys) if numbers else [])
 
     def _alike(self, keys: Sequence[str]) -> list[Landmark]:
-        """Mistyped, or else whole words of just one name, as "central station" may be."""
+        """Find a name that was mistyped, or else the only name that holds these whole words."""
         if (found := self._mistyped(keys)) or len(keys[0]) < _ONE_TYPO:
             return found
         words = f" {keys[0]} "
@@ -161,6 +187,10 @@ def _at(places: Iterable[Place]) -> list[Landmark]:
         for place in places
         if place.latitude is not None and place.longitude is not None
     ]
+
+
+def _of_kind(kind: LandmarkKind, landmarks: Iterable[Landmark]) -> list[Landmark]:
+    return [landmark for landmark in landmarks if landmark.kind is kind]
 
 
 def _of_first_kind(found: Sequence[Landmark]) -> list[Landmark]:

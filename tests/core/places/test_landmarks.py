@@ -91,3 +91,28 @@ def test_coordinates_stand_for_themselves():
 def test_any_text_gives_a_point_on_the_globe_or_nothing(typed):
     found = LANDMARKS.find(typed)
     assert found is None or (abs(found.latitude) <= 90 and abs(found.longitude) <= 180)
+
+
+def among(*landmarks):
+    return ServerCatalog(
+        Listed(sample_places.catalog(PLACES), Area("Inventon", *CENTRE, 10)), landmarks=landmarks
+    ).landmarks
+
+
+@pytest.mark.parametrize("typed", ["Linden Street", "linden st", "9 Linden Street"])
+def test_a_street_is_found_without_its_direction(typed):
+    streets = mapped("Linden Street West", "street", 1), mapped("Linden Street East", "street", 7)
+    landmarks = among(*streets, mapped("Linden", "district", 4))
+    assert landmarks.find(typed).name == "Linden Street West"
+    assert landmarks.find("linden st e").name == "Linden Street East"
+
+
+@pytest.mark.parametrize(
+    "name", ["Inventon H", "Inventon Hauptbahnhof", "Inventon Centraal", "Inventon Główny", "Havneby"]
+)
+@pytest.mark.parametrize("typed", ["the main station", "central station", "the train station"])
+def test_the_main_station_is_known_by_its_name_and_not_by_being_closest(name, typed):
+    others = mapped("Søport", "station", 0.1), mapped("Station Road", "street", 0.2)
+    assert among(mapped(name, "station", 2), *others).find(typed).name == name
+    assert among(mapped("Nørby", "station", 2), *others).find(typed) is None
+    assert among(*others).find(typed).name == "Søport"
