@@ -14,7 +14,6 @@ OFF = "off"  # in place of a map service's address, or of the encoder
 _OVERPASS_URLS = (
     "https://overpass.private.coffee/api/interpreter",
     "https://overpass-api.de/api/interpreter",
-    "https://maps.mail.ru/osm/tools/overpass/api/interpreter",
 )
 
 

@@ -33,13 +33,13 @@ class _Envelope(msgspec.Struct):
 
 async def fetch(servers: Sequence[Service], area: Area) -> AsyncIterator[bytes]:
     """A whole reply for each part of the area. A part that is too much for one reply is quartered."""
-    in_turn, boxes, size = list(servers), boxes_around(area), 0
+    boxes, size = boxes_around(area), 0
     centre = boxes_around(replace(area, radius_km=min(area.radius_km, STREETS_WITHIN_KM)))
     for box in boxes:
         if len(boxes) > MOST_BOXES or size > LARGEST_AREA_BYTES:
             raise MapError("The area is too large for Overpass to give.")
         try:
-            reply = await _ask(in_turn, _query(box, centre), may_split=box.height_km >= SMALLEST_SPLIT_KM)
+            reply = await _ask(servers, _query(box, centre), may_split=box.height_km >= SMALLEST_SPLIT_KM)
         except TooLargeError:
             boxes += box.quarters()
         else:
@@ -62,11 +62,11 @@ def _query(box: Box, centre: Sequence[Box]) -> str:
     )
 
 
-async def _ask(in_turn: list[Service], query: str, *, may_split: bool) -> bytes:
-    """Each server is asked before a busy one is asked again. One that fails goes to the back of `in_turn`."""
-    tries_left, reasons, empty = Counter(dict.fromkeys(in_turn, TRIES)), dict[str, None](), None
-    while willing := [server for server in in_turn if tries_left[server]]:
-        server = min(willing, key=lambda server: server.wait_s)
+async def _ask(servers: Sequence[Service], query: str, *, may_split: bool) -> bytes:
+    """Ask each server before a busy one is asked again, starting with those that have failed least lately."""
+    tries_left, reasons, empty = Counter(dict.fromkeys(servers, TRIES)), dict[str, None](), None
+    while willing := [server for server in servers if tries_left[server]]:
+        server = min(willing, key=lambda server: (server.wait_s, server.failures))
         try:
             reply = await server.ask("POST", data={"data": query})
             await asyncio.to_thread(_check, reply)
@@ -76,8 +76,9 @@ async def _ask(in_turn: list[Service], query: str, *, may_split: bool) -> bytes:
             log.info("%s: %s", urlsplit(server.url).hostname, error)
             reasons[str(error)] = None
             tries_left[server] = tries_left[server] - 1 if isinstance(error, BusyError) else 0
-            in_turn.sort(key=lambda other: other is server)
+            server.failures += 1
         else:
+            server.failures = 0
             if b'"amenity"' in reply:
                 return reply
             empty, tries_left[server] = reply, 0  # open sea, or a server that has lost its data

@@ -34,6 +34,8 @@ class Service:
 
     def __init__(self, name: str, url: str, agent: str, sleep: Sleep, gap_s: float, timeout_s: float) -> None:
         self.url = url
+        self.failures = 0
+        """Since its last usable answer."""
         self._name, self._agent, self._sleep = name, agent, sleep
         self._gap_s, self._timeout_s = gap_s, timeout_s
         self._turn = asyncio.Lock()

@@ -109,6 +109,14 @@ async def test_a_server_that_failed_is_not_asked_first_for_the_other_parts(fetch
     assert len(maps.requests) == 1
 
 
+async def test_a_server_that_hung_is_not_asked_first_next_time(fetch, maps, mirror):
+    await fetch(HERE, mirror)  # so that only the first server has the short time-out
+    maps.queries.append(HANG)
+    for _ in range(2):
+        assert await fetch(HERE, maps, mirror, timeout_s=0.5) == ["Bruno"]
+    assert len(maps.requests) == 1
+
+
 async def test_when_all_fail_each_cause_is_named(fetch, maps, mirror):
     maps.queries += [504] * 3
     mirror.queries.append(403)
@@ -122,7 +130,7 @@ def test_naming_a_server_leaves_out_the_public_ones(monkeypatch):
     monkeypatch.setenv("DINECAST_OVERPASS_URL", "http://127.0.0.1/mine")
     assert Settings(_env_file=None).overpass_urls == ["http://127.0.0.1/mine"]
     monkeypatch.delenv("DINECAST_OVERPASS_URL")
-    assert len(Settings(_env_file=None).overpass_urls) == 3
+    assert len(Settings(_env_file=None).overpass_urls) == 2
 
 
 async def test_an_area_too_large_for_one_reply_is_split_and_imported_whole(settings, client, maps):
