@@ -17,8 +17,10 @@ CPU_INFO = Path("/proc/cpuinfo")
 
 _NUMPY_FLAGS = {"sse4_2", "popcnt"}
 _POLARS_FLAGS = {"avx2", "fma", "bmi2"}
+# By default uv installs into a home folder, which deploy/dinecast.service may not read.
 _OTHER_PYTHON = (
-    "Install another, such as with `uv python install 3.13`, and run: PYTHON=python3.13 scripts/setup"
+    'Install another in the project\'s folder, such as with: export UV_PYTHON_INSTALL_DIR="$PWD/.python"; '
+    'uv python install 3.13; PYTHON="$(uv python find --system --managed-python 3.13)" scripts/setup'
 )
 
 

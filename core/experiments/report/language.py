@@ -12,6 +12,7 @@ from core.errors import DinecastError
 from core.reviews.memorisation import MemorisationFilter
 from core.reviews.prompt import Prompt
 from core.reviews.safety import offence_in
+from core.runtime.hub import revision_of
 
 LONGEST_PHRASE = 24  # tokens
 FLOW_OPENING, REVIEW_OPENING = "The food was", "The food here is"
@@ -47,8 +48,12 @@ class CausalLM:
         """Any Hugging Face causal model, by name or folder. Its own code is never run."""
         logging.disable_progress_bar()
         try:
-            tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            model = AutoModelForCausalLM.from_pretrained(name, trust_remote_code=False, dtype=torch.float32)
+            tokenizer = AutoTokenizer.from_pretrained(
+                name, revision=revision_of(name), trust_remote_code=False
+            )
+            model = AutoModelForCausalLM.from_pretrained(
+                name, revision=revision_of(name), trust_remote_code=False, dtype=torch.float32
+            )
         except (OSError, ValueError, ImportError) as error:
             reason = str(error).partition("\n")[0]
             raise DinecastError(f"{name} could not be loaded as a causal language model: {reason}") from error

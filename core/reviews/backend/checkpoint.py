@@ -14,6 +14,7 @@ from tokenizers import ByteLevelBPETokenizer, Tokenizer
 from core.arrays import Floats
 from core.errors import DinecastError
 from core.reviews.backend.engine import BOUNDARY, CONTEXT_LENGTH, TOKENIZER
+from core.runtime.hub import revision_of
 
 _FILES = ["config.json", "model*.safetensors", TOKENIZER, "vocab.json", "merges.txt"]
 # What the graph takes for granted. They are transformers' defaults too.
@@ -46,7 +47,9 @@ class Checkpoint:
             if not base.is_dir():
                 disable_progress_bars()
                 constants.HF_HUB_DISABLE_XET = True  # plain HTTP holds one small chunk in memory at a time
-                base = Path(snapshot_download(base_model, allow_patterns=_FILES))
+                base = Path(
+                    snapshot_download(base_model, revision=revision_of(base_model), allow_patterns=_FILES)
+                )
             config = json.loads((base / "config.json").read_bytes())
             check_config(base_model, config)
             self.tokenizer = _tokenizer(base)

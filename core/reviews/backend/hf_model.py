@@ -13,6 +13,7 @@ from transformers.utils import logging
 from core.reviews.backend.checkpoint import check_config, unloadable
 from core.reviews.backend.engine import BOUNDARY
 from core.reviews.prompt import Example
+from core.runtime.hub import revision_of
 
 IGNORED = -100  # the label of a token that no loss is taken on
 
@@ -21,14 +22,16 @@ def load(base_model: str, tuned: Path | None = None, **options: Any) -> tuple[An
     """The model in fp32 and its tokenizer. `tuned` holds an adapter, which is merged in, or a whole model."""
     logging.disable_progress_bar()
     adapter = tuned is not None and (tuned / "adapter_config.json").exists()
+    source: dict[str, Any] = {"revision": revision_of(base_model), "trust_remote_code": False}
     try:
-        check_config(base_model, AutoConfig.from_pretrained(base_model, trust_remote_code=False).to_dict())
-        tokenizer = AutoTokenizer.from_pretrained(base_model, trust_remote_code=False)
+        check_config(base_model, AutoConfig.from_pretrained(base_model, **source).to_dict())
+        tokenizer = AutoTokenizer.from_pretrained(base_model, **source)
         model = GPT2LMHeadModel.from_pretrained(
             base_model if adapter or tuned is None else tuned,
             dtype=torch.float32,
             use_safetensors=True,
             activation_function="gelu_pytorch_tanh",  # the same function in one kernel
+            **source,
             **options,
         )
     except (OSError, ValueError, SafetensorError) as error:
