@@ -8,6 +8,7 @@ from bot.framework.text import counted, distance, escape
 from core.importers.osm.nominatim import Location
 from core.places.area import Area
 from core.places.place import Diet
+from core.ranking.model import WHY_SO_FEW
 from core.services.app import ServerContext
 from core.services.setup import Setup
 
@@ -107,7 +108,7 @@ def _model(context: ServerContext, outdated: bool) -> str:
         return f"{why} I guess from your ratings and your friends'."
     trained = f"Trained {format_dt(model.trained_at, 'R')} on {counted(model.ratings, 'rating')}."
     if model.rmse is None or model.biases_rmse is None:
-        return trained
+        return f"{trained} {WHY_SO_FEW}"
     errors = f"{model.rmse:.3f} stars (RMSE), where averages alone are off by {model.biases_rmse:.3f}"
     return f"{trained} On held-out ratings it is off by {errors}."
 

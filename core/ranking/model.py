@@ -21,6 +21,12 @@ from core.text.model import TextModel
 FORMAT = 3
 """Raise it when a saved field changes. Features need no new format, since their names are checked."""
 
+# It gives no count, which would tell a channel how many ratings are private.
+WHY_SO_FEW = (
+    "Training leaves out private ratings, unless their owner shares them in /prefs. "
+    "They count at once in their owner's and friends' forecasts."
+)
+
 _ROOM = 1.03  # rows for each place
 _STORE = ArrayStore("model", "model.json", FORMAT)
 

@@ -52,7 +52,7 @@ class RetrainScheduler:
             raise DinecastError(f"A retraining is under way, and {self.progress[1]:.0%} done.")
         if started and (wait := started + cooldown - self._now()) > timedelta(0):
             raise DinecastError(f"I retrained just now. Try again in {ceil(wait.total_seconds() / 60)} min.")
-        return self._start(TUNE, {"minutes": tune_minutes}) if tune_minutes else self._start(TRAIN, {})
+        return self._start(TUNE, {"minutes": tune_minutes}) if tune_minutes else self._start_training()
 
     async def start_if_due(self) -> None:
         """After enough new ratings, after someone was forgotten, or for a corpus with no usable model."""
@@ -61,7 +61,7 @@ class RetrainScheduler:
         untrained = loaded.recommender.info is None and bool(await listings.live_corpus_folders(self._db))
         due = new_ratings >= self._settings.retrain_after or forgotten or untrained or loaded.fault
         if due and not await self._resting() and not self.running:
-            self._start(TRAIN, {})
+            self._start_training()
 
     async def model_is_outdated(self) -> bool:
         """Whether the saved model is an older release's, as opposed to sound or damaged."""
@@ -91,6 +91,9 @@ class RetrainScheduler:
         if self._job:
             self._job.cancel()
             await asyncio.wait([self._job])
+
+    def _start_training(self) -> asyncio.Task[str]:
+        return self._start(TRAIN, {"at": self._now().isoformat()})
 
     def _start(self, task: str, options: dict[str, Any]) -> asyncio.Task[str]:
         self.progress = ("Starting", 0)

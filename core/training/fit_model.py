@@ -19,8 +19,15 @@ from core.training.folds import N_FOLDS, Fold, make_folds
 MIN_RATINGS_TO_VALIDATE = 20  # set by hand
 
 
-def fit_model(data: TrainingSet, progress: Progress = silent, *, ranks: bool = True, seed: int = 0) -> Model:
-    """Without `ranks`, lists keep their untrained order, and the fit takes half as long."""
+def fit_model(
+    data: TrainingSet,
+    progress: Progress = silent,
+    *,
+    ranks: bool = True,
+    seed: int = 0,
+    at: datetime | None = None,
+) -> Model:
+    """Fit a model, dated `at` or now. Without `ranks`, which doubles the time, lists stay untrained."""
     rng, total = np.random.default_rng(seed), len(data.stars.data)
     progress("Fitting the places", 0)
     place_model, training_diners = fit_places(data)
@@ -46,7 +53,7 @@ def fit_model(data: TrainingSet, progress: Progress = silent, *, ranks: bool = T
     corpus_diners = len(data.aliases)
     of_members = data.stars.keep(data.stars.rows >= corpus_diners)
     info = ModelInfo(
-        trained_at=datetime.now(UTC),
+        trained_at=at or datetime.now(UTC),
         revision=data.revision,
         ratings=total,
         member_ratings=len(of_members.data),

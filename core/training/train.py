@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from core.errors import DinecastError
 from core.files.folder import DataFolder
 from core.places.catalog import Catalog
 from core.progress import Progress, silent
-from core.ranking.model import Model, ModelInfo
+from core.ranking.model import WHY_SO_FEW, Model, ModelInfo
 from core.ranking.recommender import Recommender
 from core.settings import Settings
 from core.snapshot import Snapshot, take_snapshot
@@ -36,15 +37,18 @@ class TrainingReport:
         ratings = f"{model.ratings:,} ratings ({model.member_ratings:,} by members)"
         trained = f"Trained on {ratings} in {self.seconds:.0f} s."
         if model.rmse is None:
-            return f"{trained} That is too few to check on, so forecasts are still guesses."
+            return f"{trained} That is too few to check on, so forecasts are still guesses.\n{WHY_SO_FEW}"
         return (
             f"{trained} On held-out ratings the forecast is off by {model.rmse:.3f} stars (RMSE), and "
             f"averages alone by {model.biases_rmse:.3f}. It uses {', '.join(model.components)}."
         )
 
 
-def train(settings: Settings, progress: Progress = silent) -> TrainingReport:
-    """The old model stays if anything fails."""
+def train(settings: Settings, progress: Progress = silent, at: str | None = None) -> TrainingReport:
+    """Train a model and swap it in. The old one stays if anything fails.
+
+    `at` is the time on the bot's clock, in ISO 8601, since a job's options travel as JSON.
+    """
     started, folder = time.perf_counter(), settings.folder
     while True:
         corpus = None
@@ -54,7 +58,7 @@ def train(settings: Settings, progress: Progress = silent) -> TrainingReport:
                 progress("Reading the ratings", 0)
                 snapshot = take_snapshot(folder)
                 corpus = snapshot.corpus
-                info = _fit_and_save(snapshot, staged, progress)
+                info = _fit_and_save(snapshot, staged, progress, datetime.fromisoformat(at) if at else None)
             return TrainingReport(info, time.perf_counter() - started)
         except (DinecastError, OSError, PolarsError):
             if corpus is None or not _was_replaced(corpus, folder):
@@ -68,7 +72,7 @@ def _was_replaced(corpus: Corpus, folder: DataFolder) -> bool:
     return False
 
 
-def _fit_and_save(snapshot: Snapshot, staged: Path, progress: Progress) -> ModelInfo:
+def _fit_and_save(snapshot: Snapshot, staged: Path, progress: Progress, at: datetime | None) -> ModelInfo:
     if not len(snapshot.catalog):
         raise DinecastError("There are no places to train on. Import some first.")
     corpus = snapshot.corpus
@@ -85,7 +89,7 @@ def _fit_and_save(snapshot: Snapshot, staged: Path, progress: Progress) -> Model
         snapshot.revision,
     )
     del terms  # gigabytes, at Yelp's full size
-    fit_model(training_set, _subrange(progress, 0.35, 0.97)).save(staged)
+    fit_model(training_set, _subrange(progress, 0.35, 0.97), at=at).save(staged)
     progress("Checking the saved model", 0.97)
     return _check(staged, snapshot.catalog, training_set.aliases.head(1).to_list())
 

@@ -1,5 +1,6 @@
 import asyncio
 import json
+from datetime import timedelta
 
 import pytest
 
@@ -51,6 +52,15 @@ async def test_retraining_reports_its_progress_and_swaps_in_a_model(prefix_chat)
 async def test_a_model_of_next_to_nothing_still_says_that_it_guesses(prefix_chat):
     assert "Retraining is done" in await prefix_chat("ana: !rate Pho 88 4", "ana: !retrain")
     assert (await prefix_chat("ana: !recommend")).count("★ ~") == 5
+
+
+async def test_training_says_why_it_left_ratings_out_and_is_dated_by_the_bots_clock(prefix_chat):
+    report = await prefix_chat("ana: /rate Pho 88 4", "ana: /rate Siam Garden 2", "ana: !retrain")
+    assert "Trained on 0 ratings" in report and "leaves out private ratings" in report
+    assert "leaves out private ratings" in await prefix_chat("ana: !status")
+    app = prefix_chat.sim.app
+    age = app.now() - (await app.models.loaded()).recommender.info.trained_at
+    assert timedelta(0) <= age < timedelta(minutes=10)
 
 
 async def test_only_admins_retrain_and_not_again_within_the_cooldown(chat, job, settings):
