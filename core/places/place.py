@@ -6,6 +6,8 @@ from datetime import date
 from enum import StrEnum
 from typing import Self
 
+BOOKING_ONLY = "reservation required"  # the one feature that bears on the likely price
+
 
 class Diet(StrEnum):
     VEGETARIAN = "vegetarian"
@@ -30,7 +32,7 @@ class Details:
     former_names: tuple[str, ...] = ()  # those of `other_names` that may have been an earlier tenant's
     kind: str | None = None  # lower case, such as "restaurant", "fast food", "cafe", "pub" or "kiosk"
     brand: str | None = None  # the chain that it belongs to
-    cuisines: tuple[str, ...] = ()  # lower case, as `core.places.cuisines` spells them
+    cuisines: tuple[str, ...] = ()  # lower case, as `core.food.taxonomy` spells them
     features: tuple[str, ...] = ()  # lower case, such as "outdoor seating"
     address: str | None = None
     city: str | None = None

@@ -46,6 +46,20 @@ def chain_key(name: str) -> str:
     return spell(name).replace(" ", "")
 
 
+def stem(word: str) -> str:
+    """What a noun's singular and plural share. It need not be a word: "cookie" and "cookies" give "cooky"."""
+    if len(word) > 4 and word.endswith(("ies", "ie")):
+        return word.removesuffix("s").removesuffix("ie") + "y"
+    if len(word) > 4 and word.endswith(("ches", "shes", "oes", "sses", "che")):
+        return word.removesuffix("s").removesuffix("e")
+    return word if len(word) < 4 or word.endswith(("ss", "us")) else word.removesuffix("s")
+
+
+def stems(name: str) -> tuple[str, ...]:
+    """The stems of a short name, such as a dish's, a cuisine's or a place's."""
+    return tuple("and" if word == "n" else stem(word) for word in fold(name).split())
+
+
 def spelled_out(name: str) -> str:
     """As a keyboard without these letters writes them: "Müller" is "mueller"."""
     return name.lower().translate(_SPELLED_OUT)

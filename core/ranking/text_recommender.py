@@ -9,12 +9,12 @@ from core.diner import LIKED, Diner
 from core.errors import DinecastError
 from core.files.folder import DataFolder
 from core.places.catalog import Catalog, PlaceIds
+from core.places.spelling import stems
 from core.ranking.recommender import Recommender
 from core.text.listing_index import ListingIndex
 from core.text.model import NO_TERM, TextModel, profiles, visit_weights
 from core.text.notes import liked_notes, own_terms
 from core.text.query import parse_query
-from core.text.words import stems
 
 NO_TEXT = "There is no text to go on yet. Add a note to a rating, such as what you ate and liked."
 _NO_MATCH = "Nothing you wrote matches a place here yet. Name a dish or cuisine you liked in a note."

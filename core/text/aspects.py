@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from core.text.words import stem, words_of
+from core.places.spelling import stem
+from core.text.words import words_of
 
 _WORDS = {
     "service": "service server waiter waitress staff hostess bartender employee cashier waitstaff",

@@ -11,7 +11,8 @@ from functools import cache
 from importlib.resources import files
 
 from core.places.place import Diet
-from core.text.words import stems, words_of
+from core.places.spelling import stems
+from core.text.words import words_of
 
 LONGEST_NAME = 4  # words
 

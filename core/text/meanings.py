@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from core.places.cuisines import every_spelling
-from core.places.spelling import fold
+from core.places.spelling import fold, stem
 from core.text.foods import foods
-from core.text.words import NOT, spell, stem
+from core.text.words import NOT, spell
 
 Key = tuple[str, ...]
 

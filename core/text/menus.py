@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from core.diner import Diner
 from core.files.folder import DataFolder
 from core.places.place import Place
+from core.places.spelling import stems
 from core.text.aspects import ASPECTS, FAULTS, aspects_in
 from core.text.foods import Dish, dish_named
 from core.text.model import NO_TERM, TextModel
 from core.text.typical import ANYWHERE, typical_dishes
-from core.text.words import PAUSE, STOP, stems, words_of
+from core.text.words import PAUSE, STOP, words_of
 
 MOST_DISHES = 8
 MOST_OPINIONS = 6

@@ -6,8 +6,8 @@ from importlib.resources import files
 from itertools import zip_longest
 
 from core.places.place import Place
+from core.places.spelling import stems
 from core.text.foods import Dish, dish_named
-from core.text.words import stems
 
 ANYWHERE = tuple(map(dish_named, ("salad", "soup", "roasted chicken", "pasta", "fries", "chocolate cake")))
 

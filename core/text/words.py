@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import polars as pl
 
-from core.places.spelling import fold
+from core.places.spelling import fold, stem
 
 LONGEST_TEXT = 5000  # characters, as on Yelp; the rest is not read
 
@@ -36,20 +36,6 @@ def spell(token: str) -> str:
         return STOP
     plain = fold(token).replace(" ", "") or token
     return _SPELLINGS.get(plain, plain)
-
-
-def stem(word: str) -> str:
-    """What a noun's singular and plural share. It need not be a word: "cookie" and "cookies" give "cooky"."""
-    if len(word) > 4 and word.endswith(("ies", "ie")):
-        return word.removesuffix("s").removesuffix("ie") + "y"
-    if len(word) > 4 and word.endswith(("ches", "shes", "oes", "sses", "che")):
-        return word.removesuffix("s").removesuffix("e")
-    return word if len(word) < 4 or word.endswith(("ss", "us")) else word.removesuffix("s")
-
-
-def stems(name: str) -> tuple[str, ...]:
-    """The stems of a short name, such as a dish's, a cuisine's or a place's."""
-    return tuple(stem(spell(word)) for word in fold(name).split())
 
 
 @dataclass(frozen=True, slots=True)

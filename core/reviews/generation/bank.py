@@ -19,9 +19,9 @@ from functools import cache
 from itertools import product
 from typing import Any
 
+from core.places.spelling import stems
 from core.reviews.wordlists import DATA, listed, themes
 from core.text.foods import Content, Dish, dish_named, food_stems
-from core.text.words import stems
 
 _LINE = re.compile(r"(?:\[(?P<facts>[^]]*)\] )?(?P<pattern>.+)")
 _ALTERNATIVES = re.compile(r"\(([^()]*)\)")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from core.places.place import Diet, Place
+from core.places.spelling import stems
 from core.reviews.generation.bank import Course, kind_of
 from core.reviews.generation.remarks import Remark, Topic, describes, subjects_in
 from core.reviews.generation.setting import (
@@ -20,7 +21,6 @@ from core.reviews.wordlists import listed, says, spelled
 from core.text.aspects import ASPECTS
 from core.text.menus import Menu, WritingHabits
 from core.text.typical import ANYWHERE
-from core.text.words import stems
 
 _SHORTEST, _LONGEST = 24, 80  # words that a review aims for
 _GROWTH = 0.45  # words more, for each word in the member's usual note or review

@@ -8,9 +8,9 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Indices
+from core.places.spelling import stem
 from core.text.aspects import ASPECT_OF, ASPECTS
 from core.text.model import NO_TERM, Counts, DinerCounts, PlaceCounts, TermIndex
-from core.text.words import stem
 from core.training.text.terms import ReviewTerms
 
 BLOCK = 50_000  # reviews

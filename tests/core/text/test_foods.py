@@ -1,9 +1,9 @@
 import pytest
 
 from core.places.place import Diet
+from core.places.spelling import stems
 from core.text.foods import dish_named, dishes_in, find_foods
 from core.text.typical import ANYWHERE, _table
-from core.text.words import stems
 
 MEATLESS = {Diet.VEGETARIAN, Diet.VEGAN}
 

@@ -1,0 +1,1 @@
+"""What food and kinds of place there are, and which of them each place is."""
