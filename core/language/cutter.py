@@ -132,9 +132,7 @@ class _Cutter:
     def _times(self, at: int) -> Iterator[tuple[int, list[Phrase]]]:
         starting = (span for span in self._spans if span.start == self._tokens[at].start)
         span = next((span for span in starting if isinstance(span.value, Time)), None)
-        if not span or not (
-            found := TIME_WORDS.match(" " * span.start + self._text[span.start :], span.start)
-        ):
+        if not span or not (found := TIME_WORDS.match(self._text[: span.end].replace("$", " "), span.start)):
             return
         if found[0].isdigit() and at + 1 < len(self._tokens):  # "2 kids" is no time, but "7 thai" is
             after = self._tokens[at + 1]
