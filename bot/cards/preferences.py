@@ -14,7 +14,7 @@ _DISTANCES_KM = (1, 2, 3, 5, 10, 20)
 def summary(own: Preferences, set_home: Button, set_allergies: Button) -> Panel:
     origin = "home" if own.home else "the centre"
     home = escape(own.home.name) if own.home else "not set"
-    allergies = escape(own.allergies, MAX_ALLERGIES) if own.allergies else "none noted"
+    allergies = escape(own.allergies, 5 * MAX_ALLERGIES) if own.allergies else "none noted"
     return panel(
         "Your preferences",
         f"**Diet:** {', '.join(sorted(own.diets)) or 'anything'}",

@@ -8,7 +8,7 @@ from discord.ext import commands
 
 from bot.cards import people
 from bot.commands import sharing
-from bot.framework.actions import Request, action
+from bot.framework.actions import Request, action, no_state
 from bot.framework.card import ANYONE, Audience, Button, Card
 from bot.framework.options import list_subcommands
 from bot.framework.replies import CommandContext, Commands, answer, delete_command_message
@@ -85,7 +85,12 @@ async def yelp_release(ctx: CommandContext, *, account: str) -> None:
 COMMANDS: Commands = [friend, yelp]
 
 
-@action("friends.request")
+async def _standing_with(request: Request, other: int) -> object:
+    known = await friendships.of(request.context, request.member)
+    return other in known.accepted, other in known.asked, other in known.asking
+
+
+@action("friends.request", changes=_standing_with)
 async def ask_friend(request: Request, other: int) -> Card:
     before = await friendships.ask(request.context, request.member, other)
     if other in before.accepted | before.asking:
@@ -100,19 +105,19 @@ async def ask_friend(request: Request, other: int) -> Card:
     )
 
 
-@action("friends.accept")
+@action("friends.accept", changes=_standing_with)
 async def accept(request: Request, asker: int) -> Card:
     await friendships.accept(request.context, request.member, asker)
     return await _now_friends(request, asker, request.member)
 
 
-@action("friends.decline")
+@action("friends.decline", changes=_standing_with)
 async def decline(request: Request, asker: int) -> Card:
-    await friendships.end(request.context, request.member, asker)
+    await friendships.decline(request.context, request.member, asker)
     return Card("That request is closed.")
 
 
-@action("friends.part")
+@action("friends.part", changes=_standing_with)
 async def part(request: Request, other: int) -> Card:
     await friendships.end(request.context, request.member, other)
     return Card("Done: the two of you share nothing now.")
@@ -124,18 +129,18 @@ async def show_friends(request: Request) -> Card:
     return Card(people.friend_list(known, request.prefix))
 
 
-@action("friends.open_circle")
+@action("friends.open_circle", changes=no_state)
 async def open_circle(request: Request) -> Card:
     card = await _circle(request, friendships.new_circle(request.context))
     return replace(card, audience=Audience.CHANNEL)
 
 
-@action("friends.join_circle")
+@action("friends.join_circle", changes=no_state)
 async def join_circle(request: Request, circle: str, closes: int) -> Card:
     return await _circle(request, friendships.Circle(circle, closes))
 
 
-@action("friends.link", secret=True)
+@action("friends.link", secret=True, changes=no_state)
 async def link(request: Request, account: str) -> Card:
     if await friendships.link_yelp(request.context, request.member, account):
         return Card(
@@ -144,13 +149,13 @@ async def link(request: Request, account: str) -> Card:
     return Card("Linked, though my model has no ratings from that account, so it changes nothing for now.")
 
 
-@action("friends.unlink")
+@action("friends.unlink", changes=no_state)
 async def unlink(request: Request) -> Card:
     await friendships.unlink_yelp(request.context, request.member)
     return Card("No Yelp account shapes your forecasts now.")
 
 
-@action("friends.release", secret=True)
+@action("friends.release", secret=True, changes=no_state)
 async def release(request: Request, account: str) -> Card:
     request.require_operator()
     held = await friendships.release_yelp(request.context, account)

@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 
 import discord
-from discord import ButtonStyle, app_commands
+from discord import app_commands
 from discord.ext import commands
 
 from bot.commands import uploads
-from bot.framework.actions import Request, action
-from bot.framework.card import Audience, Button, Card
-from bot.framework.confirming import dismiss
+from bot.framework.actions import Request, action, no_state
+from bot.framework.card import Audience, Card
+from bot.framework.confirming import Proposal, ask
 from bot.framework.options import list_subcommands
 from bot.framework.replies import CommandContext, Commands, acknowledge, answer, delete_command_message
 from bot.framework.text import counted, escape
@@ -79,10 +79,10 @@ async def confirm_forget(request: Request) -> Card:
         "This erases your ratings, notes, preferences, friendships, votes and Yelp link, in every server "
         f"that I am in. It cannot be undone. `{request.prefix}mydata export` gives you a copy first."
     )
-    return Card(text, rows=[[Button("Forget me", forget(), ButtonStyle.danger), Button("Cancel", dismiss())]])
+    return ask(Proposal(forget(), "forget you", [text], yes="Yes, forget me"))
 
 
-@action("mydata.forget")
+@action("mydata.forget", changes=no_state)
 async def forget(request: Request) -> Card:
     app = request.context.app
     leftovers = await forgetting.forget(app, request.member)

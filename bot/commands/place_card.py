@@ -1,6 +1,7 @@
 """The card that `rate` and `place` both show, and the buttons on it."""
 
 import asyncio
+from dataclasses import replace
 
 from discord import ButtonStyle
 
@@ -13,6 +14,7 @@ from bot.framework.actions import NotForChannel, Request, action
 from bot.framework.card import ANYONE, Audience, Button, Card, Link
 from bot.framework.text import escape, mention
 from core import charts
+from core.errors import DinecastError
 from core.places.confidence import Confidence
 from core.places.place import Correction, Place
 from core.services import favourites, place_edits, preferences, recommendations, stats
@@ -32,7 +34,7 @@ async def show(request: Request, place_id: int) -> Card | None:
         return await request.run(show_with_forecast(place_id))
     except NotForChannel:
         verdict = f"The forecast is for {mention(request.member)} alone."
-        reveal = Button("Show", show(place_id), ButtonStyle.primary, ephemeral=True)
+        reveal = Button("Show", show(place_id), ButtonStyle.primary, only_shows=True)
         return await _card(request, request.context.catalog.place(place_id), verdict, [reveal])
 
 
@@ -68,16 +70,29 @@ async def show_details(request: Request, place_id: int) -> Card:
     return Card(panel=place_card.details(place, menu, bool(chart)), rows=rows, files=chart)
 
 
-@action("places.set_closed")
+async def _is_closed(request: Request, place_id: int, *_: object) -> bool:
+    return request.context.catalog.place(place_id).closed
+
+
+@action("places.set_closed", changes=_is_closed)
 async def set_closed(request: Request, place_id: int, closed: bool) -> Card:
-    catalog = (await place_edits.correct(request.context, place_id, Correction(closed=closed))).catalog
+    undo = Button("Undo", undo_closed(place_id, not closed), owner=ANYONE)
+    return replace(await _report(request, place_id, closed), rows=[[undo]], audience=Audience.CHANNEL)
+
+
+@action("place_card.undo_closed", changes=_is_closed)
+async def undo_closed(request: Request, place_id: int, closed: bool) -> Card:
+    """Anyone may press it. Its answer replaces the report, so that the button is gone."""
+    return await _report(request, place_id, closed)
+
+
+async def _report(request: Request, place_id: int, closed: bool) -> Card:
+    place = request.context.catalog.place(place_id)
+    if place.closed == closed:
+        raise DinecastError(f"I have {place.name} as {'closed' if closed else 'open'} already.")
+    await place_edits.correct(request.context, place_id, Correction(closed=closed))
     news = "has closed for good, so I no longer suggest it here" if closed else "is open, so I may suggest it"
-    undo = Button("Undo", set_closed(place_id, not closed), owner=ANYONE)
-    return Card(
-        f"{mention(request.member)} says that {named(catalog.place(place_id))} {news}.",
-        rows=[[undo]],
-        audience=Audience.CHANNEL,
-    )
+    return Card(f"{mention(request.member)} says that {named(place)} {news}.")
 
 
 async def _card(request: Request, place: Place, verdict: str, last: list[Button]) -> Card:

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from discord import ButtonStyle, app_commands
 
-from bot.cards.places import labels
-from bot.framework.actions import Request, action, decode, encode
+from bot.cards.places import labels, named
+from bot.framework.actions import Request, action, action_of, decode, encode, no_state
 from bot.framework.card import ActionCall, Button, Card, in_rows
-from bot.framework.confirming import dismiss
+from bot.framework.confirming import Proposal, act_or_ask, dismiss
 from bot.framework.replies import Interaction
 from bot.framework.text import distance, escape
 from core.errors import DinecastError
@@ -62,13 +62,15 @@ async def with_place(
     *,
     match: Match | None = None,
     sure: Confidence = Confidence.SURE,
-    purpose: str = "",
+    would: str = "",
+    doubts: Sequence[str] = (),
     among: Collection[int] | None = None,
     missing: str | None = None,
     may_add: bool = True,
 ) -> Card | None:
     """Run `then` if `name` means one place at least as surely as `sure`, and otherwise ask.
 
+    `would` says what `then` does, with {} for the place: "block {}". `doubts` are other reasons to ask first.
     `name` may be a pasted map link, whose place is then offered for adding if it is missing and `may_add`.
     With `among`, only those places are searched, closed or not. `missing` is the refusal if none is like it.
     """
@@ -82,7 +84,7 @@ async def with_place(
                 return _not_here(request, link, found, then, offer)
     match = match or await find(request, name, among)
     if place := match.only(sure):
-        return await request.run(then(place.id))
+        return await _propose(request, place, then, would, doubts)
     require_places(request)
     if match.confidence <= Confidence.POSSIBLE and not (link or missing) and among is None:
         inside = await asyncio.to_thread(request.context.catalog.names.inside, name[:MAX_NAME])
@@ -95,15 +97,35 @@ async def with_place(
             or f'I know no place here like "{name[:80]}". You can add it with {request.prefix}place add.'
         )
 
+    unsure = f"I am not sure what you meant by **{escape(name)}**."
+    if would and len(match.places) == 1 and action_of(then(match.places[0].id)).changes:
+        return await _propose(request, match.places[0], then, would, [unsure, *doubts], offer)
     chain = match.confidence >= Confidence.SURE
     shown = match.places[:MAX_BRANCHES] if chain else match.varied(MAX_GUESSES)
-    if chain:
-        question = f"Which **{escape(shown[0].name)}**{purpose}?"
-    else:
-        question = f"I am not sure what you meant by **{escape(name)}**. Is it one of these{purpose}?"
+    question = f"Which **{escape(shown[0].name)}**?" if chain else f"{unsure} Is it one of these?"
+    if would:
+        question += f" I will {would.replace('{}', 'the one that you choose')}."
+    question = "\n".join([*doubts, question])
     if len(match.places) > len(shown):
         question += "\n-# There are more. Narrow it down with a comma and the street or town."
     return Card(question, rows=choice_rows(request, shown, then, *offer, Button("None of these", dismiss())))
+
+
+async def _propose(
+    request: Request,
+    place: Place,
+    then: Callable[[int], ActionCall],
+    would: str,
+    doubts: Sequence[str],
+    others: Sequence[Button] = (),
+) -> Card | None:
+    call = then(place.id)
+    if not (would and action_of(call).changes):
+        return await request.run(call)
+    [label] = labels(request.context.catalog, [place])
+    return await act_or_ask(
+        request, Proposal(call, would.replace("{}", named(place)), doubts, others, f"Yes, {label}")
+    )
 
 
 def choice_rows(
@@ -156,7 +178,7 @@ def _not_here(
     return Card(text, rows=rows if offer or found.places else [])
 
 
-@action("finding.add_then", secret=True)
+@action("finding.add_then", secret=True, changes=no_state)
 async def add_then(request: Request, details: Details, encoded: str, position: int) -> Card | None:
     """Add a place, and go on with what they had asked for. `position` is that of its id in the call."""
     [place_id] = await place_edits.add(request.context, request.member, [details])

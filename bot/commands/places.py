@@ -1,18 +1,22 @@
 """`place`: adding, correcting and merging a server's places."""
 
-from discord import ButtonStyle, app_commands
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from discord import app_commands
 from discord.ext import commands
 
-from bot.cards.places import facts, known_diets, named
+from bot.cards.places import facts, known_diets, labels, named
 from bot.commands import place_card
-from bot.commands.place_lookup import MAX_GUESSES, choice_rows, complete_cuisine, complete_place, with_place
-from bot.framework.actions import Request, action
+from bot.commands.place_lookup import MAX_GUESSES, complete_cuisine, complete_place, with_place
+from bot.framework.actions import Request, action, no_state
 from bot.framework.card import ANYONE, ActionCall, Button, Card, panel
+from bot.framework.confirming import Proposal, act_or_ask, not_understood
 from bot.framework.options import Options, given
 from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import escape, listed
 from core.errors import DinecastError
-from core.language.place_details import read_addition, read_correction
+from core.language.place_details import read_addition, read_correction, unknown_cuisines, unknown_keys
 from core.places.likely import likely_price
 from core.places.place import Correction, Details, Diet, Place
 from core.services import place_edits
@@ -102,16 +106,36 @@ COMMANDS: Commands = [place]
 
 @action("places.add")
 async def add(request: Request, line: str, options: Options = None) -> Card | None:
-    details = read_addition(line, options)
+    catalog, details = request.context.catalog, read_addition(line, options)
     alike = (await place_edits.look_alikes(request.context, details))[:MAX_GUESSES]
-    if not alike:
-        return await request.run(add_anyway(details))
-    anyway = Button("No, add it", add_anyway(details), ButtonStyle.primary)
-    rows = choice_rows(request, alike, place_card.show, anyway)
-    return Card(f"I may know **{escape(details.name)}** already. Is it one of these?", rows=rows)
+    unknown = unknown_cuisines(details.cuisines, catalog)
+    cuisines = _respelt(details.cuisines, unknown)
+    doubts = [*not_understood(unknown_keys(details.name)), *_cuisine_doubts(unknown)]
+    if alike:
+        doubts.append(f"I may know **{escape(details.name)}** already. If it is one of these, press that.")
+    known = [
+        Button(text, place_card.show(place.id))
+        for text, place in zip(labels(catalog, alike), alike, strict=True)
+    ]
+    serving = f" ({escape(', '.join(cuisines), 200)})" if cuisines else ""
+    would = f"add **{escape(details.name)}**{serving} for this server"
+    call = add_anyway(replace(details, cuisines=cuisines))
+    return await act_or_ask(request, Proposal(call, would, doubts, known, "Yes, add it"))
 
 
-@action("places.add_anyway")
+def _cuisine_doubts(unknown: Iterable[str]) -> list[str]:
+    return [f"I know no cuisine called **{escape(cuisine)}**." for cuisine in unknown]
+
+
+def _respelt(typed: Iterable[str], unknown: Mapping[str, str | None]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(unknown.get(cuisine) or cuisine for cuisine in typed))
+
+
+async def _as_listed(request: Request, place_id: int, *_: object) -> object:
+    return request.context.catalog.place(place_id)
+
+
+@action("places.add_anyway", changes=no_state)
 async def add_anyway(request: Request, details: Details) -> Card:
     [place_id] = await place_edits.add(request.context, request.member, [details])
     catalog = (await request.context.app.context(request.context.server)).catalog
@@ -129,10 +153,12 @@ async def add_anyway(request: Request, details: Details) -> Card:
 
 @action("places.find_to_remove")
 async def find_to_remove(request: Request, name: str) -> Card | None:
-    return await with_place(request, name, lambda place_id: set_removed(place_id, True), may_add=False)
+    return await with_place(
+        request, name, lambda place_id: set_removed(place_id, True), would="remove {}", may_add=False
+    )
 
 
-@action("places.set_removed")
+@action("places.set_removed", changes=_as_listed)
 async def set_removed(request: Request, place_id: int, hidden: bool) -> Card:
     place = await place_edits.set_removed(
         request.context, request.member, place_id, hidden, is_admin=request.is_admin
@@ -145,16 +171,50 @@ async def set_removed(request: Request, place_id: int, hidden: bool) -> Card:
 @action("places.find_to_fix")
 async def find_to_fix(request: Request, line: str, options: Options = None) -> Card | None:
     name, said = read_correction(line, options)
-    return await with_place(request, name, lambda place_id: correct(place_id, said))
+    doubts = not_understood([key for new_name in said.names for key in unknown_keys(new_name)])
+    if said.cuisines:
+        unknown = unknown_cuisines(said.cuisines, request.context.catalog)
+        doubts += _cuisine_doubts(unknown)
+        said = replace(said, cuisines=_respelt(said.cuisines, unknown))
+    would = f"correct {{}} ({escape(_summary(said), 400)})"
+    return await with_place(
+        request, name, lambda place_id: correct(place_id, said), would=would, doubts=doubts
+    )
 
 
-@action("places.correct")
+@action("places.correct", changes=_as_listed)
 async def correct(request: Request, place_id: int, said: Correction) -> Card:
-    before = request.context.catalog.place(place_id)
+    before, undo = request.context.catalog.place(place_id), await _undo_button(request, place_id)
     catalog = (await place_edits.correct(request.context, place_id, said)).catalog
     after = catalog.place(place_id)
     lines = [facts(catalog, after, request.now), *_changes(before, after)]
-    return Card(panel=panel(f"Corrected {escape(after.name)}", *lines))
+    return Card(panel=panel(f"Corrected {escape(after.name)}", *lines), rows=[[undo]])
+
+
+async def _undo_button(request: Request, place_id: int) -> Button:
+    return Button("Undo", restore(place_id, await place_edits.corrected_so_far(request.context, place_id)))
+
+
+@action("places.restore", changes=_as_listed)
+async def restore(request: Request, place_id: int, said: Correction) -> Card:
+    catalog = (await place_edits.restore(request.context, place_id, said)).catalog
+    return Card(f"Undone: {named(catalog.place(place_id))} is as it was before.")
+
+
+def _summary(said: Correction) -> str:
+    told = {
+        "name": said.names[-1] if said.names else None,
+        "cuisine": None if said.cuisines is None else ", ".join(said.cuisines),
+        "address": said.address,
+        "hours": said.hours,
+        "price": "$" * said.price if said.price else None,
+        "diets": _diets(said.diets) or None,
+    }
+    return "; ".join(f"{what}: {value or 'unknown'}" for what, value in told.items() if value is not None)
+
+
+def _diets(diets: Mapping[Diet, bool]) -> str:
+    return ", ".join(diet if served else f"not {diet}" for diet, served in diets.items())
 
 
 def _changes(before: Place, after: Place) -> list[str]:
@@ -166,7 +226,7 @@ def _changes(before: Place, after: Place) -> list[str]:
             "Address": place.address,
             "Hours": place.hours,
             "Price": "$" * (place.price or 0),
-            "Diets": ", ".join(diet if served else f"not {diet}" for diet, served in place.diets.items()),
+            "Diets": _diets(place.diets),
         }
         for place in (before, after)
     )
@@ -193,14 +253,16 @@ def confirm_facts(place: Place) -> list[Button]:
     return [Button(label, call, owner=ANYONE, ephemeral=True) for label, call in answers.items()]
 
 
-@action("places.fix")
+@action("places.fix", changes=_as_listed)
 async def fix(request: Request, place_id: int, price: int | None, diets: dict[Diet, bool]) -> Card:
-    before = request.context.catalog.place(place_id)
+    before, undo = request.context.catalog.place(place_id), await _undo_button(request, place_id)
+    if (price and before.price) or any(before.suits(diet) is not None for diet in diets):
+        raise DinecastError(f"That has been answered since. {request.prefix}place fix corrects it.")
     context = await place_edits.correct(request.context, place_id, Correction(price, diets))
     after = context.catalog.place(place_id)
     lines = [f"Thanks, that is noted for {named(after)}.", *_changes(before, after)]
     lines.append(f"-# Press only what you know. `{request.prefix}place fix` corrects anything else.")
-    return Card("\n".join(lines), rows=[confirm_facts(after)])
+    return Card("\n".join(lines), rows=[confirm_facts(after), [undo]])
 
 
 @action("places.find_duplicate")
@@ -209,16 +271,25 @@ async def find_duplicate(request: Request, duplicate: str, into: str) -> Card | 
     if not into:
         raise DinecastError("Name both: the duplicate, then a |, then the place to keep.")
     return await with_place(
-        request, duplicate, lambda place_id: find_keeper(place_id, into), purpose=" to hide", may_add=False
+        request, duplicate, lambda place_id: find_keeper(place_id, into), would="hide {}", may_add=False
     )
 
 
 @action("places.find_keeper")
 async def find_keeper(request: Request, duplicate: int, into: str) -> Card | None:
-    return await with_place(request, into, lambda place_id: merge(duplicate, place_id), purpose=" to keep")
+    would = f"merge {named(request.context.catalog.place(duplicate))} into {{}}"
+    return await with_place(request, into, lambda place_id: merge(duplicate, place_id), would=would)
 
 
-@action("places.merge")
+async def _merges(request: Request, *places: int) -> object:
+    return [
+        (duplicate.id, into)
+        for duplicate, into in request.context.catalog.merged.items()
+        if {duplicate.id, into} & set(places)
+    ]
+
+
+@action("places.merge", changes=_merges)
 async def merge(request: Request, duplicate_id: int, into_id: int) -> Card:
     request.require_admin()
     duplicate, into = await place_edits.merge(request.context, duplicate_id, into_id)
@@ -229,10 +300,10 @@ async def merge(request: Request, duplicate_id: int, into_id: int) -> Card:
 @action("places.find_to_unmerge")
 async def find_to_unmerge(request: Request, name: str) -> Card | None:
     request.require_admin()
-    return await with_place(request, name, unmerge, may_add=False)
+    return await with_place(request, name, unmerge, would="unmerge {}", may_add=False)
 
 
-@action("places.unmerge")
+@action("places.unmerge", changes=_merges)
 async def unmerge(request: Request, place_id: int) -> Card:
     request.require_admin()
     parted = await place_edits.unmerge(request.context, place_id)

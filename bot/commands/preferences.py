@@ -10,15 +10,16 @@ from bot.cards import preferences as views
 from bot.cards.places import named
 from bot.commands import sharing
 from bot.commands.place_lookup import complete_cuisine, complete_place, find, with_place
-from bot.framework.actions import Request, action
+from bot.framework.actions import NotForChannel, Request, action, no_state
 from bot.framework.card import ActionCall, Button, Card, Entry, Form, SelectMenu
-from bot.framework.confirming import dismiss
+from bot.framework.confirming import Proposal, act_or_ask, ask
 from bot.framework.options import Options, line_and_options
 from bot.framework.paging import page_of
 from bot.framework.replies import CommandContext, Commands, Interaction, answer, behind_button
 from bot.framework.text import counted, escape
+from core.diner import Preferences
 from core.language.blocks import Group, GroupKind, Meanings, chain_of
-from core.language.preferences import MAX_ALLERGIES
+from core.language.preferences import MAX_ALLERGIES, dropped, with_dropped
 from core.language.stars import MAX_NAME
 from core.places.confidence import Confidence
 from core.services import preferences, privacy
@@ -98,102 +99,150 @@ async def show(request: Request, first_time: bool) -> Card:
     return Card(panel=replace(summary, entries=[*summary.entries, question]), rows=[others, *menus, buttons])
 
 
-@action("preferences.share", private=True)
+@action("preferences.share", private=True, changes=no_state)
 async def share(request: Request, shared: bool, first_time: bool) -> Card | None:
     await sharing.save(request, shared)
     return await request.run(show(first_time))
 
 
+async def _own(request: Request, *_: object) -> Preferences:
+    return await preferences.of(request.context, request.member)
+
+
+async def _is_blocked(request: Request, target: int | Group) -> bool:
+    who = request.context, request.member
+    return target in [*await preferences.blocked(*who), *await preferences.blocked_groups(*who)]
+
+
 @action("preferences.choose")
 async def choose(request: Request, key: str, first_time: bool) -> Card | None:
-    chosen = {key: ",".join(request.chosen) or "none"}
-    await preferences.change(request.context, request.member, "", chosen)
-    return await request.run(show(first_time))
+    return await request.run(change("", {key: ",".join(request.chosen) or "none"}, first_time))
 
 
 @action("preferences.set_home", private=True, form=HOME_FORM)
 async def set_home(request: Request, first_time: bool) -> Card | None:
-    await preferences.change(request.context, request.member, "", {"home": request.typed})
-    return await request.run(show(first_time))
+    return await request.run(change("", {"home": request.typed}, first_time))
 
 
 @action("preferences.set_allergies", private=True, form=ALLERGIES_FORM)
 async def set_allergies(request: Request, first_time: bool) -> Card | None:
-    gone = await preferences.change(request.context, request.member, "", {"allergies": request.typed})
-    return await request.run(show_changed(gone, first_time))
+    return await request.run(change("", {"allergies": request.typed}, first_time))
 
 
 @action("preferences.change", secret=True)
-async def change(request: Request, line: str, options: Options = None) -> Card | None:
-    result = show_changed(await preferences.change(request.context, request.member, line, options), False)
-    if request.private:
-        return await request.run(result)
-    return behind_button("Your preferences are saved. Each that you named replaces the old one.", result)
+async def change(
+    request: Request, line: str, options: Options = None, first_time: bool = False
+) -> Card | None:
+    read = await preferences.read_change(request.context, request.member, line, options)
+    if read.guesses and not request.private:
+        return behind_button(
+            "Nothing is saved yet. **Show** has a question.", change(line, options, first_time)
+        )
+    doubts = [f"I took **{escape(typed)}** for {escape(meant, 120)}." for typed, meant in read.guesses]
+    try:
+        return await act_or_ask(request, Proposal(save(read.preferences, first_time), "save that", doubts))
+    except NotForChannel as withheld:
+        text = "Your preferences are saved. Each that you named replaces the old one"
+        return behind_button(f"{text}, and **Show** names any diet or allergy that is gone.", withheld.call)
+
+
+@action("preferences.save", secret=True, changes=_own)
+async def save(request: Request, own: Preferences, first_time: bool) -> Card | None:
+    before = await _own(request)
+    await preferences.save(request.context, request.member, own)
+    return await request.run(show_changed(dropped(before, own), first_time, before))
 
 
 @action("preferences.show_changed", secret=True, private=True)
-async def show_changed(request: Request, gone: list[str], first_time: bool) -> Card | None:
-    card = await request.run(show(first_time))
-    warning = f"⚠️ No longer noted: **{escape(', '.join(gone), 200)}**. To keep several, name them together."
-    return replace(card, text=warning) if card and gone else card
+async def show_changed(
+    request: Request, gone: list[str], first_time: bool, before: Preferences | None = None
+) -> Card | None:
+    """Show the preferences, with the diets and allergies that a change dropped and that are still gone."""
+    card, own = await request.run(show(first_time)), await _own(request)
+    gone = [item for item in gone if not before or item in dropped(before, own)]
+    if not (card and gone):
+        return card
+    keep = [Button("Keep these too", save(with_dropped(before, own), first_time))] if before else []
+    return replace(
+        card, text=f"⚠️ No longer noted: **{escape(', '.join(gone), 200)}**.", rows=[keep, *card.rows]
+    )
 
 
 @action("preferences.find_to_block", secret=True)
 async def find_to_block(request: Request, name: str) -> Card | None:
     meant = await preferences.meanings_of_block(request.context, name[:MAX_NAME])
     sure = meant.sure if meant.sure or meant.groups else (await find(request, name)).only(Confidence.SURE)
-    if not request.private:
-        if isinstance(sure, Group):
-            await preferences.set_blocked(request.context, request.member, sure, True)
-        elif sure:
-            await preferences.block(request.context, request.member, sure)
-        text = "Press **Show** to see what I blocked, or to tell me which you meant."
-        return behind_button(text, find_to_block(name))
+    # The channel gets the same words whether or not the name was clear.
+    text = "Press **Show** to see what I blocked, or to tell me which you meant."
     if sure:
-        return await request.run(block_group(sure) if isinstance(sure, Group) else block(sure.id))
-    return (
-        await _ask_which(request, name, meant)
-        if meant.groups
-        else await with_place(request, name, block, may_add=False)
-    )
+        try:
+            return await request.run(block_group(sure) if isinstance(sure, Group) else block(sure.id))
+        except NotForChannel as withheld:
+            return behind_button(text, withheld.call)
+    if not request.private:
+        return behind_button(text, find_to_block(name))
+    if meant.groups:
+        return await _ask_which(request, name, meant)
+    return await with_place(request, name, block, would="block {}", may_add=False)
 
 
 async def _ask_which(request: Request, name: str, meant: Meanings) -> Card | None:
     groups = [_block_button(group) for group in meant.groups]
     if not meant.match.places:
-        return Card("Did you mean this?", rows=[[*groups, Button("No", dismiss())]])
+        first, unsure = meant.groups[0], f"I am not sure what you meant by **{escape(name)}**."
+        label = views.group_label(first)
+        return ask(
+            Proposal(
+                block_group(first), f"block **{escape(label)}**", [unsure], groups[1:], f"Yes, block {label}"
+            )
+        )
     if place := meant.match.only(Confidence.SURE):
         only = Button(f"Only {place.name}", block(place.id))
         return Card(f"Do you mean the place {named(place)}, or a cuisine?", rows=[[only, *groups]])
-    question = await with_place(request, name, block, match=meant.match)
+    question = await with_place(request, name, block, match=meant.match, would="block {}")
     return question and replace(question, rows=[groups, *question.rows])
 
 
-@action("preferences.block", secret=True, private=True)
-async def block(request: Request, place_id: int) -> Card:
+@action("preferences.block", secret=True, changes=_is_blocked)
+async def block(request: Request, place_id: int) -> Card | None:
+    await preferences.block(request.context, request.member, request.context.catalog.place(place_id))
+    return await request.run(show_block(place_id))
+
+
+@action("preferences.show_block", secret=True, private=True)
+async def show_block(request: Request, place_id: int) -> Card:
     place = request.context.catalog.place(place_id)
-    await preferences.block(request.context, request.member, place)
+    if not await _is_blocked(request, place.id):
+        return Card(f"{named(place)} is no longer blocked.", rows=[[Button("Block it", block(place.id))]])
     chain = await asyncio.to_thread(chain_of, place, request.context.catalog)
     buttons = [Button("Undo", unblock(place.id)), *([_block_button(chain)] if chain else [])]
     return Card(f"Blocked: I will never suggest {named(place)} to you.", rows=[buttons])
 
 
-@action("preferences.block_group", secret=True, private=True)
-async def block_group(request: Request, group: Group) -> Card:
+@action("preferences.block_group", secret=True, changes=_is_blocked)
+async def block_group(request: Request, group: Group) -> Card | None:
     await preferences.set_blocked(request.context, request.member, group, True)
-    text = f"Blocked: **{escape(views.group_label(group))}**. I will never suggest one to you."
+    return await request.run(show_group_block(group))
+
+
+@action("preferences.show_group_block", secret=True, private=True)
+async def show_group_block(request: Request, group: Group) -> Card:
+    label = escape(views.group_label(group))
+    if not await _is_blocked(request, group):
+        return Card(f"No longer blocked: **{label}**.", rows=[[_block_button(group)]])
+    text = f"Blocked: **{label}**. I will never suggest one to you."
     if group.kind is GroupKind.CHAIN:
         text += "\n-# To block one branch instead, follow its name with a comma and the street."
     return Card(text, rows=[[Button("Undo", unblock_group(group))]])
 
 
-@action("preferences.unblock", secret=True)
+@action("preferences.unblock", secret=True, changes=_is_blocked)
 async def unblock(request: Request, place_id: int) -> Card:
     await preferences.unblock(request.context, request.member, place_id)
     return Card("Unblocked: I may suggest it again.", rows=[[Button("Blocked places", show_blocks(0))]])
 
 
-@action("preferences.unblock_group", secret=True)
+@action("preferences.unblock_group", secret=True, changes=_is_blocked)
 async def unblock_group(request: Request, group: Group) -> Card:
     await preferences.set_blocked(request.context, request.member, group, False)
     return Card("Unblocked: I may suggest them again.", rows=[[Button("Blocked places", show_blocks(0))]])

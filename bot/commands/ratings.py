@@ -9,8 +9,8 @@ from bot.cards import people
 from bot.cards.places import named
 from bot.commands import place_card
 from bot.commands.place_lookup import complete_place, with_place
-from bot.commands.stars import record, star_buttons
-from bot.framework.actions import Request, action
+from bot.commands.stars import own_rating, record, star_buttons
+from bot.framework.actions import Request, action, no_state
 from bot.framework.card import Button, Card, panel
 from bot.framework.paging import page_of
 from bot.framework.replies import CommandContext, Commands, answer, behind_button
@@ -62,13 +62,14 @@ COMMANDS: Commands = [rate, unrate, history, top]
 async def read(request: Request, line: str, stars: float | None, note: str | None) -> Card | None:
     said = await asyncio.to_thread(read_line, request.context.catalog, line, stars, note)
     if (given := said.stars) is not None:
-        purpose = f", for your {given:g} ★"
+        unclear = ["I am not sure how many stars you meant."] if said.stars_unclear else []
         return await with_place(
             request,
             said.name,
             lambda place: record(place, given, said.words),
             match=said.match,
-            purpose=purpose,
+            would=f"save {given:g} ★ for {{}}{', with the rest as your note' if said.words else ''}",
+            doubts=unclear,
         )
     if said.words:
         note = said.words
@@ -88,7 +89,9 @@ async def find_to_remove(request: Request, name: str) -> Card | None:
     match = await own_ratings.find_rated(request.context, request.member, name)
     if request.private or Private.STARS not in await privacy.held(request.context, request.member):
         missing = f'You have rated no place here like "{name[:80]}".'
-        return await with_place(request, name, remove, match=match, missing=missing)
+        return await with_place(
+            request, name, remove, match=match, would="remove your rating of {}", missing=missing
+        )
     # Whether they had rated it is private, so the channel gets the same words either way.
     text = "If that names one place that you rated, the rating is gone. **Show** says which, or asks."
     if place := match.only(Confidence.SURE):
@@ -98,7 +101,7 @@ async def find_to_remove(request: Request, name: str) -> Card | None:
     return behind_button(text, find_to_remove(name))
 
 
-@action("ratings.remove")
+@action("ratings.remove", changes=own_rating)
 async def remove(request: Request, place_id: int) -> Card | None:
     place = request.context.catalog.place(place_id)
     if not (removed := await own_ratings.unrate(request.context, request.member, place)):
@@ -109,10 +112,12 @@ async def remove(request: Request, place_id: int) -> Card | None:
 @action("ratings.show_removed", secret=True)
 async def show_removed(request: Request, removed: list[Rating]) -> Card:
     place = request.context.any_place(removed[0].place)
+    if await own_rating(request, place.id):
+        return Card(f"I removed your rating of {named(place)}, but by now you have one again.")
     return Card(f"Removed your rating of {named(place)}.", rows=[[Button("Undo", put_back(removed))]])
 
 
-@action("ratings.put_back", secret=True)
+@action("ratings.put_back", secret=True, changes=no_state)  # the store refuses it over a newer rating
 async def put_back(request: Request, removed: list[Rating]) -> Card:
     await own_ratings.undo_unrate(request.context, request.member, removed)
     return Card(f"Your rating of {named(request.context.any_place(removed[0].place))} is back.")

@@ -9,7 +9,7 @@ from discord.ext import commands
 
 from bot.cards.reviews import review_card
 from bot.commands.place_lookup import complete_place, with_place
-from bot.framework.actions import Request, action
+from bot.framework.actions import Request, action, no_state
 from bot.framework.card import Audience, Button, Card
 from bot.framework.replies import CommandContext, Commands, answer
 from core.language.stars import read_line
@@ -65,7 +65,7 @@ async def write(request: Request, place_id: int, stars: float | None, prefix: st
     )
 
 
-@action("reviews.share", secret=True)
+@action("reviews.share", secret=True, changes=no_state)
 async def share(
     request: Request, place_id: int, unasked: float, written_for: float, text: str, prefix: str | None = None
 ) -> Card | None:

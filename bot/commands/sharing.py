@@ -1,6 +1,6 @@
 """The one question on privacy: may this server see your stars and limits?"""
 
-from bot.framework.actions import Request, action
+from bot.framework.actions import Request, action, no_state
 from bot.framework.card import ANYONE, Button, Card
 from core.services import privacy
 
@@ -28,7 +28,7 @@ async def with_question(request: Request, card: Card, *people: int) -> Card:
     return card.followed_by(QUESTION, buttons())
 
 
-@action("sharing.set_sharing", private=True)
+@action("sharing.set_sharing", private=True, changes=no_state)
 async def set_sharing(request: Request, shared: bool) -> Card:
     await save(request, shared)
     now = "may see your stars and limits" if shared else "sees nothing that you tell me privately"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot.cards.places import named
-from bot.framework.actions import Request, action
+from bot.framework.actions import Request, action, no_state
 from bot.framework.card import ActionCall, Button, Card, Form
 from bot.framework.text import escape, star_row
 from core.diner import Rating
@@ -13,7 +13,11 @@ from core.services import own_ratings
 NOTE = Form("Add a note", "What did you eat, and how was it?", "Only you see it.", MAX_WORDS)
 
 
-@action("ratings.record", secret=True)
+async def own_rating(request: Request, place_id: int, *_: object) -> object:
+    return (await request.context.diner(request.member)).ratings.get(place_id)
+
+
+@action("ratings.record", secret=True, changes=own_rating)
 async def record(request: Request, place_id: int, stars: float, note: str | None) -> Card:
     place = request.context.catalog.place(place_id)
     rating, before = await own_ratings.rate(
@@ -31,7 +35,7 @@ async def record(request: Request, place_id: int, stars: float, note: str | None
     )
 
 
-@action("ratings.record_stars")
+@action("ratings.record_stars", changes=own_rating)
 async def record_pressed(request: Request, place_id: int, stars: float) -> Card | None:
     """For a button that anyone may press, which cannot be a secret."""
     return await request.run(record(place_id, stars, None))
@@ -43,13 +47,13 @@ def star_buttons(
     return [Button(f"{stars} ★", then(stars), owner=owner, ephemeral=not in_place) for stars in range(1, 6)]
 
 
-@action("ratings.undo", secret=True)
+@action("ratings.undo", secret=True, changes=no_state)  # the store refuses it after any change
 async def undo(request: Request, rating: Rating, before: Rating | None) -> Card:
     await own_ratings.undo_rate(request.context, request.member, rating, before)
     return Card(f"Undone: **{escape(request.context.any_place(rating.place).name)}** is as it was before.")
 
 
-@action("stars.add_note", private=True, form=NOTE)
+@action("stars.add_note", private=True, form=NOTE, changes=own_rating)
 async def add_note(request: Request, place_id: int) -> Card:
     place = request.context.catalog.place(place_id)
     rating, before = await own_ratings.add_note(request.context, request.member, place, request.typed)

@@ -7,8 +7,8 @@ from discord.ext import commands
 
 from bot.cards.places import credit, facts, labels
 from bot.commands import friends, lists, preferences, sharing
-from bot.commands.stars import star_buttons
-from bot.framework.actions import Request, action
+from bot.commands.stars import own_rating, star_buttons
+from bot.framework.actions import Request, action, no_state
 from bot.framework.card import ANYONE, Button, Card, Form, Panel, panel
 from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import escape, listed
@@ -55,7 +55,7 @@ async def quiz(request: Request, rated: int, skipped: list[int]) -> Card | None:
     )
 
 
-@action("preferences.quiz_answer")
+@action("preferences.quiz_answer", changes=own_rating)
 async def quiz_answer(
     request: Request, place_id: int, stars: float, rated: int, skipped: list[int]
 ) -> Card | None:
@@ -69,7 +69,7 @@ async def type_favourites(request: Request) -> Card | None:
     return await request.run(save_favourites(lines, None))
 
 
-@action("start.save_favourites", secret=True, private=True)
+@action("start.save_favourites", secret=True, private=True, changes=no_state)
 async def save_favourites(request: Request, lines: list[str], place_id: int | None) -> Card:
     """Save those that are sure, with the place that they chose for the first, and ask about one."""
     catalog, found = (

@@ -10,12 +10,13 @@ from discord.ext import commands
 from bot.cards import lists
 from bot.cards.places import named
 from bot.commands.place_lookup import complete_place, with_place
-from bot.framework.actions import Request, action
+from bot.framework.actions import Request, action, no_state
 from bot.framework.card import ANYONE, ActionCall, Audience, Button, Card
 from bot.framework.paging import page_of
 from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import mention
-from core.services import wants
+from core.places.place import Place
+from core.services import preferences, wants
 
 PAGE = 5
 
@@ -44,30 +45,51 @@ COMMANDS: Commands = [want, unwant]
 
 @action("wants.find_to_save")
 async def find_to_save(request: Request, name: str) -> Card | None:
-    return await with_place(request, name, save, purpose=" to save")
+    return await with_place(request, name, save, would="put {} on your want-to-try list")
 
 
-@action("wants.save")
+async def _is_wanted(request: Request, place_id: int) -> bool:
+    return place_id in (await wants.of(request.context, [request.member]))[request.member]
+
+
+@action("wants.save", changes=_is_wanted)
 async def save(request: Request, place_id: int) -> Card:
     place = request.context.catalog.place(place_id)
-    own = await wants.of(request.context, [request.member])
-    if request.private and place.id in own[request.member]:
+    if request.private and await _is_wanted(request, place.id):
         return Card(f"{named(place)} is on your list already.", rows=[[Button("Unsave", remove(place.id))]])
     await wants.add_all(request.context, request.member, [place.id], public=not request.private)
     return Card(
-        f"{named(place)} is on your want-to-try list, so it will come up sooner in your lists and picks.",
+        f"{named(place)} is on your want-to-try list{await _what_follows(request, place)}.",
         rows=[[Button("Undo", remove(place.id)), Button("My list", show(0), ephemeral=True)]],
     )
 
 
+async def _what_follows(request: Request, place: Place) -> str:
+    """Say what saving a place does for them. A channel is not told whether they have rated or blocked it."""
+    sooner = ", so it will come up sooner in your lists and picks"
+    if not place.suggestible:
+        return f", but I do not suggest it, since it is {'closed' if place.closed else 'not open to all'}"
+    if not request.private:
+        return f"{sooner}, unless you have rated or blocked it"
+    if await preferences.is_blocked(request.context, request.member, place):
+        return f", but you have blocked it, so I will not suggest it. `{request.prefix}prefs` lifts blocks"
+    if place.id in (await request.context.diner(request.member)).ratings:
+        return ". You have rated it, so your lists leave it out"
+    return sooner
+
+
 @action("wants.find_to_remove")
 async def find_to_remove(request: Request, name: str) -> Card | None:
-    return await with_place(request, name, remove, purpose=" to take off your list", may_add=False)
+    return await with_place(request, name, remove, would="take {} off your want-to-try list", may_add=False)
 
 
-@action("wants.remove")
+@action("wants.remove", changes=_is_wanted)
 async def remove(request: Request, place_id: int) -> Card:
     place = request.context.catalog.place(place_id)
+    if request.private and not await _is_wanted(request, place.id):
+        return Card(
+            f"{named(place)} is not on your want-to-try list.", rows=[[Button("Save", save(place.id))]]
+        )
     await wants.remove(request.context, request.member, place)
     return Card(f"{named(place)} is off your want-to-try list.", rows=[[Button("Undo", save(place.id))]])
 
@@ -81,7 +103,7 @@ async def show(request: Request, page: int) -> Card:
     return _card(request, "Press a number to open one." if own else empty, shown, page, [*buttons, *share])
 
 
-@action("wants.post", secret=True)
+@action("wants.post", secret=True, changes=no_state)
 async def post(request: Request, shown: list[int], page: int) -> Card:
     """The one page that they were looking at, with no way for others to the rest."""
     return replace(

@@ -168,7 +168,7 @@ class Simulator:
                 yield from ((message, control) for control in _controls(message.components))
 
     async def press(self, person: Person, label: str, channel: Channel | None = None, typed: str = "") -> Any:
-        """The newest button with this label or, failing that, with one that starts so.
+        """The newest button with this label or, failing that, with one that starts so, after any "Yes, ".
 
         If it opens a form, they enter `typed` there.
         """
@@ -176,7 +176,8 @@ class Simulator:
             (message, control) for message, control in self.controls(person, channel) if "label" in control
         ]
         fitting = [found for found in buttons if found[1]["label"].casefold() == label.casefold()]
-        fitting += [found for found in buttons if found[1]["label"].casefold().startswith(label.casefold())]
+        starts = label.casefold(), f"yes, {label.casefold()}"
+        fitting += [found for found in buttons if found[1]["label"].casefold().startswith(starts)]
         if not fitting:
             raise DinecastError(f'{person.name} sees no button "{label}".')
         message, button = fitting[0]

@@ -1,6 +1,6 @@
 """A reply, before it meets Discord."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, TypeVar
@@ -100,6 +100,25 @@ class Card:
     files: Sequence[tuple[str, bytes]] = ()
     pings: Sequence[int] = ()
     """The only people whom a mention in `text` notifies."""
+
+    @property
+    def buttons(self) -> list[Button]:
+        """Those of its entries and its rows, links aside."""
+        entries = [entry.button for entry in self.panel.entries] if self.panel else []
+        rows = [button for row in self.rows if not isinstance(row, SelectMenu) for button in row]
+        return [button for button in (*entries, *rows) if isinstance(button, Button)]
+
+    def with_buttons(self, change: Callable[[Button], Button]) -> "Card":
+        """Return the card with `change` applied to each of its `buttons`."""
+
+        def changed(button: Button | Link) -> Button | Link:
+            return change(button) if isinstance(button, Button) else button
+
+        rows = [row if isinstance(row, SelectMenu) else list(map(changed, row)) for row in self.rows]
+        if not self.panel:
+            return replace(self, rows=rows)
+        entries = [Entry(entry.text, entry.button and changed(entry.button)) for entry in self.panel.entries]
+        return replace(self, rows=rows, panel=replace(self.panel, entries=entries))
 
     def followed_by(self, text: str, buttons: Sequence[Button]) -> "Card":
         return replace(self, text=f"{self.text}\n\n{text}".strip(), rows=[*self.rows, buttons])

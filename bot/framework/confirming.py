@@ -6,6 +6,7 @@ declares `changes`, so every button that a member is given for it acts once, and
 
 import hashlib
 import json
+import pprint
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from dataclasses import dataclass, replace
 from discord import ButtonStyle
 
 from bot.framework.actions import NotForChannel, Request, action, action_of, decode, encode, no_state
-from bot.framework.card import ActionCall, Button, Card, Link, SelectMenu, in_rows
+from bot.framework.card import ActionCall, Button, Card, in_rows
 from bot.framework.text import escape, listed
 from core.errors import DinecastError
 from core.store import button_state
@@ -70,13 +71,7 @@ async def with_single_use_buttons(request: Request, card: Card) -> Card:
     Those that replace the card are one choice, which the first press uses up. A button with an `owner` is a
     standing offer, as Join is, and its action checks for itself that the offer stands.
     """
-    buttons = [
-        button
-        for row in card.rows
-        if not isinstance(row, SelectMenu)
-        for button in row
-        if isinstance(button, Button) and _is_single_use(button)
-    ]
+    buttons = [button for button in card.buttons if _is_single_use(button)]
     if not buttons:
         return card
     app = request.context.app
@@ -88,13 +83,7 @@ async def with_single_use_buttons(request: Request, card: Card) -> Card:
         kept = [(encode(button.call), await _state_digest(request, button.call)) for button in choice]
         key = await button_state.keep(app.db, request.member, json.dumps(kept), request.now)
         calls |= {id(button): act_once(key, position) for position, button in enumerate(choice)}
-
-    def bound(button: Button | Link) -> Button | Link:
-        call = calls.get(id(button))
-        return replace(button, call=call) if call and isinstance(button, Button) else button
-
-    rows = [row if isinstance(row, SelectMenu) else [bound(button) for button in row] for row in card.rows]
-    return replace(card, rows=rows)
+    return card.with_buttons(lambda button: replace(button, call=calls.get(id(button), button.call)))
 
 
 @action("confirming.act_once")
@@ -128,4 +117,5 @@ async def _state_digest(request: Request, call: ActionCall) -> str:
     assert changes
     with suppress(DinecastError):  # its target is gone, which the action itself will say
         state = await changes(request, *call.args)
-    return hashlib.sha256(repr(state).encode(errors="replace")).hexdigest()[:16]
+    written = pprint.pformat(state, width=1)  # this sorts sets, whose order differs after a restart
+    return hashlib.sha256(written.encode(errors="replace")).hexdigest()[:16]

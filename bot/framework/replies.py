@@ -14,7 +14,7 @@ from discord.ext import commands
 from bot.framework.actions import NotForChannel, Request, action, action_of, decode, form_of
 from bot.framework.card import ANYONE, ActionCall, Audience, Button, Card, Form
 from bot.framework.client import Client
-from bot.framework.confirming import with_single_use_buttons
+from bot.framework.confirming import Proposal, ask, not_understood, with_single_use_buttons
 from bot.framework.errors import explain
 from bot.framework.layout import CUSTOM_ID, as_edit, digest, render
 from bot.framework.text import escape, mention
@@ -42,7 +42,7 @@ async def answer(
     private = ctx.guild is None or (private and ctx.interaction is not None)
     exposed = secret and not private and not await delete_command_message(ctx)
     try:
-        card = await _perform(ctx, call, private=private)
+        card = await _perform(ctx, _with_doubt_about_extra_words(ctx, call), private=private)
     except NotForChannel as withheld:
         card = behind_button(f"This is for {mention(ctx.author.id)} alone.", withheld.call)
     except DinecastError as error:
@@ -54,6 +54,15 @@ async def answer(
         card = replace(card, text=f"{card.text}\n-# {CANNOT_DELETE}")
     if card:
         await reply(ctx, card)
+
+
+def _with_doubt_about_extra_words(ctx: CommandContext, call: ActionCall) -> ActionCall | Proposal:
+    """discord.py drops any words after a `!` command that takes none, as in "!friend circle tomorrow"."""
+    extra = ctx.view.buffer[ctx.view.index :].strip()
+    if not (extra and ctx.command and action_of(call).changes):
+        return call
+    does = ctx.command.short_doc.rstrip(".")
+    return Proposal(call, does[0].lower() + does[1:], not_understood([extra]))
 
 
 def behind_button(text: str, call: ActionCall) -> Card:
@@ -104,7 +113,7 @@ async def delete_command_message(ctx: CommandContext) -> bool:
 
 async def _perform(
     source: CommandContext | Interaction,
-    call: ActionCall,
+    call: ActionCall | Proposal,
     *,
     private: bool,
     sharing: bool = False,
@@ -136,7 +145,7 @@ async def _perform(
             typed="".join(label["component"]["value"] for label in data.get("components", ())),
             only_shows=only_shows,
         )
-        card = await request.run(call)
+        card = ask(call) if isinstance(call, Proposal) else await request.run(call)
         return card and await with_single_use_buttons(request, card)
 
 

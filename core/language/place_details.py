@@ -7,13 +7,15 @@ from core.errors import DinecastError
 from core.language.filters import read_diets, read_keys
 from core.language.links import read_link, split_link
 from core.language.patterns import read_price
-from core.places.cuisines import spell_cuisines
+from core.places.cuisines import every_spelling, find_cuisine, spell_cuisines
 from core.places.fields import tidy
 from core.places.map_links import Description
 from core.places.place import Correction, Details
+from core.places.server_catalog import ServerCatalog
 from core.places.timetables import repair, split_at_midnight
 
 MAX_TEXT = 100  # characters in a name or an address
+MAX_CUISINES, MAX_LABEL = 5, 30  # of one place; characters in each
 
 _KEYS = ("cuisine", "price", "diet", "address", "hours")
 _UNKNOWN = ("unknown", "none", "?")
@@ -65,6 +67,17 @@ def read_correction(line: str, options: Mapping[str, str] | None = None) -> tupl
     return name, _correction(keys)
 
 
+def unknown_cuisines(cuisines: Collection[str], catalog: ServerCatalog) -> dict[str, str | None]:
+    """Map each cuisine that neither the tables nor any place has to the one that it may be a slip for."""
+    known = {*catalog.places.cuisines, *every_spelling()}
+    return {cuisine: find_cuisine(cuisine, known) for cuisine in cuisines if cuisine not in known}
+
+
+def unknown_keys(name: str) -> list[str]:
+    """List what looks like a mistyped `key:value` in a name, as "cusine:thai" does."""
+    return re.findall(r"(?<!\S)[^\W\d]+:\S+", name)
+
+
 def read_hours(typed: str) -> str:
     """In OpenStreetMap's syntax, from "tue-sat 5pm to midnight, closed mondays" and the like."""
     hours = typed
@@ -103,8 +116,9 @@ def _correction(keys: Mapping[str, str]) -> Correction:
     unknown = {key for key, value in keys.items() if value.lower() in _UNKNOWN}
     cuisines = address = hours = None
     if "cuisine" in keys:
-        labels = (label.strip()[:30] for label in keys["cuisine"].split(","))
-        cuisines = () if "cuisine" in unknown else spell_cuisines(labels)[:5]
+        cuisines = () if "cuisine" in unknown else spell_cuisines(keys["cuisine"].split(","))
+        if len(cuisines) > MAX_CUISINES or any(len(cuisine) > MAX_LABEL for cuisine in cuisines):
+            raise DinecastError(f"Give up to {MAX_CUISINES} cuisines, of {MAX_LABEL} characters at most.")
     if "address" in keys:
         address = "" if "address" in unknown else _text(keys["address"], "An address")
     if "hours" in keys:

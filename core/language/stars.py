@@ -15,7 +15,8 @@ from core.places.server_catalog import ServerCatalog
 MAX_NAME, MAX_WORDS = 200, 500  # characters
 
 _STAR = "[★⭐*]\ufe0f?"
-_NUMBER = r"(?P<number>-?\d+(?:[.,٫]\d+)?)(?P<half>\s?½|\s1/2)?"
+_HALF = r"(?:\s?½|\s1/2|(?:\s?stars?)?\s?(?:and|&)\s?(?:½|1/2|a half(?![\w-]))|\s?point (?:five|5)\b)"
+_NUMBER = rf"(?P<number>-?\d+(?:[.,٫]\d+)?)(?:(?P<half>{_HALF})|(?!{_HALF}))"
 _STARS = rf"(?:{_NUMBER}\s?(?P<unit>(?:/|out of)\s?5|stars?|{_STAR})?|(?P<row>(?:{_STAR})+))"
 _FORMS = [
     re.compile(form, re.IGNORECASE)
@@ -27,6 +28,12 @@ _STARS_FIRST = re.compile(rf"{_STARS}\s+(?P<rest>\S+\s+\S+\s+.+)", re.IGNORECASE
 _BEFORE_WORDS = re.compile(
     rf"(?<=[\s,:]){_STARS}(?=[\s,.:;!-]+(?P<words>(?!stars?\W*$|out of).*{_WORDY}.*))", re.IGNORECASE
 )
+# Words that go on about the number, as in "3 or 4", "4 minus" and "3 and a quarter", and so may be no note.
+_MORE_OF_NUMBER = re.compile(
+    r"(?:(?:or|to|and|a|out|of|maybe|no|wait|actually|point)\W+)+(?:10|\d|one|two|three|four|five|ten|quarter)\b"
+    r"|(?:and |a )*(?:(?:[1-5]|half|minus|plus)\b|[¼½¾])",
+    re.IGNORECASE,
+)
 _LONGEST_NAME = 8  # words
 _MOST_SPLITS = 3  # of a name and words, since each takes a search
 
@@ -37,6 +44,8 @@ class ParsedLine:
     match: Match
     stars: float | None
     words: str | None
+    stars_unclear: bool = False
+    """The words follow the stars with no | between, and start as if they changed the number."""
 
 
 def may_hold_words(line: str) -> bool:
@@ -132,7 +141,7 @@ def _with_words(catalog: ServerCatalog, head: str, splits: list[re.Match[str]]) 
             "That names several places, so I saved nothing. Rate one at a time. "
             "If the rest is a note, put a | before it."
         )
-    return best
+    return replace(best, stars_unclear=bool(_MORE_OF_NUMBER.match(best.words or "")))
 
 
 def _without_words(catalog: ServerCatalog, head: str, stars: float | None, words: str | None) -> ParsedLine:

@@ -61,7 +61,9 @@ async def save(context: ServerContext, member: int, lines: list[str], chosen: in
             outcome.refused.append(f"{line[:40]} ({error})")
             continue
         place = context.catalog.place(chosen) if chosen and not position else said.match.only(Confidence.SURE)
-        if place and not said.stars and place.id in rated:
+        if said.stars_unclear:
+            outcome.refused.append(f"{line[:40]} (I am not sure how many stars you meant)")
+        elif place and not said.stars and place.id in rated:
             outcome.refused.append(f"{place.name[:40]} (you gave it {rated[place.id]:g} already)")
         elif place:
             given.append(Rating(place.id, said.stars or FAVOURITE_STARS, context.app.now(), said.words))

@@ -35,6 +35,13 @@ async def accept(context: ServerContext, member: int, asker: int) -> None:
         raise DinecastError("That request has been taken back.")
 
 
+async def decline(context: ServerContext, member: int, asker: int) -> None:
+    """Refuse a request. Once it has been accepted there is none to refuse, and the friendship stays."""
+    if asker in (await of(context, member)).accepted:
+        raise DinecastError("You two have become friends since, so I did nothing. /friend remove ends that.")
+    await friends.take_back(context.db, asker, member)
+
+
 async def end(context: ServerContext, member: int, other: int) -> None:
     """End a friendship, or a request in either direction."""
     await friends.part(context.db, member, other)

@@ -104,6 +104,19 @@ async def correct(context: ServerContext, place_id: int, said: Correction) -> Se
     return await context.reloaded()
 
 
+async def corrected_so_far(context: ServerContext, place_id: int) -> Correction:
+    said = await servers.corrections(context.db, context.required_server)
+    return said.get(context.catalog.place(place_id).id, Correction())
+
+
+async def restore(context: ServerContext, place_id: int, said: Correction) -> ServerContext:
+    """Put a place's details back to what `corrected_so_far` gave, and return the context afterwards."""
+    await servers.restore_details(
+        context.db, context.required_server, context.catalog.place(place_id).id, said
+    )
+    return await context.reloaded()
+
+
 async def merge(context: ServerContext, duplicate_id: int, into_id: int) -> tuple[Place, Place]:
     duplicate, into = context.catalog.place(duplicate_id), context.catalog.place(into_id)
     if duplicate == into:

@@ -7,10 +7,10 @@ from dataclasses import replace
 from core.diner import Preferences
 from core.errors import DinecastError
 from core.language.blocks import Group, GroupKind, Meanings, read_block
-from core.language.preferences import read_preferences
+from core.language.preferences import Change, read_preferences
 from core.places.area import distance_km
 from core.places.hours import Point
-from core.places.limits import Home, Limits
+from core.places.limits import Home, Limits, fitting
 from core.places.place import Place
 from core.places.server_catalog import ONE_AREA_KM
 from core.services.app import ServerContext
@@ -47,18 +47,17 @@ def _home_here(context: ServerContext, own: Preferences) -> Point | None:
     return own.home.point if own.home else None
 
 
-async def change(
+async def read_change(
     context: ServerContext, member: int, line: str, options: Mapping[str, str] | None
-) -> list[str]:
-    """Change those that the line or the options name. Gives back any diets and allergies replaced."""
-    own = await of(context, member)
-    changed = await asyncio.to_thread(read_preferences, line, own, context.catalog, options)
-    await members.save_preferences(context.db, member, changed, context.app.now())
-    gone: list[str] = sorted(own.diets - changed.diets) if changed.diets - own.diets else []
-    if own.allergies and changed.allergies:
-        earlier = map(str.strip, own.allergies.split(","))
-        gone += [allergy for allergy in earlier if allergy.lower() not in changed.allergies.lower()]
-    return gone
+) -> Change:
+    """Read what the line or the options would make of their preferences. Nothing is saved."""
+    return await asyncio.to_thread(
+        read_preferences, line, await of(context, member), context.catalog, options
+    )
+
+
+async def save(context: ServerContext, member: int, own: Preferences) -> None:
+    await members.save_preferences(context.db, member, own, context.app.now())
 
 
 async def meanings_of_block(context: ServerContext, typed: str) -> Meanings:
@@ -77,6 +76,16 @@ async def blocked(context: ServerContext, member: int) -> list[int]:
     return sorted(await members.blocked(context.db, [member]))
 
 
+async def is_blocked(context: ServerContext, member: int, place: Place) -> bool:
+    """Say whether they have blocked a place that could be suggested: itself, its chain or its cuisine."""
+    own = await limits_of(context, [member])
+    blocks = Limits(
+        avoided_cuisines=own.avoided_cuisines, avoided_chains=own.avoided_chains, excluded=own.excluded
+    )
+    allowed, _ = await asyncio.to_thread(fitting, context.catalog, blocks)
+    return place.id not in allowed
+
+
 async def set_blocked(context: ServerContext, member: int, group: Group, blocked: bool) -> None:
     own = await of(context, member)
     groups = {*_groups(own), group} if blocked else set(_groups(own)) - {group}
@@ -87,7 +96,7 @@ async def set_blocked(context: ServerContext, member: int, group: Group, blocked
     cuisines = frozenset(one.name for one in groups if one.kind is GroupKind.CUISINE)
     chains = frozenset(one.name for one in groups if one.kind is GroupKind.CHAIN)
     own = replace(own, blocked_chains=chains, blocked_cuisines=cuisines)
-    await members.save_preferences(context.db, member, own, context.app.now())
+    await save(context, member, own)
 
 
 async def blocked_groups(context: ServerContext, member: int) -> list[Group]:

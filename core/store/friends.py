@@ -35,6 +35,10 @@ async def accept(db: Database, member: int, asker: int) -> bool:
     return bool(await db.write(sql, asker, member))
 
 
+async def take_back(db: Database, member: int, friend: int) -> None:
+    await db.write("DELETE FROM offers WHERE member_id = ? AND friend_id = ?", member, friend)
+
+
 async def part(db: Database, member: int, other: int) -> None:
     """End a friendship, or a request in either direction."""
     sql = "DELETE FROM offers WHERE (member_id, friend_id) IN (VALUES (?, ?), (?, ?))"

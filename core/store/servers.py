@@ -62,6 +62,17 @@ async def correct(db: Database, server: int, place: int, said: Correction) -> No
         )
 
 
+async def restore_details(db: Database, server: int, place: int, said: Correction) -> None:
+    """Replace the server's corrections of this place, but for whether it is closed, removed or merged."""
+    await db.write(
+        """UPDATE corrections SET names = ?, diets = ?, cuisines = ?, price = ?, hours = ?, address = ?
+           WHERE server_id = ? AND place_id = ?""",
+        *(json.dumps(said.names), json.dumps(dict(said.diets))),
+        None if said.cuisines is None else json.dumps(said.cuisines),
+        *(said.price, said.hours, said.address, server, place),
+    )
+
+
 async def publish_addition(tx: Transaction, added: Place) -> None:
     """Let every server see a member's addition, now that an import lists it. Its price and diets stay with
     their own server, as the oldest of its corrections."""

@@ -18,7 +18,7 @@ SECRETS = {
     "diet": ["/prefs diet:vegan", "/prefs diet:halal", "/prefs diet:vegetarian"],
     "want": ["/want Pho 88", "/want Five Guys", "/want Iron Skillet"],
     "budget": ["!prefs budget:1", "!prefs budget:2", "!prefs budget:4"],
-    "home": ["!prefs home:Mill Road", "!prefs home:Far Orchard"],
+    "home": ["!prefs home:Mill Road", "!prefs home:Harbour Way"],
     "allergy": ["!prefs allergies:peanuts", "!prefs allergies:shellfish"],
     "block": ["!never Golden Lotus", "!never Pronto Pie, Mill Road", "!never Ember Grill"],
 }

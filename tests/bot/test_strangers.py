@@ -10,6 +10,7 @@ from bot.commands.picks.starting import PendingPick
 from bot.framework.actions import _ACTIONS
 from bot.framework.card import Button, Card
 from bot.framework.layout import render
+from core.diner import Preferences
 from core.language.blocks import Group, GroupKind
 from core.picks.state import Stage, Standing
 from core.places.area import Area
@@ -75,7 +76,7 @@ async def steps_against_ana(chat, actions):
         **{"encoded": ["ratings.forecast:[-1]"], "hidden": [True], "upload": [1], "guesses": [True]},
         **{"repeat_id": [1], "time": ["8pm"], "given": [True], "standing": [Standing.GOING]},
         "draft": [PendingPick("", "", places=(added, rating.place))],
-        **{"top_mark": [None], "from_menu": [False], "choice_id": [1]},
+        **{"top_mark": [None], "from_menu": [False], "choice_id": [1], "own": [Preferences()]},
     }
     for action in actions:
         _, *names = inspect.signature(action.function).parameters

@@ -47,7 +47,7 @@ async def test_a_corrected_cuisine_counts_in_that_servers_forecasts_alone(prefix
 async def test_a_near_duplicate_is_asked_about(prefix_chat):
     for name in ("Golden Lotos", "Lotus Goldn", "Restaurant Golden Lotus", "Golden Lotus address:9 New Road"):
         assert "[Golden Lotus" in await prefix_chat(f"ben: !place add {name}")
-    assert "Added Golden Lotus" in await prefix_chat("ben: [No, add it]")
+    assert "Added Golden Lotus" in await prefix_chat("ben: [Yes, add it]")
     assert "Added Golden Gate" in await prefix_chat("ben: !place add Golden Gate")
 
 

@@ -23,7 +23,7 @@ async def test_name_and_coordinates_choose_the_branch(chat):
 
 async def test_a_doubtful_match_is_asked_about(prefix_chat):
     question = await prefix_chat(f"ana: !rate {link('Lotus Flower', 0.2)} 4")
-    assert "[Golden Lotus" in question and "[Add Lotus Flower]" in question
+    assert "[Yes, Golden Lotus" in question and "[Add Lotus Flower]" in question
     assert await prefix_chat.stars("ana") == {}
 
 

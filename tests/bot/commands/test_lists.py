@@ -142,7 +142,7 @@ async def test_a_wanted_place_is_lifted_and_says_so(prefix_chat):
 
 async def test_near_home_needs_a_home_and_is_then_private(prefix_chat):
     assert "/prefs home:" in await prefix_chat("ana: !recommend near me")
-    await prefix_chat("ana: /prefs home:Far Orchard")
+    await prefix_chat("ana: /prefs home:Far Orchard", "ana: [Yes]")
     assert (await prefix_chat.privately("ana: !recommend within 1km")).numbered == ["Far Orchard"]
 
 
@@ -158,7 +158,7 @@ async def test_a_note_typed_after_the_stars_is_saved_and_leaves_the_channel(pref
 
 
 async def test_a_shared_list_shows_no_distance_from_home(prefix_chat):
-    private = await prefix_chat("ana: /prefs home:Far Orchard", "ana: /recommend cuisine:thai")
+    private = await prefix_chat("ana: /prefs home:Far Orchard", "ana: [Yes]", "ana: /recommend cuisine:thai")
     shared = await prefix_chat("ana: [Share]")
     assert " km" in private and shared.numbered and " km" not in shared.public
 

@@ -81,7 +81,7 @@ async def test_forget_asks_first_and_then_leaves_no_trace_on_disk(chat, settings
     await fill(chat)
     await chat("ana: !taste @ben")
     backup.back_up(settings.folder, settings.folder.backups / "2027-03" / "monday.db")
-    await chat("ben: %mydata forget", "ben: [Cancel]")
+    await chat("ben: %mydata forget", "ben: [No]")
     assert await chat.stars("ben")
     await chat("ben: %mydata forget")
     if chat.form == "!":

@@ -63,7 +63,8 @@ async def test_never_takes_a_cuisine_or_a_chain_and_prefs_lifts_them(chat):
 
 async def test_distances_are_from_home_which_stays_private_for_one_who_shares(chat):
     await chat("ana: /prefs", "ana: [Yes, it may]")
-    assert "Orchard" not in (await chat("ana: %prefs home:far orchard within:1km")).public
+    assert "Orchard" not in (await chat.shown("ana: %prefs home:far orchard within:1km")).public
+    assert not (await chat("ana: [Yes]")).public
     assert "Home: Far Orchard" in await chat.privately("ana: %prefs")
     assert (await chat.privately("ana: !recommend")).numbered == ["Far Orchard"]
     assert 'nowhere here called "Atlantis"' in await chat.shown("ana: %prefs home:Atlantis")

@@ -71,7 +71,7 @@ async def test_a_chain_gets_a_chooser_that_survives_a_restart(chat):
 @pytest.mark.parametrize("typed", ["golden 5", "Bankok Cornr 5", "Pho 89 5"])
 async def test_a_doubtful_match_is_asked_about_and_not_recorded(prefix_chat, typed):
     assert "not sure" in await prefix_chat(f"ana: !rate {typed}")
-    await prefix_chat("ana: [None of these]")
+    await prefix_chat("ana: [No]")
     assert await prefix_chat.stars("ana") == {}
 
 
@@ -177,7 +177,7 @@ async def test_a_second_place_and_its_stars_are_not_taken_for_a_note(chat):
 
 
 async def test_a_name_among_other_words_is_asked_about(chat):
-    assert "[Golden Lotus" in await chat("ana: %rate last night at golden lotus was so great 5")
+    assert "[Yes, Golden Lotus" in await chat("ana: %rate last night at golden lotus was so great 5")
     assert await chat.stars("ana") == {}
     await chat("ana: [Golden Lotus]")
     assert await chat.stars("ana") == {"Golden Lotus": 5}

@@ -50,7 +50,7 @@ def test_keys_options_and_plain_words_are_read_alike(price, distance, time, orde
 
 @given(PRICES, DISTANCES)
 def test_preferences_are_read_as_a_request_is(price, distance):
-    own = read_preferences(f"budget:{price} within:{distance}", Preferences(), TOWN)
+    own = read_preferences(f"budget:{price} within:{distance}", Preferences(), TOWN).preferences
     asked = read(f"{price}, {distance}")
     assert (own.budget, own.within_km) == (asked.max_price, asked.within_km)
 

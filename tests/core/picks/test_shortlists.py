@@ -77,7 +77,11 @@ async def play_three_months(server):
     known = chance.sample(list(context.catalog.places), 30)
     for member in FRIENDS:
         if member in LIMITS:
-            await preferences.change(context, member, LIMITS[member], None)
+            await preferences.save(
+                context,
+                member,
+                (await preferences.read_change(context, member, LIMITS[member], None)).preferences,
+            )
         for place in chance.sample(known, 6):
             await own_ratings.rate(context, member, place.id, true_stars(member, place), public=True)
         await wants.add_all(context, member, [chance.choice(list(context.catalog.places)).id], public=True)
@@ -152,7 +156,13 @@ async def test_a_place_that_everyone_loved_needs_no_hours_nor_diets_on_the_map(c
     context = await city.context()
     loved = context.catalog.find("No Hours").places[0]
     for member in FRIENDS:
-        await preferences.change(context, member, LIMITS.get(member, "budget:4"), None)
+        await preferences.save(
+            context,
+            member,
+            (
+                await preferences.read_change(context, member, LIMITS.get(member, "budget:4"), None)
+            ).preferences,
+        )
         await own_ratings.rate(context, member, loved.id, 5)
     assert (await city.places(await city.start("saturday 19:00", FRIENDS)))[0] == loved
 

@@ -83,7 +83,9 @@ async def test_a_reason_tells_only_what_the_server_may_see(prefix_chat, shared):
 
 @pytest.mark.parametrize("request_", ["within 1km", "near home", ""])
 async def test_one_private_home_leaves_no_mark_on_the_list(prefix_chat, request_):
-    card = await prefix_chat("cho: /prefs home:Far Orchard", f"cho: !pick @ben {request_}", "ben: [Join]")
+    card = await prefix_chat(
+        "cho: /prefs home:Far Orchard", "cho: [Yes]", f"cho: !pick @ben {request_}", "ben: [Join]"
+    )
     assert len(card.numbered) == 5 and card.numbered[0] != "Far Orchard" and "further" not in card
 
 
