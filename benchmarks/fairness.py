@@ -20,6 +20,7 @@ from scipy.optimize import linprog
 from core.corpus.town.generator import MEAL_NOISE, Town, generate_town, install_town
 from core.corpus.town.places import KITCHENS
 from core.diner import Diner
+from core.food.chains import chain_of
 from core.places.place import Place
 from core.progress import silent
 from core.ranking import group
@@ -108,7 +109,7 @@ def replay(circle: Circle, way: str, voting: bool) -> np.ndarray:
     for _ in range(OUTINGS):
         among = np.setdiff1d(np.arange(len(ids)), visited[-RECENT:])
         cooling = group.on_cooldown(lists) if way == "Dinecast" else set()
-        among = among[[group.chain(circle.places[at]) not in cooling for at in among]]
+        among = among[[chain_of(circle.places[at]) not in cooling for at in among]]
         stars = group.expected_stars(circle.recommender, diners, ids[among])
         weights = group.weights(histories) if way == "Dinecast" else np.ones(len(diners))
         places = [circle.places[at] for at in among]
@@ -123,7 +124,7 @@ def replay(circle: Circle, way: str, voting: bool) -> np.ndarray:
         outcomes = dict.fromkeys(options, group.Outcome.IGNORED if voting else group.Outcome.UNJUDGED)
         outcomes |= {options[n]: group.Outcome.BACKED for own in approvals for n in own if voting}
         outcomes[options[won]] = group.Outcome.WON
-        lists.insert(0, {group.chain(places[at]): outcome for at, outcome in outcomes.items()})
+        lists.insert(0, {chain_of(places[at]): outcome for at, outcome in outcomes.items()})
         given = circle.town.tastes.rate(rng, circle.members, ids[chosen] - 1)
         for diner, history, own, got in zip(diners, histories, stars, given, strict=True):
             diner.ratings[int(ids[chosen])] = got

@@ -1,4 +1,4 @@
-"""Score likely prices and diets on cities that core/places/likely.toml was not fitted to.
+"""Score likely prices and diets on cities that the odds in core/food/taxonomy.toml were not fitted to.
 
     python -m benchmarks.likely_facts DATA/listings [--fitted]
 
@@ -17,9 +17,10 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import binomtest
 
+from core.food.odds import Verdict, band_chances, chance_of, likely_diet, likely_price
+from core.food.profile import profile_of
+from core.food.taxonomy import spell_cuisines
 from core.importers.osm.tags import to_listing
-from core.places.cuisines import spell_cuisines
-from core.places.likely import Verdict, chance_of, labels_of, likely_diet, likely_price, price_chances
 from core.places.place import Details, Diet
 
 FITTED = ("Brussels", "Stockholm", "Oslo")
@@ -55,7 +56,7 @@ def compare(what: str, truth: list[int], guessed: list[int]) -> None:
 
 def score_prices(what: str, places: list[tuple[Details, int]]) -> None:
     truth = [min(price, DEAR) for _, price in places]
-    chances = [price_chances(labels_of(place)) for place, _ in places]
+    chances = [band_chances(profile_of(place)) for place, _ in places]
     compare(f"{what}, price", truth, [int(np.argmax([a, b, c + d])) + 1 for a, b, c, d in chances])
     shown = [likely_price(place) for place, _ in places]
     for band in range(1, DEAR + 1):
@@ -65,7 +66,7 @@ def score_prices(what: str, places: list[tuple[Details, int]]) -> None:
 
 def score_diet(city: str, diet: Diet, rows: list[dict[str, str]]) -> None:
     places, truth = [described(row) for row in rows], [int(row[diet]) for row in rows]
-    compare(f"{city}, {diet}", truth, [int(chance_of(diet, labels_of(place)) >= 0.5) for place in places])
+    compare(f"{city}, {diet}", truth, [int(chance_of(diet, profile_of(place)) >= 0.5) for place in places])
     for verdict in (Verdict.PROBABLY, Verdict.PROBABLY_NOT):
         marked = [t for t, place in zip(truth, places, strict=True) if likely_diet(place, diet) is verdict]
         print(f"    {verdict.name}: {sum(marked)} of {len(marked)} are marked as suiting it")

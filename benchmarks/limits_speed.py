@@ -17,10 +17,10 @@ from time import process_time
 
 from core.importers.osm.importer import import_osm
 from core.places.catalog import Catalog
-from core.places.limits import Limits, fitting
 from core.places.place import Diet, Place
 from core.places.server_catalog import ServerCatalog
 from core.progress import silent
+from core.ranking.limits import Limits, fitting
 from core.settings import Settings
 from core.snapshot import take_snapshot
 

@@ -1,4 +1,4 @@
-"""Fit the table in `core/ratings/listing_prior.toml`, and score it on cities left out of the fit.
+"""Fit the figures of `core/ratings/listing_prior.py`, and score them on cities left out of the fit.
 
     python -m benchmarks.listing_prior DATA
 
@@ -23,16 +23,16 @@ from scipy.stats import spearmanr
 
 from benchmarks.yelp_archive import as_catalog, read_archive
 from core.diner import Diner
+from core.food.chains import Chains
+from core.food.taxonomy import spell_cuisines
 from core.importers.osm import tags
 from core.importers.yelp import business
 from core.places.catalog import Catalog
-from core.places.cuisines import spell_cuisines
 from core.places.place import Details
 from core.ranking.recommender import Recommender
-from core.ratings.chains import Chains
-from core.ratings.listing_prior import WORDS, ListingTable, read_signals, shipped_table
+from core.ratings.listing_prior import OWN_TAGS, ListingTable, read_signals, shipped_table
 
-NAME_WORDS = ("hotel", "express", "snack", "grill")  # tried beside the cuisines
+NAMED_TAGS = ("takeaway counter", "grill")  # tried beside the cuisines
 TOO_BROAD = {
     "asian",
     "european",
@@ -92,13 +92,12 @@ def fit_table(cities: Sequence[City]) -> ListingTable:
         places.update(cuisines)
         spread.update(cuisines.keys())
     common = [word for word in places if places[word] >= MIN_PLACES and spread[word] >= MIN_CITIES]
-    _, words = _regress(cities, sorted({*common, *NAME_WORDS} - TOO_BROAD))
+    _, words = _regress(cities, sorted({*common, *NAMED_TAGS} - TOO_BROAD))
     signals, words = _regress(cities, [word for word in words if abs(words[word]) >= MIN_WORD_EFFECT])
     rounded = {word: round(round(stars / WORD_STEP) * WORD_STEP, 2) for word, stars in words.items()}
-    return replace(
-        shipped_table(),
+    return ListingTable(
         signals={name: round(stars, 2) for name, stars in signals.items()},
-        words={word: stars for word, stars in sorted(rounded.items(), key=lambda entry: entry[1]) if stars},
+        tags={word: stars for word, stars in sorted(rounded.items(), key=lambda entry: entry[1]) if stars},
     )
 
 
@@ -115,8 +114,11 @@ def score(city: City, table: ListingTable) -> tuple[float, float]:
 def _regress(cities: Sequence[City], words: Collection[str]) -> tuple[dict[str, float], dict[str, float]]:
     inputs, targets = [], []
     for city in cities:
-        signals = read_signals(city.catalog, Chains.of(city.catalog), shipped_table().worldwide_fast_food)
-        found, known = np.column_stack([city.catalog.having(WORDS, [word]) for word in words]), city.stars > 0
+        signals = read_signals(city.catalog, Chains.of(city.catalog))
+        found, known = (
+            np.column_stack([city.catalog.having(OWN_TAGS, [word]) for word in words]),
+            city.stars > 0,
+        )
         design = np.column_stack([*signals.values(), found / np.sqrt(found.sum(axis=1).clip(1))[:, None]])
         weight = min(1, MAX_WEIGHT / known.sum()) ** 0.5
         inputs.append(weight * (design[known] - design[known].mean(axis=0)))
@@ -152,7 +154,7 @@ def main() -> None:
             )
         )
     table = fit_table(cities)
-    for heading, figures in (("signals", table.signals), ("words", table.words)):
+    for heading, figures in (("signals", table.signals), ("stars", table.tags)):
         print(f"\n[{heading}]")
         for name, stars in figures.items():
             print(f"{json.dumps(name) if ' ' in name else name} = {stars}")

@@ -7,9 +7,9 @@ from datetime import date, datetime, time, timedelta
 from urllib.parse import quote, urlencode, urlsplit
 
 from bot.framework.text import clip, counted, distance, dotted, escape
+from core.food.odds import Verdict, likely_diet, likely_price
 from core.places.area import distance_km
 from core.places.hours import Point
-from core.places.likely import Verdict, likely_diet, likely_price
 from core.places.place import Diet, Place
 from core.places.server_catalog import ServerCatalog
 

@@ -17,7 +17,7 @@ from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import clip, dotted, escape, listed
 from core.filters import Filters, Part
 from core.language.filters import read_order
-from core.places.limits import Limits
+from core.ranking.limits import Limits
 from core.services import preferences, recommendations
 from core.services.privacy import Private
 from core.services.recommendations import Order

@@ -16,8 +16,8 @@ from bot.framework.options import Options, given
 from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import escape, listed
 from core.errors import DinecastError
+from core.food.odds import likely_price
 from core.language.place_details import read_addition, read_correction, unknown_cuisines, unknown_keys
-from core.places.likely import likely_price
 from core.places.place import Correction, Details, Diet, Place
 from core.services import place_edits
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from core.places.cuisines import spell_cuisine
+from core.food.taxonomy import spell_cuisine
 from core.places.spelling import accents_differ, spell
 
 SLIP_FROM = 7  # letters in a word; in a shorter one, another letter makes another name: Maria, Mario

@@ -21,6 +21,7 @@ LISTED, NAMED = 1.0, 0.85
 SIDELINE, _MAIN_CUISINES = 0.8, 2  # a burger bar that lists salad fifth is no salad bar
 TYPICAL, _NEXT_DISH = 0.6, 0.92  # of the first typical dish; each is this much less sure than the one before
 _PART = 0.6  # of that, for a part of a dish: "salad" in "papaya salad"
+_MORNING_FEATURES = frozenset({"breakfast", "brunch"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,7 @@ class Profile:
     """Both of those and all their ancestors, each with how sure it is, from 0 to 1."""
     has_waiters: bool = False
     """Whether the map calls it a restaurant, as against fast food."""
+    lists_breakfast: bool = False
 
     @cached_property
     def concepts(self) -> tuple[Concept, ...]:
@@ -75,7 +77,8 @@ class Profile:
         """The meals that such a place is for, whatever its hours."""
         listed = [each for each in self.concepts if each.name in self.listed and each.meals]
         meals = frozenset[Meal]().union(*(each.meals for each in listed or self.concepts))
-        return meals or frozenset({Meal.LUNCH, Meal.DINNER})
+        meals = meals or frozenset({Meal.LUNCH, Meal.DINNER})
+        return meals | {Meal.BREAKFAST} if self.lists_breakfast else meals
 
     @cached_property
     def service(self) -> Service | None:
@@ -94,12 +97,17 @@ def profile_of(place: Details) -> Profile:
         BOOKING_ONLY: BOOKING_ONLY in place.features,
     }
     held = tuple(trait for trait, holds in traits.items() if holds)
-    return _profile(place.cuisines, place.kind, held, tags_in_name(place.descriptive_name))
+    breakfast = not _MORNING_FEATURES.isdisjoint(place.features)
+    return _profile(place.cuisines, place.kind, held, tags_in_name(place.descriptive_name), breakfast)
 
 
 @lru_cache(maxsize=50_000)
 def _profile(
-    cuisines: tuple[str, ...], kind: str | None, traits: tuple[str, ...], named: tuple[str, ...]
+    cuisines: tuple[str, ...],
+    kind: str | None,
+    traits: tuple[str, ...],
+    named: tuple[str, ...],
+    breakfast: bool,
 ) -> Profile:
     has_waiters = kind == "restaurant"
     cuisines = tuple(map(spell_cuisine, cuisines))  # a stored place keeps the spelling of its import
@@ -108,7 +116,7 @@ def _profile(
     tags: dict[str, float] = {}
     for sureness, own in ((SIDELINE, cuisines), (NAMED, named), (LISTED, main)):  # the surest last
         tags |= {ancestor: sureness for tag in own for ancestor in lineage(tag)}
-    return Profile(tuple(dict.fromkeys((*cuisines, *others))), named, tags, has_waiters)
+    return Profile(tuple(dict.fromkeys((*cuisines, *others))), named, tags, has_waiters, breakfast)
 
 
 @lru_cache(maxsize=4096)

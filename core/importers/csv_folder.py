@@ -9,7 +9,7 @@ import polars as pl
 from core.corpus.report import ImportReport
 from core.corpus.staging import staging
 from core.errors import DinecastError
-from core.places.cuisines import spell_cuisines
+from core.food.taxonomy import spell_cuisines
 from core.places.fields import coordinates, diets_named, kind_named, tidy
 from core.places.place import Listing
 from core.progress import Progress

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from core.errors import DinecastError
+from core.food import chains
+from core.food.taxonomy import find_cuisine, spell_cuisine
 from core.places.confidence import Confidence
-from core.places.cuisines import find_cuisine, spell_cuisine
 from core.places.place import Place
 from core.places.search import Match
 from core.places.server_catalog import ServerCatalog
@@ -65,7 +66,7 @@ def read_block(typed: str, catalog: ServerCatalog) -> Meanings:
 def chain_of(place: Place, catalog: ServerCatalog) -> Group | None:
     """None for a place with no other branch here."""
     name = place.brand or place.name
-    return Group(GroupKind.CHAIN, name) if catalog.places.of_chains([name]).sum() > 1 else None
+    return Group(GroupKind.CHAIN, name) if chains.branches(catalog.places, [name]).sum() > 1 else None
 
 
 def _keyed(kind: GroupKind, name: str, catalog: ServerCatalog) -> Group:
@@ -89,7 +90,7 @@ def _chain(name: str, match: Match, catalog: ServerCatalog) -> Group | None:
         and len({chain_key(p.name) for p in match.places}) == 1
     ):
         return chain_of(match.places[0], catalog)
-    branches = catalog.places.ids[catalog.places.of_chains([name])]
+    branches = catalog.places.ids[chains.branches(catalog.places, [name])]
     if len(branches) < 2:
         return None
     first = catalog.places[int(branches[0])]

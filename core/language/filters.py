@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 from core.errors import DinecastError
+from core.food.taxonomy import find_cuisine
 from core.language.patterns import read_distance
-from core.places.cuisines import find_cuisine
 from core.places.place import Diet
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import fold

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Mapping
 
 from core.errors import DinecastError
+from core.food.taxonomy import concepts, find_cuisine, spell_cuisines
 from core.language.filters import read_diets, read_keys
 from core.language.links import read_link, split_link
 from core.language.patterns import read_price
-from core.places.cuisines import every_spelling, find_cuisine, spell_cuisines
 from core.places.fields import tidy
 from core.places.map_links import Description
 from core.places.place import Correction, Details
@@ -69,7 +69,7 @@ def read_correction(line: str, options: Mapping[str, str] | None = None) -> tupl
 
 def unknown_cuisines(cuisines: Collection[str], catalog: ServerCatalog) -> dict[str, str | None]:
     """Map each cuisine that neither the tables nor any place has to the one that it may be a slip for."""
-    known = {*catalog.places.cuisines, *every_spelling()}
+    known = {*catalog.places.cuisines, *concepts()}
     return {cuisine: find_cuisine(cuisine, known) for cuisine in cuisines if cuisine not in known}
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 from core.diner import Preferences
 from core.errors import DinecastError
+from core.food.taxonomy import spell_cuisine
 from core.language.filters import read_cuisine, read_diets, read_keys
 from core.language.patterns import read_distance, read_price
 from core.places.addresses import abbreviated
-from core.places.cuisines import spell_cuisine
 from core.places.landmarks import Landmark, LandmarkKind
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import spelled_out

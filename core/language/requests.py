@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from core.errors import DinecastError
 from core.filters import Filters, Near, Term
+from core.food.taxonomy import find_cuisine
 from core.language.cutter import cut
 from core.language.filters import read_diets, read_keys
 from core.language.negation import with_signs
@@ -15,7 +16,6 @@ from core.language.patterns import CHEAP, MAX_KM, MIN_KM, MODERATE, UPMARKET, Pr
 from core.language.phrases import FOODS, Phrase, last_kind
 from core.language.times import read_time
 from core.language.unknown_words import Vocabulary
-from core.places.cuisines import find_cuisine
 from core.places.place import Diet
 from core.places.spelling import fold
 from core.text.meanings import Kind

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, islice, takewhile, zip_longest
 
+from core.food.dishes import foods
 from core.language.phrases import FOODS, Phrase, last_kind, naming
 from core.language.spelling import corrected
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import fold
-from core.text.foods import foods
 from core.text.guesser import Guesser
 from core.text.listing_index import ListingIndex
 from core.text.meanings import Kind, Meaning, key_of

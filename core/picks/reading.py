@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from core.errors import DinecastError
+from core.food.taxonomy import spell_cuisine
 from core.language.cutter import cut, in_words
 from core.language.filters import MAX_LINE
 from core.language.links import split_link
 from core.language.phrases import FOODS, NEGATIONS
 from core.language.time_words import TIME_WORDS
 from core.places.confidence import Confidence
-from core.places.cuisines import spell_cuisine
 from core.places.landmarks import LandmarkKind
 from core.places.map_links import URL
 from core.places.server_catalog import ServerCatalog, referred_to

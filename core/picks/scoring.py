@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.diner import LIKED, Diner
+from core.food.chains import chain_of
+from core.food.odds import price_chances
 from core.picks.state import Option, Pick, Stage, Status
 from core.places.catalog import PlaceIds
 from core.ranking import group, occasion
@@ -71,7 +73,7 @@ def add_best(
     history = group.History.of(party.diners, places, wanting > 0, party.lists)
     any_food = not occasion.names_food(filters)
 
-    over_budget = catalog.places.price_chances[rows, party.budget :].sum(axis=1)
+    over_budget = price_chances(catalog.places)[rows, party.budget :].sum(axis=1)
     boost = fit + [occasion.boost(place, local, filters) for place in places] - OVER_BUDGET * over_budget
     if any_food:
         seen = [max((party.cuisines.get(one, 0) for one in place.cuisines), default=0) for place in places]
@@ -136,7 +138,7 @@ def _outcomes(context: ServerContext, pick: Pick) -> dict[str, group.Outcome]:
         return group.Outcome.UNJUDGED if silent else group.Outcome.IGNORED
 
     return dict(
-        sorted((group.chain(context.any_place(option.place)), outcome(option)) for option in pick.options)
+        sorted((chain_of(context.any_place(option.place)), outcome(option)) for option in pick.options)
     )
 
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 from core.filters import Filters
+from core.food.chains import chain_of
 from core.picks import scoring, suitability
 from core.picks.scoring import Party
 from core.picks.state import MAX_LIVE, Pick, Status
-from core.places.limits import Limits
 from core.places.place import Place
 from core.ranking import group, occasion
+from core.ranking.limits import Limits
 from core.services import preferences, requests
 from core.services.app import ServerContext
 
@@ -98,12 +99,12 @@ def _add(
     found = requests.match(context, filters, limits.widened(search.reach))
     # A veto holds for a whole chain, and one branch on the list is enough.
     gone = [*(option.place for option in pick.having(Status.LIVE, Status.STRUCK)), *instead_of]
-    barred = {group.chain(context.any_place(place)) for place in gone}
+    barred = {chain_of(context.any_place(place)) for place in gone}
     barred |= group.on_cooldown(party.lists) if search.cooldown else set()
     taken = {*search.avoided, *(o.place for o in pick.options if o.status is not Status.REPLACED)}
 
     def allowed(place: Place) -> bool:
-        if place.id in taken or group.chain(place) in barred:
+        if place.id in taken or chain_of(place) in barred:
             return False
         return not (search.suits_meal and occasion.is_no_meal(place, local, pick.filters))
 

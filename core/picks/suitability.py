@@ -8,7 +8,7 @@ from datetime import timedelta
 from enum import StrEnum
 
 from core.picks.state import Option, Pick
-from core.places.limits import Limits, fitting
+from core.ranking.limits import Limits, fitting
 from core.services import preferences
 from core.services.app import ServerContext
 

@@ -12,9 +12,7 @@ from numpy.typing import NDArray
 from core.arrays import Mask
 from core.places import columns
 from core.places.columns import Column, Index
-from core.places.cuisines import kinds_of
-from core.places.place import Diet, Place
-from core.places.spelling import chain_key, spell, spell_name
+from core.places.place import Place
 
 PlaceIds = NDArray[np.int64]
 Rows = NDArray[np.intp]
@@ -126,34 +124,10 @@ class Catalog:
     def folded_names(self) -> NDArray[np.object_]:
         return self.column(columns.FOLDED_NAME)
 
-    @property
-    def price_chances(self) -> NDArray[np.float32]:
-        """A column for each band. Only a known price gives a 0 or a 1."""
-        return self.column(columns.PRICE_CHANCES)
-
-    def diet_chances(self, diet: Diet) -> NDArray[np.float32]:
-        """That each place suits the diet. Only a known fact gives a 0 or a 1."""
-        return self.column(columns.DIET_CHANCES[diet])
-
     @cached_property
     def cuisines(self) -> list[str]:
         """The commonest first."""
         return self.commonest(columns.CUISINES)
-
-    def of_cuisines(self, cuisines: Iterable[str]) -> Mask:
-        """Which places serve any of these or of their kinds, by their listing or by their name."""
-        return self.having(columns.LABELS, frozenset[str]().union(*map(kinds_of, cuisines)))
-
-    def of_chains(self, chains: Iterable[str]) -> Mask:
-        """Which places have any of these as their name or brand.
-
-        A chain that the map gives no brand also has the names that begin with its own: "Halifax Nørrebro".
-        """
-        names = set(map(spell, chains))
-        for name in [name for name in names if not len(self.rows_with(columns.BRANDS, chain_key(name)))]:
-            alike = self.at(self.rows_with(columns.FIRST_WORDS, name.partition(" ")[0]))
-            names.update(place.name for place in alike if spell_name(place.name).startswith(f"{name} "))
-        return self.having(columns.CHAINS, map(chain_key, names))
 
     def with_feature(self, feature: str) -> Mask:
         return self.having(columns.FEATURES, [feature])

@@ -8,9 +8,8 @@ from weakref import WeakSet
 import numpy as np
 from numpy.typing import DTypeLike
 
-from core.places import likely
-from core.places.place import Diet, Place
-from core.places.spelling import chain_key, fold, spell_name
+from core.places.place import Place
+from core.places.spelling import fold
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,20 +35,6 @@ class Index:
         self.declared.add(self)
 
 
-def _price_chances(place: Place) -> tuple[float, ...]:
-    if place.price:
-        return tuple(float(band == place.price) for band in range(1, 5))
-    return likely.price_chances(likely.labels_of(place))
-
-
-def _diet_chances(diet: Diet) -> Column:
-    def read(place: Place) -> float:
-        known = place.suits(diet)
-        return likely.chance_of(diet, likely.labels_of(place)) if known is None else known
-
-    return Column(read, np.float32)
-
-
 PLACE = Column(lambda place: place)
 LATITUDE = Column(lambda place: place.latitude, np.float64)
 LONGITUDE = Column(lambda place: place.longitude, np.float64)
@@ -58,12 +43,6 @@ CLOSED = Column(lambda place: place.closed, np.bool_)
 NOTABLE = Column(lambda place: place.notable, np.bool_)
 SUGGESTIBLE = Column(lambda place: place.suggestible, np.bool_)
 FOLDED_NAME = Column(lambda place: fold(place.name))
-PRICE_CHANCES = Column(_price_chances, (np.float32, 4))
-DIET_CHANCES = {diet: _diet_chances(diet) for diet in Diet}
 
 CUISINES = Index(lambda place: place.cuisines)
 FEATURES = Index(lambda place: place.features)
-LABELS = Index(likely.labels_of)
-CHAINS = Index(lambda place: {chain_key(name or "") for name in (place.name, place.brand)} - {""})
-BRANDS = Index(lambda place: [chain_key(place.brand)] if place.brand else [])
-FIRST_WORDS = Index(lambda place: spell_name(place.name).split()[:1])

@@ -8,9 +8,9 @@ import numpy as np
 
 from core.arrays import Floats, floats
 from core.filters import Filters, Term
+from core.food.dishes import Role, foods
 from core.places.catalog import Catalog
 from core.places.place import Place
-from core.text.foods import Role, foods
 from core.text.listing_index import NAMED, SUGGESTED, ListingIndex, labels_for, tags_of
 from core.text.meanings import Kind, key_of, meanings
 from core.text.model import TextModel

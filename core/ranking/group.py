@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from core.diner import LIKED, Diner
+from core.food.chains import chain_of
+from core.food.profile import profile_of
+from core.food.taxonomy import kinds_of
 from core.places.catalog import PlaceIds
-from core.places.cuisines import kinds_of
-from core.places.likely import labels_in_name
 from core.places.place import Place
-from core.places.spelling import chain_key
 from core.ranking.recommender import Recommender
 
 # Chosen by simulation in invented towns: `python -m benchmarks.fairness --seed 100`.
@@ -161,7 +161,7 @@ def shortlist(
     """
     if not len(places):
         return []
-    chains = np.array([chain(place) for place in places])
+    chains = np.array([chain_of(place) for place in places])
     scores = merit(stars, weights) + np.asarray(boost)
     kinds = list(map(_kinds, places))
     roles = []
@@ -203,12 +203,7 @@ def shortlist(
 
 def _kinds(place: Place) -> frozenset[str]:
     """Its cuisines and their kinds, by its listing or its name."""
-    return frozenset[str]().union(*map(kinds_of, (*place.cuisines, *labels_in_name(place.descriptive_name))))
-
-
-def chain(place: Place) -> str:
-    """What its branches share."""
-    return chain_key(place.brand or place.name) or place.name
+    return frozenset[str]().union(*map(kinds_of, (*place.cuisines, *profile_of(place).named)))
 
 
 def cooldown(lists: Lists) -> dict[str, float]:

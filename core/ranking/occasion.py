@@ -6,25 +6,12 @@ from datetime import datetime, time
 import numpy as np
 
 from core.filters import Filters
+from core.food.odds import likely_price
+from core.food.profile import profile_of
+from core.food.taxonomy import Meal, Service
 from core.places.columns import Column
-from core.places.likely import labels_of, likely_price
 from core.places.place import Place
 
-_STALLS = {"kiosk", "ice cream", "food truck", "takeaway counter"}
-_SNACKS = _STALLS | {
-    "bakery",
-    "coffee",
-    "tea",
-    "bubble tea",
-    "juice",
-    "desserts",
-    "donuts",
-    "hot dogs",
-    "fries",
-}
-_COUNTERS = {"fast food", "food court"}
-_DAYTIME = {"cafe", "breakfast", "brunch", "sandwiches", "bagels", "salad", "deli", "smørrebrød"}
-_MORNING = {"cafe", "breakfast", "brunch", "bakery", "bagels", "coffee", "diner", "pancakes", "crepes"}
 _TAKEAWAY = re.compile(r"take[ -]?(away|out)|\bto go\b", re.IGNORECASE)
 _MEALS = {"breakfast", "brunch", "lunch", "dinner", "supper"}
 
@@ -33,9 +20,8 @@ _CHAIN, _UNDESCRIBED = -0.25, -0.15
 
 
 def _sells_only_snacks(place: Place) -> bool:
-    if place.kind in _STALLS or (place.cuisines and _SNACKS.issuperset(place.cuisines)):
-        return True
-    return not place.cuisines and not _SNACKS.isdisjoint(labels_of(place))
+    profile = profile_of(place)
+    return profile.service is Service.STALL or profile.meals.isdisjoint({Meal.LUNCH, Meal.DINNER})
 
 
 ONLY_SNACKS = Column(_sells_only_snacks, np.bool_)
@@ -47,8 +33,11 @@ def is_no_meal(place: Place, local: datetime, filters: Filters) -> bool:
 
 
 def boost(place: Place, local: datetime, filters: Filters) -> float:
-    """What the group asked for outright is not held against a place."""
-    labels, clock = labels_of(place), local.time()
+    """Give the stars that a place gains or loses for a meal at this time.
+
+    What the group asked for outright is not held against it.
+    """
+    profile, clock = profile_of(place), local.time()
     dinner, weekend = _DINNER_FROM <= clock < _LATE_FROM, local.weekday() >= 4
     stars = _CHAIN * bool(place.brand) + _UNDESCRIBED * (not place.cuisines)
     price = likely_price(place)
@@ -56,13 +45,13 @@ def boost(place: Place, local: datetime, filters: Filters) -> float:
     if (place.notable or (price and price.price >= 3)) and not filters.min_price:
         stars -= 0.4 if dinner else 0.6
     if _MORNING_FROM <= clock < _LUNCH_FROM:
-        return stars + 0.7 * (not _MORNING.isdisjoint({*labels, *place.features}))
+        return stars + 0.7 * (Meal.BREAKFAST in profile.meals)
     if not dinner:
         return stars
-    stars -= 1.0 * (place.kind in _STALLS)
-    if filters.max_price != 1 and (not _COUNTERS.isdisjoint(labels) or _TAKEAWAY.search(place.name)):
+    stars -= 1.0 * (profile.service is Service.STALL)
+    if filters.max_price != 1 and (profile.service is Service.COUNTER or _TAKEAWAY.search(place.name)):
         stars -= 0.9 if weekend else 0.5
-    if not names_food(filters) and (place.kind == "cafe" or _DAYTIME.issuperset(place.cuisines or "-")):
+    if not names_food(filters) and (place.kind == "cafe" or Meal.DINNER not in profile.meals):
         stars -= 0.4
     return stars
 

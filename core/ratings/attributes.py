@@ -10,11 +10,11 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints, Mask, floats, ints
+from core.food.chains import Chains
 from core.places.area import EARTH_RADIUS_KM
 from core.places.catalog import Catalog
 from core.places.columns import CUISINES, FEATURES, Index
 from core.ratings.averages import PublishedAverages
-from core.ratings.chains import Chains
 from core.ratings.listing_prior import shipped_table
 from core.ratings.sparse import CSR
 
@@ -135,7 +135,7 @@ def _labels(catalog: Catalog, chains: Chains) -> dict[AttributeKind, _Labels]:
         AttributeKind.CUISINE: indexed(CUISINES),
         AttributeKind.PRICE: numbered(np.where(catalog.prices > 0, catalog.prices, np.nan)),
         AttributeKind.CHAIN: _Labels(len(chains.names), ints(np.arange(len(catalog))), chains.of_places),
-        AttributeKind.BRANCHES: numbered(np.floor(np.log2(chains.branches)) + 1),
+        AttributeKind.BRANCHES: numbered(np.floor(np.log2(chains.sizes)) + 1),
         AttributeKind.DISTRICT: numbered(districts),
         AttributeKind.CITY: indexed(_CITIES),
         AttributeKind.FEATURE: indexed(FEATURES),

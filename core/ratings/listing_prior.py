@@ -1,30 +1,44 @@
-"""What a listing alone says of a place's stars. The figures are in `listing_prior.toml`."""
+"""What a listing alone says of a place's stars, which published averages and ratings soon outweigh.
 
-import tomllib
-from collections.abc import Collection
+The figures, here and in the taxonomy's `stars`, are rounded from a regression on public averages in seven
+cities and samples. `python -m benchmarks.listing_prior` fits them again, and scores each city left out.
+"""
+
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import repeat
 
 import numpy as np
 from opening_hours import OpeningHours, ParserError, State  # type: ignore[attr-defined]
 
 from core.arrays import Floats, floats
+from core.food.chains import Chains
+from core.food.profile import profile_of
+from core.food.taxonomy import concepts, items, tables
 from core.places.area import EARTH_RADIUS_KM
 from core.places.catalog import Catalog
 from core.places.columns import Column, Index
-from core.places.spelling import fold
-from core.ratings.chains import Chains
+from core.places.spelling import chain_key
 
+_SIGNALS = {  # in stars
+    "worldwide_fast_food": -0.58,
+    "each_doubling_of_branches": -0.07,
+    "each_20_hours_a_week_above_60": -0.11,
+    "each_20_neighbours": -0.05,
+    "notable": 0.26,
+    "price_3_or_4": 0.23,
+    "has_website": 0.08,
+    "has_hours": 0.07,
+}
+_CEILING = 0.4  # a positive sum levels off below this, since in cities left out the best listings fell short
 _MAX_BRANCHES, _BRAND_BRANCHES = 16, 4  # more tell nothing further; a brand counts as at least this many
 _USUAL_HOURS, _HOURS_RANGE = 60, (35, 105)  # in a week
 _PLAIN_WEEK = datetime(2025, 9, 15)  # noqa: DTZ001 - opening hours are in local time
 _LUNCH = time(13, 30)
 _CELL_KM, _MAX_NEIGHBOURS = 0.18, 80  # neighbours are counted in three cells by three
 
-WORDS = Index(lambda place: {*place.cuisines, place.kind or "", *fold(place.name).split()})
+OWN_TAGS = Index(lambda place: {*(profile := profile_of(place)).listed, *profile.named})
 _BRANDED = Column(lambda place: bool(place.brand), np.bool_)
 _HAS_WEBSITE = Column(lambda place: bool(place.website), np.bool_)
 
@@ -34,31 +48,31 @@ class ListingTable:
     """Stars above an independent restaurant of which nothing else is known."""
 
     signals: dict[str, float]
-    words: dict[str, float]
-    worldwide_fast_food: list[str]
-    ceiling: float
+    tags: dict[str, float]
+    """A place's are summed, and divided by the square root of their number."""
 
     def biases(self, catalog: Catalog, chains: Chains) -> Floats:
-        signals = read_signals(catalog, chains, self.worldwide_fast_food)
-        of_words, n_words = np.zeros((2, len(catalog)))
-        for word, stars in self.words.items():
-            rows = catalog.rows_with(WORDS, word)
-            of_words[rows] += stars
-            n_words[rows] += 1
+        signals = read_signals(catalog, chains)
+        of_tags, n_tags = np.zeros((2, len(catalog)))
+        for tag, stars in self.tags.items():
+            rows = catalog.rows_with(OWN_TAGS, tag)
+            of_tags[rows] += stars
+            n_tags[rows] += 1
         total = sum(stars * signals[name] for name, stars in self.signals.items())
-        total += of_words / np.maximum(n_words, 1) ** 0.5
-        return floats(np.where(total > 0, self.ceiling * np.tanh(total / self.ceiling), total))
+        total += of_tags / np.maximum(n_tags, 1) ** 0.5
+        return floats(np.where(total > 0, _CEILING * np.tanh(total / _CEILING), total))
 
 
 @cache
 def shipped_table() -> ListingTable:
-    return ListingTable(**tomllib.loads(files(__package__).joinpath("listing_prior.toml").read_text("utf-8")))
+    return ListingTable(_SIGNALS, {name: each.stars for name, each in concepts().items() if each.stars})
 
 
-def read_signals(catalog: Catalog, chains: Chains, worldwide_fast_food: Collection[str]) -> dict[str, Floats]:
+def read_signals(catalog: Catalog, chains: Chains) -> dict[str, Floats]:
     """How many times each of the table's signals applies to each place."""
-    worldwide = np.fromiter(map(str.startswith, chains.names, repeat(tuple(worldwide_fast_food))), np.bool_)
-    branches = np.maximum(chains.branches, _BRAND_BRANCHES * catalog.column(_BRANDED))
+    starts = tuple(map(chain_key, items(tables()["worldwide_chains"])))
+    worldwide = np.fromiter(map(str.startswith, chains.names, repeat(starts)), np.bool_)
+    branches = np.maximum(chains.sizes, _BRAND_BRANCHES * catalog.column(_BRANDED))
     hours = catalog.column(_WEEKLY_HOURS)
     signals = {
         "worldwide_fast_food": worldwide[chains.of_places],

@@ -3,9 +3,9 @@
 import random
 import re
 
+from core.food.dishes import dishes_of
 from core.reviews.prompt import Example, Prompt
 from core.reviews.wordlists import DATA
-from core.text.typical import dishes_of
 
 EXAMPLES = DATA / "examples.txt"
 

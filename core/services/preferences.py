@@ -10,9 +10,9 @@ from core.language.blocks import Group, GroupKind, Meanings, read_block
 from core.language.preferences import Change, read_preferences
 from core.places.area import distance_km
 from core.places.hours import Point
-from core.places.limits import Home, Limits, fitting
 from core.places.place import Place
 from core.places.server_catalog import ONE_AREA_KM
+from core.ranking.limits import Home, Limits, fitting
 from core.services.app import ServerContext
 from core.store import members
 

@@ -13,10 +13,10 @@ from core.diner import Diner
 from core.errors import DinecastError
 from core.filters import Filters, Part
 from core.places.catalog import PlaceIds
-from core.places.limits import Limits
 from core.places.place import Place
 from core.ranking.cravings import CravingEvidence
 from core.ranking.explanations import Explanation
+from core.ranking.limits import Limits
 from core.ranking.occasion import ONLY_SNACKS
 from core.ranking.recommender import Suggestion
 from core.ranking.text_recommender import NO_TEXT

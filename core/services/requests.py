@@ -10,11 +10,12 @@ import numpy as np
 from core.arrays import Floats, floats
 from core.errors import DinecastError
 from core.filters import Filters, Part
+from core.food.odds import price_chances
 from core.language.requests import parse_request
 from core.language.unknown_words import Vocabulary
 from core.places.catalog import PlaceIds
-from core.places.limits import Limits, fitting
 from core.ranking.cravings import Craving
+from core.ranking.limits import Limits, fitting
 from core.services.app import ServerContext
 from core.services.preferences import limits_of
 
@@ -69,7 +70,7 @@ def match(context: ServerContext, filters: Filters, own: Limits) -> Matches:
     places, boost = fitting(catalog, limits, among)
     rows = catalog.places.rows(places)
     if Part.PRICE in filters.parts:
-        bands = catalog.places.price_chances[rows, (limits.min_price or 1) - 1 : limits.max_price or 4]
+        bands = price_chances(catalog.places)[rows, (limits.min_price or 1) - 1 : limits.max_price or 4]
         boost += _ASKED_PRICE_WEIGHT * np.log(np.clip(bands.sum(axis=1), _UNLIKELY, 1))
     return Matches(places, floats(boost + craving.boost[rows]), limits, craving)
 

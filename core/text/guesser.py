@@ -4,9 +4,9 @@ import numpy as np
 from scipy.linalg import solve
 
 from core.arrays import Floats, floats, unit
+from core.food.taxonomy import concepts
 from core.text.encoder import SentenceEncoder
 from core.text.meanings import Kind, Meaning, meanings
-from core.text.typical import cuisine_menus
 
 _CONTEXT = "it is very {}"  # so that a word is taken for a quality. The best of five that were tried
 _RIDGE = 0.3
@@ -25,8 +25,9 @@ class Guesser:
         self._encoder = encoder
         self._meanings = [meaning for meaning in meanings().values() if meaning.name]
         self._meanings += [
-            Meaning(Kind.FOOD, cuisines[0], (*cuisines, *(dish.name for dish in dishes)), cuisines)
-            for cuisines, dishes in cuisine_menus().items()
+            Meaning(Kind.FOOD, name, (name, *each.dishes), (name,))
+            for name, each in concepts().items()
+            if each.dishes and not any(concepts()[above].dishes == each.dishes for above in each.lineage[1:])
         ]
         examples = list(dict.fromkeys(said for meaning in self._meanings for said in meaning.says))
         vectors = encoder.embed(list(map(_CONTEXT.format, examples)))

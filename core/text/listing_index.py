@@ -9,13 +9,12 @@ from functools import cache, lru_cache
 import numpy as np
 
 from core.arrays import Floats, Indices, floats
+from core.food.dishes import Role, dishes_of, find_foods, foods
+from core.food.taxonomy import concept, kinds_of, spell_cuisine
 from core.places.catalog import Catalog
 from core.places.columns import Column, Index
-from core.places.cuisines import kinds_of, spell_cuisine
 from core.places.place import Place
-from core.text.foods import Role, find_foods, foods
 from core.text.meanings import Key, Kind, key_of, meanings, phrase_table
-from core.text.typical import dishes_of
 
 # How surely each kind of fact shows that a place matches a term. Set by hand.
 LISTED, NAMED, SUGGESTED, TYPICAL = 1.0, 0.85, 0.7, 0.6
@@ -31,7 +30,8 @@ def tags_of(place: Place) -> tuple[str, ...]:
 
 def labels_for(words: str) -> frozenset[str]:
     """The tags that say outright that a place has this: "sushi" is among those for "japanese"."""
-    return kinds_of(spell_cuisine(words)) | {words}
+    kinds = kinds_of(spell_cuisine(words))
+    return kinds.union([words], *(each.synonyms for each in map(concept, kinds) if each))
 
 
 def _spaced(key: Key) -> str:

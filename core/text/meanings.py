@@ -6,9 +6,9 @@ from enum import StrEnum, auto
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from core.places.cuisines import every_spelling
+from core.food.dishes import foods
+from core.food.taxonomy import Facet, spellings
 from core.places.spelling import fold, stem
-from core.text.foods import foods
 from core.text.words import NOT, spell
 
 Key = tuple[str, ...]
@@ -84,7 +84,10 @@ def meanings() -> dict[tuple[Kind, str], Meaning]:
 def phrase_table() -> dict[Key, Meaning]:
     """Every phrase that is matched as written. Where two share a key, one that asks for something wins."""
     food = Meaning(Kind.FOOD)
-    table = {key_of(name): food for name in (*foods(), *every_spelling())}
+    table = {
+        key_of(name): food
+        for name in (*foods(), *(k for k, c in spellings().items() if c.facet is not Facet.TRAIT))
+    }
     for meaning in meanings().values():
         table |= {key_of(phrase): meaning for phrase in meaning.says}
     return table

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from core.diner import Diner
 from core.files.folder import DataFolder
+from core.food.dishes import Dish, Role, dish_named, find_foods, foods
+from core.food.profile import profile_of
 from core.places.place import Place
 from core.places.spelling import stems
 from core.text.aspects import ASPECTS, FAULTS, aspects_in
-from core.text.foods import Dish, dish_named
 from core.text.model import NO_TERM, TextModel
-from core.text.typical import ANYWHERE, typical_dishes
 from core.text.words import PAUSE, STOP, words_of
+
+ANYWHERE = tuple(map(dish_named, ("salad", "soup", "roasted chicken", "pasta", "fries", "chocolate cake")))
 
 MOST_DISHES = 8
 MOST_OPINIONS = 6
@@ -67,7 +69,7 @@ class Menus:
         return cls(TextModel.open(folder))
 
     def of(self, place: Place) -> Menu:
-        typical = typical_dishes(place)
+        typical = profile_of(place).dishes
         mined, aspects = self._mentions(place, typical)
         dishes = [dish_named(subject.name) for subject in mined[:MOST_DISHES]]
         if len(dishes) < _MIN_DISHES:
@@ -133,6 +135,24 @@ class Menus:
         return _fullest_names(dishes), [
             subject for subject in aspects if subject.mentions >= _MIN_ASPECT_SHARE * reviews
         ]
+
+
+def dishes_in(text: str) -> list[Dish]:
+    """Find every dish that a text names, at its longest, and every lone ingredient that a diet may forbid."""
+    words = words_of(text)
+    runs: list[list[tuple[int, int, str]]] = []
+    for found in find_foods([word.stem for word in words]):
+        if runs and runs[-1][-1][1] == found[0]:
+            runs[-1].append(found)
+        else:
+            runs.append([found])
+    dishes = []
+    for run in runs:
+        dish = dish_named(" ".join(word.text for word in words[run[0][0] : run[-1][1]]))
+        roles = [foods()[name].role for _, _, name in run]
+        if dish.contains or Role.DISH in roles or Role.BASE in roles[1:]:
+            dishes.append(dish)
+    return dishes
 
 
 def _fullest_names(dishes: list[_Mentions]) -> list[_Mentions]:

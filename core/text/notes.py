@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Indices
 from core.diner import LIKED, Diner
-from core.text.foods import foods
+from core.food.dishes import foods
 from core.text.model import TextModel
 from core.text.query import parse_query
 

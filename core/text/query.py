@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from core.text.foods import find_foods
+from core.food.dishes import find_foods
 from core.text.words import NOT, PAUSE, STOP, Word, words_of
 
 # spaCy's stop words reach serving only inside a model, and these must go with none.

@@ -12,7 +12,7 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from core.arrays import Indices
-from core.text.foods import LONGEST_NAME, food_stems
+from core.food.dishes import LONGEST_NAME, food_stems
 from core.text.words import NOT, PAUSE, STOP, spell, split
 
 Keys = NDArray[np.uint64]

@@ -8,7 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from core.filters import Filters, Term
-from core.places.cuisines import spell_cuisine
+from core.food.taxonomy import spell_cuisine
 from core.places.landmarks import Landmark, LandmarkKind
 from core.text.meanings import key_of
 

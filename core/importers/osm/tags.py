@@ -4,12 +4,11 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
+from core.food.taxonomy import spell_cuisines
 from core.importers.osm.address import address
 from core.importers.osm.hours import meal_hours
-from core.places.cuisines import spell_cuisines
 from core.places.fields import diets_named, phone, tidy, website
-from core.places.likely import BOOKING_ONLY
-from core.places.place import Diet, Listing, Restriction
+from core.places.place import BOOKING_ONLY, Diet, Listing, Restriction
 
 EATERIES = ("restaurant", "fast_food", "food_court")
 SOMETIMES_EATERIES = ("cafe", "pub", "bar", "biergarten")  # if they are known to serve meals

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from core.corpus.yelp_hours import opening_hours
-from core.places.cuisines import spell_cuisines
+from core.food.taxonomy import spell_cuisines
 from core.places.fields import coordinates, diets_named, kind_named, tidy
 from core.places.place import Diet, Listing
 

@@ -19,9 +19,10 @@ from functools import cache
 from itertools import product
 from typing import Any
 
+from core.food.dishes import Dish, dish_named, food_stems
+from core.places.place import Diet
 from core.places.spelling import stems
 from core.reviews.wordlists import DATA, listed, themes
-from core.text.foods import Content, Dish, dish_named, food_stems
 
 _LINE = re.compile(r"(?:\[(?P<facts>[^]]*)\] )?(?P<pattern>.+)")
 _ALTERNATIVES = re.compile(r"\(([^()]*)\)")
@@ -105,7 +106,7 @@ def kind_of(dish: str) -> DishKind:
     if words and words[-1] not in food_stems():
         parts += [words[:at] for at in range(len(words) - 1, 0, -1)]
     kind = next((_kinds()[part] for part in parts if part in _kinds()), None)
-    savoury = Content.MEAT in dish_named(dish).contains  # "chicken pie" and "fish cake" are no desserts
+    savoury = not dish_named(dish).suits([Diet.VEGETARIAN])  # "chicken pie" and "fish cake" are no desserts
     if kind is None or (savoury and kind.course in (Course.DESSERT, Course.BREAKFAST)):
         return DishKind("other", Course.MAIN)
     return kind

@@ -8,13 +8,13 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
+from core.food.dishes import food_stems
 from core.places.spelling import stems
 from core.reviews.generation.bank import Pool, parse, pool, side, table
 from core.reviews.generation.joins import SENTENCE_END
 from core.reviews.generation.outline import descriptions, noun_slots
 from core.reviews.generation.remarks import Remark, Topic, read_remarks
 from core.reviews.wordlists import listed, says
-from core.text.foods import food_stems
 
 _WE = (
     r"\b(?:i|we)(?:'ve| have| had)?(?: (?:really|also|both|all|just|finally|absolutely|especially|recently))?"

@@ -19,8 +19,7 @@ from core.reviews.generation.setting import (
 from core.reviews.prompt import Prompt
 from core.reviews.wordlists import listed, says, spelled
 from core.text.aspects import ASPECTS
-from core.text.menus import Menu, WritingHabits
-from core.text.typical import ANYWHERE
+from core.text.menus import ANYWHERE, Menu, WritingHabits
 
 _SHORTEST, _LONGEST = 24, 80  # words that a review aims for
 _GROWTH = 0.45  # words more, for each word in the member's usual note or review

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from core.food.dishes import Role, find_foods, food_stems, foods
 from core.places.spelling import stem, stems
 from core.reviews.safety import offence_in
 from core.reviews.wordlists import listed, pattern, says
 from core.text.aspects import ASPECT_OF
-from core.text.foods import Role, find_foods, food_stems, foods
 from core.text.words import NOT, spell
 
 _LONGEST_NAME = 5  # words

@@ -3,10 +3,10 @@
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
+from core.food.dishes import dishes_of
 from core.places.hours import opening
 from core.places.place import Place
 from core.reviews.wordlists import listed
-from core.text.typical import dishes_of
 
 _PRICES = {1: "cheap", 2: "moderate", 3: "expensive", 4: "expensive"}
 # A subject beyond the usual ones comes up only at a place with one of these cuisines or features.

@@ -9,6 +9,7 @@ import polars as pl
 
 from core.corpus.corpus import Corpus
 from core.errors import DinecastError
+from core.food.dishes import Role, find_foods, foods
 from core.places.catalog import Catalog
 from core.places.place import Place
 from core.places.spelling import stems
@@ -16,7 +17,7 @@ from core.reviews.examples import read_examples
 from core.reviews.prompt import Example, Prompt, whole_stars
 from core.reviews.safety import offence_in, presentable
 from core.text.aspects import aspects_in
-from core.text.foods import Role, dishes_in, find_foods, foods
+from core.text.menus import dishes_in
 
 STARS = range(1, 6)
 HELD_OUT = (pl.col("place") + pl.col("text").str.len_bytes()) % 16 == 0

@@ -13,8 +13,8 @@ from spacy.language import Language
 from spacy.matcher import Matcher
 from spacy.tokens import Doc
 
+from core.food.dishes import Role, find_foods, food_stems, foods
 from core.places.spelling import stem
-from core.text.foods import Role, find_foods, food_stems, foods
 from core.text.vectorizer import MAX_SPELLINGS, Lemmatizer, TermVectorizer, Tokens, pack, unpack
 from core.text.words import NOT, PAUSE, STOP, spell, split
 

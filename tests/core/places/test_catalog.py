@@ -2,6 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.food.chains import branches
+from core.food.odds import diet_chances, price_chances
+from core.food.profile import tagged
 from core.places.catalog import Catalog
 from core.places.columns import Column
 from core.places.place import Diet, Place
@@ -24,10 +27,10 @@ def answers(catalog):
     arrays = (
         catalog.ids,
         np.nan_to_num(catalog.latitudes),
-        catalog.price_chances,
-        catalog.diet_chances(Diet.VEGAN),
-        catalog.of_cuisines(["japanese", "pizza"]),
-        catalog.of_chains(["oak"]),
+        price_chances(catalog),
+        diet_chances(catalog, Diet.VEGAN),
+        tagged(catalog, ["japanese", "pizza"]),
+        branches(catalog, ["oak"]),
     )
     return list(catalog), sorted(catalog.cuisines), [array.tolist() for array in arrays]
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.places.limits import Limits, fitting
 from core.places.place import Correction, Place
 from core.places.server_catalog import Listed, ServerCatalog
+from core.ranking.limits import Limits, fitting
 from tests.support import sample_places
 
 SCENE = ServerCatalog.of(sample_places.catalog())

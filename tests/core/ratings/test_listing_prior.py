@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.diner import Diner
+from core.food.chains import Chains, chain_of
 from core.places.catalog import Catalog
 from core.places.place import Place
 from core.ranking.recommender import Recommender
 from core.ratings.biases import USUAL_STARS
-from core.ratings.chains import Chains, chain_name
 from core.ratings.listing_prior import read_signals, shipped_table
 
 PLAIN = Place(id=0, name="Oleander")
@@ -85,12 +85,12 @@ def test_hours_that_cannot_be_read_or_take_in_no_meal_say_nothing(hours):
     ],
 )
 def test_branches_share_a_name_a_brand_or_their_own_website(one, other, same):
-    assert (chain_name(Place(id=0, **one)) == chain_name(Place(id=1, **other))) == same
+    assert (chain_of(Place(id=0, **one)) == chain_of(Place(id=1, **other))) == same
 
 
 def test_the_table_has_a_figure_for_each_signal():
     catalog = Catalog([PLAIN])
-    assert shipped_table().signals.keys() == read_signals(catalog, Chains.of(catalog), []).keys()
+    assert shipped_table().signals.keys() == read_signals(catalog, Chains.of(catalog)).keys()
 
 
 @settings(max_examples=40, derandomize=True)

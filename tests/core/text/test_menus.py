@@ -3,10 +3,10 @@ import json
 import pytest
 
 from core.diner import Diner
-from core.places.cuisines import spell_cuisines
+from core.food.profile import profile_of
+from core.food.taxonomy import spell_cuisines
 from core.places.place import Diet, Place
-from core.text.menus import USUAL_LENGTH, Menus, WritingHabits
-from core.text.typical import ANYWHERE, typical_dishes
+from core.text.menus import ANYWHERE, USUAL_LENGTH, Menus, WritingHabits
 from tests.support import sample_reviews
 
 
@@ -55,14 +55,16 @@ def test_without_reviews_the_cuisine_gives_the_dishes(trained):
     ],
 )
 def test_the_most_telling_hint_gives_the_first_dish(name, cuisines, dish):
-    assert typical_dishes(Place(id=1, name=name, cuisines=cuisines))[0].name == dish
+    assert profile_of(Place(id=1, name=name, cuisines=cuisines)).dishes[0].name == dish
 
 
 def test_copenhagens_cuisines_have_dishes_that_a_vegetarian_can_eat(shared_data):
     features = json.loads((shared_data / "osm" / "copenhagen.geojson").read_bytes())["features"]
     tags = [feature["properties"].get("cuisine") for feature in features]
     menus = [
-        typical_dishes(Place(id=1, name="", cuisines=spell_cuisines(tag.split(";")))) for tag in tags if tag
+        profile_of(Place(id=1, name="", cuisines=spell_cuisines(tag.split(";")))).dishes
+        for tag in tags
+        if tag
     ]
     assert sum(map(bool, menus)) > 0.85 * len(menus)
     assert all(any(dish.suits([Diet.VEGETARIAN]) for dish in dishes) for dishes in menus if dishes)

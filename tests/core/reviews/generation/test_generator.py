@@ -12,8 +12,7 @@ from core.errors import DinecastError
 from core.places.place import Diet, Place
 from core.reviews.generation.generator import LABEL, ReviewGenerator, ReviewRequest, stars_to_write
 from core.reviews.safety import offence_in
-from core.text.foods import dishes_in
-from core.text.menus import Menus
+from core.text.menus import Menus, dishes_in
 from tests.support import sample_reviews
 
 TAQUERIA = Place(id=1, name="Casa Lola", cuisines=("mexican",))

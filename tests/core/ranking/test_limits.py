@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.places.limits import Home, Limits, fitting
 from core.places.place import Diet
 from core.places.server_catalog import ServerCatalog
+from core.ranking.limits import Home, Limits, fitting
 from tests.support import sample_places
 from tests.support.sample_places import at, entry
 

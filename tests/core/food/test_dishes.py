@@ -1,9 +1,10 @@
 import pytest
 
+from core.food.dishes import dish_named, dishes_of, find_foods
+from core.food.taxonomy import concepts
 from core.places.place import Diet
 from core.places.spelling import stems
-from core.text.foods import dish_named, dishes_in, find_foods
-from core.text.typical import ANYWHERE, _table
+from core.text.menus import ANYWHERE, dishes_in
 
 MEATLESS = {Diet.VEGETARIAN, Diet.VEGAN}
 
@@ -16,6 +17,9 @@ MEATLESS = {Diet.VEGETARIAN, Diet.VEGAN}
         ("Crème Brûlée", {Diet.VEGAN}),
         ("mac & cheese", {Diet.VEGAN, Diet.GLUTEN_FREE}),
         ("garlic shrimp", {*MEATLESS, Diet.KOSHER}),
+        ("jamón", {*MEATLESS, Diet.HALAL, Diet.KOSHER}),
+        ("chashu", {*MEATLESS, Diet.HALAL, Diet.KOSHER}),
+        ("keema", MEATLESS),
         ("hot dogs", set(Diet)),
         ("veggie burger", {Diet.GLUTEN_FREE}),
         ("veggie bacon burger", set(Diet)),
@@ -34,5 +38,5 @@ def test_dishes_are_found_at_their_longest_and_not_across_commas():
 
 
 def test_every_typical_dish_is_made_of_known_foods():
-    for dish in set(ANYWHERE).union(*_table().values()):
+    for dish in set(ANYWHERE).union(*map(dishes_of, concepts())):
         assert " ".join(food for _, _, food in find_foods(stems(dish.name))) == " ".join(stems(dish.name))

@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Mask
+from core.food.chains import branches
+from core.food.odds import NEVER_GUESSED, diet_chances, price_chances
+from core.food.profile import tagged
 from core.places.area import Area, distance_km
 from core.places.catalog import PlaceIds
 from core.places.hours import Point
-from core.places.likely import NEVER_GUESSED
 from core.places.place import Diet
 from core.places.server_catalog import ServerCatalog
 
@@ -92,18 +94,18 @@ def fitting(catalog: ServerCatalog, limits: Limits, among: Mask | bool = True) -
         boost[allowed] += weight * np.log(chances[allowed])
 
     if limits.avoided_cuisines:
-        allowed &= ~places.of_cuisines(limits.avoided_cuisines)
+        allowed &= ~tagged(places, limits.avoided_cuisines)
     if limits.avoided_chains:
-        allowed &= ~places.of_chains(limits.avoided_chains)
+        allowed &= ~branches(places, limits.avoided_chains)
     if limits.area:
         allowed &= limits.area.holds(*places.coordinates) | np.isnan(places.latitudes)
         boost -= _LOCATION_UNKNOWN * np.isnan(places.latitudes)
     for diet in limits.diets:
-        require(chances := places.diet_chances(diet), _DIET_WEIGHT)
+        require(chances := diet_chances(places, diet), _DIET_WEIGHT)
         if diet in NEVER_GUESSED:
             boost -= _MUST_ASK * (chances < 1)
     if limits.min_price or limits.max_price:
-        bands = places.price_chances[:, (limits.min_price or 1) - 1 : limits.max_price or 4]
+        bands = price_chances(places)[:, (limits.min_price or 1) - 1 : limits.max_price or 4]
         require(np.minimum(bands.sum(axis=1), 1), _PRICE_WEIGHT)
     for feature in limits.features:
         boost -= _FEATURE_UNLISTED * ~places.with_feature(feature)

@@ -2,7 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.places.cuisines import find_cuisine, kinds_of, spell_cuisine, spell_cuisines
+from core.food.profile import tagged
+from core.food.taxonomy import find_cuisine, kinds_of, spell_cuisine, spell_cuisines
+from core.places.catalog import Catalog
+from core.places.place import Place
 
 KNOWN = {"thai", "tea", "italian", "sushi", "steak", "smørrebrød", "fast food", "indian"}
 
@@ -57,7 +60,8 @@ def test_a_broad_cuisine_finds_a_place_that_is_tagged_only_with_a_kind(typed, ta
 
 
 def test_a_place_that_was_imported_under_another_spelling_is_still_found():
-    assert "briyani" in kinds_of(find_cuisine("biryani", {"briyani"}))
+    catalog = Catalog([Place(id=1, name="Corner", cuisines=("briyani",))])
+    assert tagged(catalog, [find_cuisine("biryani", catalog.cuisines)]).all()
 
 
 def test_a_real_cuisine_is_not_taken_for_a_typo_of_another():

@@ -2,15 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.places.likely import (
+from core.food.odds import (
     NEVER_GUESSED,
     LikelyPrice,
     Verdict,
-    labels_of,
+    band_chances,
     likely_diet,
     likely_price,
-    price_chances,
 )
+from core.food.profile import profile_of
 from core.places.place import Details, Diet
 
 CUISINES = ["indian", "steak", "pizza", "kebab", "fine dining", "salad", "fries", "french", "unheard of"]
@@ -71,6 +71,6 @@ def test_whether_a_place_suits_vegetarians(place, verdict):
 
 @given(PLACES)
 def test_no_guess_is_certain_and_some_diets_are_never_guessed(place):
-    chances = price_chances(labels_of(place))
+    chances = band_chances(profile_of(place))
     assert sum(chances) == pytest.approx(1) and all(0 < chance < 1 for chance in chances)
     assert {likely_diet(place, diet) for diet in NEVER_GUESSED} == {Verdict.ASK}
