@@ -5,7 +5,7 @@ A name is a few foods from the taxonomy in a row, so it can hold no person's nam
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import StrEnum, auto
 from functools import cache, lru_cache
 
 from core.food.taxonomy import Facet, concept, concepts, items, tables, with_families
@@ -33,9 +33,24 @@ _MADE_FOR = {
 
 
 class Role(StrEnum):
-    DISH = "dishes"
-    BASE = "bases"
-    MODIFIER = "modifiers"
+    DISH = auto()  # stands by itself, or ends a longer name
+    BASE = auto()  # ends a name only after another food: "garlic shrimp"
+    MODIFIER = auto()  # only comes before another food: "smoked salmon"
+
+
+class Course(StrEnum):
+    MAIN = "main"
+    SIDE = "side"
+    DESSERT = "dessert"
+    BREAKFAST = "breakfast"
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """Dishes of which the same things can be said, such as noodle soups."""
+
+    name: str
+    course: Course
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +69,9 @@ class Dish:
         return not any(self.contains & _FORBIDDEN[diet] for diet in diets)
 
 
+_OTHER = Form("other", Course.MAIN)
+
+
 @cache
 def foods() -> dict[str, Food]:
     """Every food, by its stems joined with spaces."""
@@ -62,8 +80,9 @@ def foods() -> dict[str, Food]:
         for each in concepts().values()
         if each.facet is Facet.DISH
     }
-    for role in Role:
-        for ingredients, names in tables()["foods"][role].items():
+    groups = [(Role.DISH, form.get("dishes", {})) for form in tables()["form"].values()]
+    for role, group in (*groups, (Role.BASE, tables()["bases"]), (Role.MODIFIER, tables()["modifiers"])):
+        for ingredients, names in group.items():
             food = Food(role, with_families(set(ingredients.split()) - {"plain"}))
             known |= dict.fromkeys(map(_key, items(names)), food)
     return known
@@ -110,6 +129,17 @@ def dishes_of(label: str) -> tuple[Dish, ...]:
     return tuple(map(dish_named, names))
 
 
+def form_of(dish: str) -> Form:
+    """Find a dish's form by the longest ending of its name, or else by its beginning ("pizza diavola")."""
+    words = stems(dish)
+    parts = [words[at:] for at in range(len(words))]
+    if words and words[-1] not in food_stems():
+        parts += [words[:at] for at in range(len(words) - 1, 0, -1)]
+    form = next(filter(None, (_forms().get(" ".join(part)) for part in parts)), _OTHER)
+    savoury = not dish_named(dish).suits([Diet.VEGETARIAN])  # "chicken pie" and "fish cake" are no desserts
+    return _OTHER if savoury and form.course in (Course.DESSERT, Course.BREAKFAST) else form
+
+
 @cache
 def ingredients() -> dict[str, str]:
     """The ingredients that people avoid, by the stems of each name and synonym."""
@@ -123,6 +153,21 @@ def ingredients() -> dict[str, str]:
 def ingredient_named(words: str) -> str | None:
     """Find the ingredient that these words stand for: "prawns" are shellfish."""
     return ingredients().get(_key(words))
+
+
+@cache
+def _forms() -> dict[str, Form]:
+    """The form of each dish and ending that has one, by its stems."""
+    entries = tables()["form"]
+    names = {name: entry["form"] for name, entry in tables()["dish"].items() if "form" in entry}
+    for form, entry in entries.items():
+        listed = ",".join([entry.get("endings", ""), *entry.get("dishes", {}).values()])
+        names |= dict.fromkeys(items(listed), form)
+    return {
+        _key(name): Form(form, Course(entries[form]["course"]))
+        for name, form in names.items()
+        if form != _OTHER.name
+    }
 
 
 def _key(name: str) -> str:

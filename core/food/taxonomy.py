@@ -57,6 +57,7 @@ class Concept:
     synonyms: tuple[str, ...]
     cues: tuple[str, ...]
     stars: float
+    broad: bool
     dishes: tuple[str, ...]
     contains: frozenset[str]
     """With their families: what contains "pork" contains "meat"."""
@@ -144,6 +145,12 @@ def related(one: str, other: str) -> bool:
     return not set(lineage(one)).isdisjoint(lineage(other))
 
 
+def kind_among(labels: Iterable[str]) -> str | None:
+    """Pick the kind of place from labels that mix kinds with cuisines. The least formal one tells most."""
+    kinds = [each for each in map(concept, labels) if each and each.facet is Facet.KIND]
+    return min(kinds, key=lambda each: each.service or Service.FORMAL).name if kinds else None
+
+
 def with_families(ingredients: Iterable[str]) -> frozenset[str]:
     """Add each ingredient's ancestors: "fish" brings "seafood"."""
     return frozenset(name for own in ingredients for name in _lineage(own, tables()["ingredient"]))
@@ -160,6 +167,7 @@ def _inherit(name: str, facet: Facet, entries: Mapping[str, Any]) -> Concept:
         synonyms=items(own.get("synonyms", "")),
         cues=items(own.get("cues", "")),
         stars=own.get("stars", 0),
+        broad=own.get("broad", False),
         dishes=items(fields.get("dishes", "")),
         contains=with_families(items(fields.get("contains", ""))),
         meals=frozenset(map(Meal, items(fields.get("meals", usual_meals)))),

@@ -9,8 +9,8 @@ import polars as pl
 from core.corpus.report import ImportReport
 from core.corpus.staging import staging
 from core.errors import DinecastError
-from core.food.taxonomy import spell_cuisines
-from core.places.fields import coordinates, diets_named, kind_named, tidy
+from core.food.taxonomy import kind_among, spell_cuisines
+from core.places.fields import coordinates, diets_named, tidy
 from core.places.place import Listing
 from core.progress import Progress
 from core.settings import Settings
@@ -143,7 +143,7 @@ def _read_places(path: Path, report: ImportReport) -> list[Listing]:
             Listing(
                 outside_id=outside_id,
                 name=tidy(name) or outside_id,
-                kind=kind_named(cuisines),
+                kind=kind_among(cuisines),
                 cuisines=cuisines,
                 city=tidy(city),
                 latitude=latitude,

@@ -1,7 +1,7 @@
 """The checks that a listing's fields get, whatever their source."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from core.places.place import Diet
 
@@ -15,7 +15,6 @@ _WEBSITE = re.compile(
     re.IGNORECASE,
 )
 _PHONE = re.compile(r"\+?[(\d][\d ()./-]{4,22}\d", re.ASCII)
-_KINDS = ("food court", "food truck", "fast food", "pub", "cafe", "bar")  # the most telling first
 
 
 def tidy(text: str | None, longest: int | None = LONGEST_FIELD) -> str | None:
@@ -44,11 +43,6 @@ def phone(text: str | None) -> str | None:
     """The first of a list of numbers."""
     found = _PHONE.match(tidy(text) or "")
     return found[0] if found else None
-
-
-def kind_named(labels: Sequence[str]) -> str | None:
-    """The kind of place among its cuisines, for sources that mix the two."""
-    return next((kind for kind in _KINDS if kind in labels), None)
 
 
 def diets_named(labels: Iterable[str]) -> frozenset[Diet]:

@@ -8,6 +8,7 @@ from core.arrays import Floats, Indices
 from core.diner import LIKED, Diner
 from core.errors import DinecastError
 from core.files.folder import DataFolder
+from core.food.chains import CHAIN
 from core.places.catalog import Catalog, PlaceIds
 from core.places.spelling import stems
 from core.ranking.recommender import Recommender
@@ -115,7 +116,7 @@ class TextRecommender:
         for at, row in zip(ranked.tolist(), self._catalog.rows(places[ranked]).tolist(), strict=True):
             if len(firsts) == count:
                 break
-            firsts.setdefault(self._catalog.folded_names[row], at)
+            firsts.setdefault(self._catalog.column(CHAIN)[row], at)
         return list(dict.fromkeys([*firsts.values(), *ranked[:count].tolist()]))[:count]
 
 

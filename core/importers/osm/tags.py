@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
-from core.food.taxonomy import spell_cuisines
+from core.food.taxonomy import Meal, concept, spell_cuisine, spell_cuisines
 from core.importers.osm.address import address
 from core.importers.osm.hours import meal_hours
 from core.places.fields import diets_named, phone, tidy, website
@@ -13,8 +13,6 @@ from core.places.place import BOOKING_ONLY, Diet, Listing, Restriction
 EATERIES = ("restaurant", "fast_food", "food_court")
 SOMETIMES_EATERIES = ("cafe", "pub", "bar", "biergarten")  # if they are known to serve meals
 
-_NOT_A_MEAL = {"coffee", "tea", "bubble tea", "desserts", "ice cream", "juice", "donuts", "bakery"}
-_KINDS = {"biergarten": "beer garden", "fast_food": "fast food", "food_court": "food court"}
 _FEATURES = {
     "outdoor_seating": "outdoor seating",
     "takeaway": "takeaway",
@@ -50,7 +48,7 @@ def is_restaurant(tags: Mapping[str, str]) -> bool:
 
 def _serves_meals(tags: Mapping[str, str]) -> bool:
     cuisines, diets = set(_cuisines(tags)), set(_diets(tags).values())
-    if cuisines - _NOT_A_MEAL or "opening_hours:kitchen" in tags:
+    if any(map(_is_meal, cuisines)) or "opening_hours:kitchen" in tags:
         return True
     if "food" in tags:
         return tags["food"] != "no"
@@ -60,6 +58,10 @@ def _serves_meals(tags: Mapping[str, str]) -> bool:
         return False
     # A diet tag speaks of food, but at a coffee shop "vegan=yes" is likely to be the milk.
     return ("yes" in diets and not cuisines) or ("only" in diets and cuisines <= {"coffee", "tea"})
+
+
+def _is_meal(cuisine: str) -> bool:
+    return (found := concept(cuisine)) is None or not found.meals.isdisjoint({Meal.LUNCH, Meal.DINNER})
 
 
 def to_listing(outside_id: str, tags: Mapping[str, str], latitude: float, longitude: float) -> Listing:
@@ -108,7 +110,7 @@ def _kind(tags: Mapping[str, str]) -> str:
         return "ice cream"
     if amenity == "fast_food" and "kiosk" in (tags.get("shop"), tags.get("building")):
         return "kiosk"
-    return _KINDS.get(amenity, amenity)
+    return spell_cuisine(amenity)
 
 
 def _restriction(tags: Mapping[str, str]) -> Restriction | None:

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 
 from core.corpus.yelp_hours import opening_hours
-from core.food.taxonomy import spell_cuisines
-from core.places.fields import coordinates, diets_named, kind_named, tidy
+from core.food.taxonomy import kind_among, spell_cuisines
+from core.places.fields import coordinates, diets_named, tidy
 from core.places.place import Diet, Listing
 
 # Keys are as `_facts` spells them.
@@ -79,7 +79,7 @@ def to_listing(business: Business) -> Listing:
     return Listing(
         outside_id=business.business_id,
         name=tidy(business.name) or "",
-        kind=kind_named(cuisines),
+        kind=kind_among(cuisines),
         cuisines=cuisines,
         features=(*sorted({_FEATURES[fact] for fact in facts if fact in _FEATURES}), *sidelines),
         address=tidy(street),

@@ -14,14 +14,11 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import cache
 from itertools import product
 from typing import Any
 
-from core.food.dishes import Dish, dish_named, food_stems
-from core.places.place import Diet
-from core.places.spelling import stems
+from core.food.dishes import Dish, dish_named
 from core.reviews.wordlists import DATA, listed, themes
 
 _LINE = re.compile(r"(?:\[(?P<facts>[^]]*)\] )?(?P<pattern>.+)")
@@ -58,20 +55,6 @@ class Clause:
 Pool = tuple[Clause, ...]
 
 
-class Course(StrEnum):
-    MAIN = "main"
-    SIDE = "side"
-    DESSERT = "dessert"
-    BREAKFAST = "breakfast"
-
-
-@dataclass(frozen=True)
-class DishKind:
-    name: str
-    """Its table in `dishes.toml`."""
-    course: Course
-
-
 @cache
 def table(file: str) -> dict[str, Any]:
     return tomllib.loads((DATA / "bank" / f"{file}.toml").read_text("utf-8"))
@@ -97,19 +80,6 @@ def key_words(text: str) -> frozenset[str]:
     words = set(_WORD.findall(text.lower()))
     marked = {word for word in words if len(word) > 3 and "'" not in word} - listed("function_words")
     return frozenset(marked.union(f"#{theme}" for theme, own in themes().items() if own & words))
-
-
-def kind_of(dish: str) -> DishKind:
-    """By the longest ending of its name that a kind lists, or else the beginning ("pizza diavola")."""
-    words = stems(dish)
-    parts = [words[at:] for at in range(len(words))]
-    if words and words[-1] not in food_stems():
-        parts += [words[:at] for at in range(len(words) - 1, 0, -1)]
-    kind = next((_kinds()[part] for part in parts if part in _kinds()), None)
-    savoury = not dish_named(dish).suits([Diet.VEGETARIAN])  # "chicken pie" and "fish cake" are no desserts
-    if kind is None or (savoury and kind.course in (Course.DESSERT, Course.BREAKFAST)):
-        return DishKind("other", Course.MAIN)
-    return kind
 
 
 @cache
@@ -138,12 +108,3 @@ def _expand(line: str) -> Iterator[Clause]:
             slots=frozenset(_SLOT.findall(text)),
             words=key_words(bare),
         )
-
-
-@cache
-def _kinds() -> dict[tuple[str, ...], DishKind]:
-    return {
-        stems(name): DishKind(kind, Course(entry["course"]))
-        for kind, entry in table("dishes").items()
-        for name in entry["names"].split()
-    }

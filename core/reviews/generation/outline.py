@@ -3,7 +3,8 @@
 import random
 from collections.abc import Collection, Iterator
 
-from core.reviews.generation.bank import Pool, kind_of, pool, side
+from core.food.dishes import form_of
+from core.reviews.generation.bank import Pool, pool, side
 from core.reviews.generation.draft import Step
 from core.reviews.generation.joins import Relation
 from core.reviews.generation.plan import ReviewPlan, TalkingPoint
@@ -61,7 +62,7 @@ def noun_slots(noun: str) -> dict[str, str]:
 
 def descriptions(dish: str, stars: int) -> Pool:
     """The clauses on its kind that begin "it was"."""
-    clauses = pool("dishes", kind_of(dish).name, side(stars))
+    clauses = pool("dishes", form_of(dish).name, side(stars))
     return tuple(clause for clause in clauses if "subject" in clause.slots)
 
 
@@ -130,7 +131,7 @@ class _PointSteps:
         if point.topic is Topic.FOOD:
             pools = [pool("food", "food_detail", side(point.stars))]
         else:
-            pools = [pool("dishes", kind_of(point.name).name, side(point.stars))]
+            pools = [pool("dishes", form_of(point.name).name, side(point.stars))]
             pools += [pool("food", "detail", point.stars)]
         # There is only so much to say of a dish that was just okay.
         for at in range(min(count, 1 if point.stars == 3 else count) if self._may_describe else 0):

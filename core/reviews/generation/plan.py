@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from core.food.dishes import Course, form_of
 from core.places.place import Diet, Place
 from core.places.spelling import stems
-from core.reviews.generation.bank import Course, kind_of
 from core.reviews.generation.remarks import Remark, Topic, describes, subjects_in
 from core.reviews.generation.setting import (
     facts_of,
@@ -178,7 +178,7 @@ class Planner:
             for dish in self._dishes()
             if stems(dish)[-1] not in stems(first.name)
             and dish not in listed("broad_dishes")
-            and kind_of(dish) != kind_of(first.name)
+            and form_of(dish) != form_of(first.name)
             and (self.menu.from_reviews or _course(dish) in (Course.SIDE, Course.DESSERT))
         ]
         if first.topic is not Topic.DISH or not others or self.rng.random() > _SECOND_DISH:
@@ -239,4 +239,4 @@ def stars_with(opinion: int | None, stars: int) -> int:
 
 
 def _course(dish: str) -> Course:
-    return kind_of(dish).course
+    return form_of(dish).course

@@ -1,11 +1,26 @@
+from collections import Counter
+from dataclasses import fields
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from core.food.profile import tagged
-from core.food.taxonomy import find_cuisine, kinds_of, spell_cuisine, spell_cuisines
+from core.food.taxonomy import (
+    Concept,
+    Facet,
+    concept,
+    concepts,
+    find_cuisine,
+    items,
+    kinds_of,
+    spell_cuisine,
+    spell_cuisines,
+    tables,
+)
 from core.places.catalog import Catalog
 from core.places.place import Place
+from core.places.spelling import spell, stems
 
 KNOWN = {"thai", "tea", "italian", "sushi", "steak", "smørrebrød", "fast food", "indian"}
 
@@ -73,3 +88,40 @@ def test_a_spelling_is_stable_and_safe_to_join(label):
     spelled = spell_cuisine(label)
     assert spell_cuisine(spelled) == spelled
     assert ";" not in spelled
+
+
+def test_each_spelling_belongs_to_one_concept():
+    spelled = [spell(label) for each in concepts().values() for label in (each.name, *each.synonyms)]
+    assert [label for label, times in Counter(spelled).items() if times > 1] == []
+    assert len(concepts()) == sum(len(tables()[facet]) for facet in Facet)
+
+
+def test_each_dish_is_written_once():
+    groups = [form.get("dishes", {}) for form in tables()["form"].values()]
+    names = [
+        *tables()["dish"],
+        *(name for group in groups for each in group.values() for name in items(each)),
+    ]
+    assert [name for name, times in Counter(map(stems, names)).items() if times > 1] == []
+
+
+def test_the_file_has_only_fields_that_are_read():
+    known = {field.name for field in fields(Concept)} - {"name", "facet", "lineage"} | {"parents", "form"}
+    for facet in Facet:
+        for name, entry in tables()[facet].items():
+            assert entry.keys() <= known and entry.get("odds", {}).keys() <= tables()["usual_odds"].keys(), (
+                name
+            )
+
+
+def test_every_cuisine_dish_and_kind_has_a_sentence():
+    assert [
+        name for name, each in concepts().items() if each.facet is not Facet.TRAIT and not each.about
+    ] == []
+
+
+def test_a_concept_inherits_from_its_nearest_ancestor_and_its_first_parent():
+    udupi, ramen = concept("Udupi"), concept("ramen_restaurant")
+    assert (udupi.about, udupi.odds["vegetarian"]) == (concept("south indian").about, 95)
+    assert ramen.lineage == ("ramen", "japanese", "noodles", "asian")
+    assert {"pork", "meat"} <= ramen.contains

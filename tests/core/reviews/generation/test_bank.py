@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from core.reviews.generation.bank import Course, kind_of, parse, pool, table
+from core.food.dishes import Course, form_of
+from core.reviews.generation.bank import parse, pool, table
 from core.reviews.safety import offence_in
 from core.reviews.wordlists import says
 from core.text.aspects import ASPECTS
@@ -21,7 +22,7 @@ def clauses_in(entry):
         return list(parse(entry))
     if isinstance(entry, list):
         return [clause for each in entry for clause in clauses_in(each)]
-    settings = {"names", "course", "pattern", "opinion"}
+    settings = {"pattern", "opinion"}
     return clauses_in([value for key, value in entry.items() if key not in settings])
 
 
@@ -69,5 +70,5 @@ def test_a_line_gives_a_clause_for_each_alternative_where_its_facts_hold():
         ("khinkali", "other", Course.MAIN),
     ],
 )
-def test_a_dishs_kind_goes_by_its_name(dish, kind, course):
-    assert (kind_of(dish).name, kind_of(dish).course) == (kind, course)
+def test_a_dishs_form_goes_by_its_name(dish, kind, course):
+    assert (form_of(dish).name, form_of(dish).course) == (kind, course)
