@@ -17,7 +17,7 @@ _ARTICLE = re.compile("^(?:وال|ال|لل|ה|ו)")  # Arabic and Hebrew join "
 class _Cues:
     """The taxonomy's names, synonyms and cues, sorted by the way in which each is matched."""
 
-    def __init__(self) -> None:
+    def __init__(self, hints: bool) -> None:
         self.phrases: dict[str, list[str]] = defaultdict(list)
         self.accented: dict[str, str] = {}
         self.beginnings: dict[str, str] = {}
@@ -26,7 +26,7 @@ class _Cues:
         for tag, concept in concepts().items():
             for label in {tag, *concept.synonyms}.difference(ignored):
                 self.phrases[spell(label)].append(tag)
-            for cue in concept.cues:
+            for cue in (*concept.cues, *concept.hints) if hints else concept.cues:
                 self._add(cue, tag)
         self.beginning, self.anywhere = _any_of(self.beginnings), _any_of(self.unspaced)
 
@@ -53,9 +53,9 @@ _cues = cache(_Cues)
 
 
 @lru_cache(maxsize=NAMES_CACHED)
-def tags_in_name(name: str) -> tuple[str, ...]:
+def tags_in_name(name: str, hints: bool = True) -> tuple[str, ...]:
     """Find the concepts that a name points to, by its longest phrases: "French Tacos" is not French."""
-    cues, words, tags = _cues(), spell(name).split(), []
+    cues, words, tags = _cues(hints), spell(name).split(), []
     start = 0
     while start < len(words):
         for end in range(min(start + _LONGEST_CUE, len(words)), start, -1):

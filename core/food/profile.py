@@ -10,7 +10,7 @@ import numpy as np
 from core.arrays import Floats, Mask
 from core.food.cues import tags_in_name
 from core.food.dishes import Dish, Role, dishes_of, find_foods, foods, ingredient_named
-from core.food.taxonomy import Concept, Facet, Meal, Service, concepts, lineage, spell_cuisine
+from core.food.taxonomy import Concept, Facet, Meal, Service, concept, concepts, lineage, spell_cuisine
 from core.places.catalog import Catalog
 from core.places.columns import Column, Index
 from core.places.place import BOOKING_ONLY, Details, Diet
@@ -46,10 +46,10 @@ class Profile:
 
     @cached_property
     def food(self) -> tuple[Concept, ...]:
-        """Its cuisines and specialities. The name counts only where the listing gives none."""
+        """Its cuisines and specialities. The name only narrows them, unless the listing gives none."""
         food = [each for each in self.concepts if each.is_food]
-        refined = [each for each in food if not set(each.lineage).isdisjoint(self.listed)]
-        return tuple(refined or food)
+        listed = [each for each in food if not set(each.lineage).isdisjoint(self.listed)]
+        return tuple(listed if _names_food(self.listed) else food)
 
     @cached_property
     def dishes(self) -> tuple[Dish, ...]:
@@ -91,6 +91,7 @@ class Profile:
 
 
 def profile_of(place: Details) -> Profile:
+    """Give a place's profile. For a whole catalog, use the `PROFILE` column."""
     traits = {
         "notable": place.notable,
         "serves vegetarians": Diet.VEGETARIAN in place.serves,
@@ -98,7 +99,14 @@ def profile_of(place: Details) -> Profile:
     }
     held = tuple(trait for trait, holds in traits.items() if holds)
     breakfast = not _MORNING_FEATURES.isdisjoint(place.features)
-    return _profile(place.cuisines, place.kind, held, tags_in_name(place.descriptive_name), breakfast)
+    named = tags_in_name(place.descriptive_name, hints=not _names_food(place.cuisines))
+    return _profile(place.cuisines, place.kind, held, named, breakfast)
+
+
+@lru_cache(maxsize=50_000)
+def _names_food(labels: tuple[str, ...]) -> bool:
+    """Tell whether any label says what is served, as "regional" and "fast food" do not."""
+    return any(each and each.is_food and not each.broad for each in map(concept, labels))
 
 
 @lru_cache(maxsize=50_000)

@@ -56,6 +56,7 @@ class Concept:
     """Its own name, and then its ancestors', the nearest first."""
     synonyms: tuple[str, ...]
     cues: tuple[str, ...]
+    hints: tuple[str, ...]
     stars: float
     broad: bool
     dishes: tuple[str, ...]
@@ -166,6 +167,7 @@ def _inherit(name: str, facet: Facet, entries: Mapping[str, Any]) -> Concept:
         line,
         synonyms=items(own.get("synonyms", "")),
         cues=items(own.get("cues", "")),
+        hints=items(own.get("hints", "")),
         stars=own.get("stars", 0),
         broad=own.get("broad", False),
         dishes=items(fields.get("dishes", "")),

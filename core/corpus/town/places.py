@@ -1,4 +1,4 @@
-"""The invented town's restaurants: their names, menus, prices and hours."""
+"""The invented town's restaurants: their names, prices and hours."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -14,57 +14,39 @@ TOWN_NAME = "Inventon (invented)"
 
 @dataclass(frozen=True)
 class Kitchen:
+    """What is true of one cuisine in the town. The taxonomy's odds only guess at such figures."""
+
     cuisine: str
     share: float  # of the town's places, relative to the others
     price: float  # the usual level
     vegetarian: float  # the chance that a vegetarian eats well
     firsts: str  # a name is one of these, then one of `lasts`
     lasts: str
-    dishes: str
 
 
 # fmt: off
 KITCHENS = tuple(Kitchen(*row) for row in (
     ("italian", 9, 2.5, 0.8, "Trattoria, Osteria, Cucina, Casa",
-     "Velluto, Fiorella, del Faro, Nebbia, Lucciola",
-     "lasagna, gnocchi, risotto, carbonara, ravioli, tiramisu"),
-    ("pizza", 8, 1.5, 0.9, "Nino's, Ember, Crooked Crust, Forno Blu", "Pizza, Pizzeria, Slices",
-     "margherita pizza, pepperoni pizza, calzone, garlic bread, caesar salad"),
+     "Velluto, Fiorella, del Faro, Nebbia, Lucciola"),
+    ("pizza", 8, 1.5, 0.9, "Nino's, Ember, Crooked Crust, Forno Blu", "Pizza, Pizzeria, Slices"),
     ("mexican", 8, 1.5, 0.7, "Taquería, Cantina, Fonda, Cocina",
-     "El Farol, La Cigüeña, Doña Inés, Azul, Limón",
-     "fish tacos, enchiladas, carnitas, guacamole, quesadilla, churros"),
-    ("burgers", 7, 1.4, 0.4, "Big Otto's, Flat Top, Dockside, Hattie's", "Burgers, Burger Shack, Patties",
-     "cheeseburger, fries, onion rings, milkshake, veggie burger"),
-    ("chinese", 7, 1.7, 0.6, "Jade, Lucky, Plum, Copper", "Lantern, Wok, Pagoda, Heron",
-     "dumplings, fried rice, mapo tofu, roast duck, chow mein, spring rolls"),
-    ("thai", 6, 1.9, 0.85, "Baan, Krua, Little, Soi", "Orchid, Lemongrass, Mali, Tamarind",
-     "pad thai, green curry, tom yum, papaya salad, mango sticky rice"),
-    ("indian", 6, 1.9, 1.0, "Saffron, Monsoon, Cardamom, Marigold", "House, Dhaba, Tandoor, Tiffin",
-     "butter chicken, biryani, dal, samosas, naan, saag paneer"),
-    ("sushi", 6, 2.8, 0.35, "Kamome, Yūgen, Blue Tide, Hoshi", "Sushi, Sushi Bar, Omakase",
-     "sashimi, nigiri, tuna roll, miso soup, tempura, edamame"),
-    ("ramen", 3, 1.9, 0.5, "Tanuki, Midnight, Kumo, Red Fox", "Ramen, Noodle Bar",
-     "ramen, spicy noodles, gyoza, pork buns, udon"),
-    ("vietnamese", 4, 1.4, 0.6, "Phở, Bếp, Quán", "88, 54, Sen, Cô Ba, Lá Me",
-     "pho, banh mi, spring rolls, rice noodles, lemongrass chicken"),
-    ("korean", 3, 2.2, 0.5, "Dalbit, Stone Pot, Hanok, Sonamu", "Kitchen, Table, Pocha",
-     "bibimbap, bulgogi, kimchi, fried chicken, tofu stew"),
-    ("french", 3, 3.3, 0.3, "Chez, Bistro, Maison", "Odile, Hélène, L'Hirondelle, Théo",
-     "steak frites, onion soup, duck confit, mussels, creme brulee"),
-    ("greek", 3, 2.0, 0.8, "Taverna, Ouzeri", "Meltemi, Thalassa, Kyma, Elia",
-     "gyro, moussaka, souvlaki, greek salad, baklava"),
-    ("middle eastern", 4, 1.5, 1.0, "Za'atar, Cedar, Sumac, Pomegranate", "Corner, Mezze, Garden",
-     "falafel, hummus, shawarma, tabbouleh, lamb kebab"),
-    ("steak", 3, 3.5, 0.05, "O'Dwyer's, Iron Gate, Drover's", "Steakhouse, Chophouse",
-     "ribeye, filet mignon, prime rib, mashed potatoes, cheesecake"),
-    ("seafood", 4, 3.0, 0.15, "Salty, Silver, Low Tide, Pier", "Oyster, Herring, Catch, 9",
-     "oysters, clam chowder, fish and chips, crab cakes, scallops"),
-    ("barbecue", 3, 2.0, 0.1, "Smokey Jo's, Hickory, Slow Burn", "Barbecue, Pit, Smokehouse",
-     "brisket, ribs, pulled pork, cornbread, coleslaw"),
-    ("breakfast", 6, 1.6, 0.9, "Early Bird, Café Sørine, Sunny Side, Maple", "Pantry, Porch, Griddle",
-     "pancakes, eggs benedict, french toast, omelette, waffles, coffee"),
-    ("vegan", 3, 2.0, 1.0, "Green, Wild, Humble", "Sprout, Fig, Root, Radish",
-     "grain bowl, lentil soup, veggie burger, kale salad, smoothie"),
+     "El Farol, La Cigüeña, Doña Inés, Azul, Limón"),
+    ("burgers", 7, 1.4, 0.4, "Big Otto's, Flat Top, Dockside, Hattie's", "Burgers, Burger Shack, Patties"),
+    ("chinese", 7, 1.7, 0.6, "Jade, Lucky, Plum, Copper", "Lantern, Wok, Pagoda, Heron"),
+    ("thai", 6, 1.9, 0.85, "Baan, Krua, Little, Soi", "Orchid, Lemongrass, Mali, Tamarind"),
+    ("indian", 6, 1.9, 1.0, "Saffron, Monsoon, Cardamom, Marigold", "House, Dhaba, Tandoor, Tiffin"),
+    ("sushi", 6, 2.8, 0.35, "Kamome, Yūgen, Blue Tide, Hoshi", "Sushi, Sushi Bar, Omakase"),
+    ("ramen", 3, 1.9, 0.5, "Tanuki, Midnight, Kumo, Red Fox", "Ramen, Noodle Bar"),
+    ("vietnamese", 4, 1.4, 0.6, "Phở, Bếp, Quán", "88, 54, Sen, Cô Ba, Lá Me"),
+    ("korean", 3, 2.2, 0.5, "Dalbit, Stone Pot, Hanok, Sonamu", "Kitchen, Table, Pocha"),
+    ("french", 3, 3.3, 0.3, "Chez, Bistro, Maison", "Odile, Hélène, L'Hirondelle, Théo"),
+    ("greek", 3, 2.0, 0.8, "Taverna, Ouzeri", "Meltemi, Thalassa, Kyma, Elia"),
+    ("middle eastern", 4, 1.5, 1.0, "Za'atar, Cedar, Sumac, Pomegranate", "Corner, Mezze, Garden"),
+    ("steak", 3, 3.5, 0.05, "O'Dwyer's, Iron Gate, Drover's", "Steakhouse, Chophouse"),
+    ("seafood", 4, 3.0, 0.15, "Salty, Silver, Low Tide, Pier", "Oyster, Herring, Catch, 9"),
+    ("barbecue", 3, 2.0, 0.1, "Smokey Jo's, Hickory, Slow Burn", "Barbecue, Pit, Smokehouse"),
+    ("breakfast", 6, 1.6, 0.9, "Early Bird, Café Sørine, Sunny Side, Maple", "Pantry, Porch, Griddle"),
+    ("vegan", 3, 2.0, 1.0, "Green, Wild, Humble", "Sprout, Fig, Root, Radish"),
 ))
 # fmt: on
 _CHAINS = (("Three Spoons Burgers", "burgers"), ("Pronto Pie", "pizza"), ("Señor Pico's", "mexican"))

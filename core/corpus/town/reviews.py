@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from core.corpus.town.places import KITCHENS
+from core.food.dishes import dishes_of
 
 # One row for each number of stars.
 _OPENINGS = (
@@ -64,7 +65,7 @@ def write_reviews(
     def sometimes(chance: float | np.ndarray, sentence: pl.Series | str) -> pl.Expr:
         return pl.when(pl.Series(rng.random(count) < chance)).then(pl.lit(sentence))
 
-    menus = [kitchen.dishes.split(", ") for kitchen in KITCHENS]
+    menus = [[dish.name for dish in dishes_of(kitchen.cuisine)] for kitchen in KITCHENS]
     sizes = np.array([len(menu) for menu in menus])
     dishes = pl.Series([dish for menu in menus for dish in menu])
     first = rng.integers(sizes[kitchens])

@@ -70,6 +70,14 @@ def test_a_cuisine_with_no_dishes_of_its_own_has_its_familys():
     assert "dosa" in [dish.name for dish in profile_of(Details(name="Corner", cuisines=("udupi",))).dishes]
 
 
+def test_a_city_in_a_name_counts_only_where_no_cuisine_is_listed():
+    def tags(*cuisines):
+        return profile_of(Details(name="Hanoi Corner", cuisines=cuisines)).tags
+
+    assert "vietnamese" in tags() and "vietnamese" in tags("regional", "fast food")
+    assert "vietnamese" not in tags("burgers")
+
+
 def test_a_members_correction_counts_for_more_than_the_name():
     place = Place(id=1, name="Thai Garden", cuisines=("pizza",), cuisines_corrected=True)
     assert "thai" not in profile_of(place).tags
