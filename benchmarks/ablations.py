@@ -1,9 +1,10 @@
 """What each part of the forecast of stars adds: the change in RMSE without it, and its standard error.
 
-    python -m benchmarks.ablations DATA_FOLDER [--seed 7] [--future 0.7]
+    python -m benchmarks.ablations DATA_FOLDER [--seed 7] [--future 0.7] [--without PATTERN]
 
 The data folder holds an import, and is only read. A random fifth of the ratings is held out or, with
 `--future SHARE`, the tenth that follows the earliest SHARE. The forecaster is fitted again for each row.
+`--without` drops together all the features whose names match, since parts can stand in for one another.
 """
 
 import re
@@ -31,7 +32,6 @@ GROUPS = {
     "item neighbours": r"similar\.",
     "friends": r"friends",
     "cuisine and chain tastes": r"(cuisine|chain)\.taste",
-    "shares of attributes": r"share\.",
     "a place's spread of stars": r"quality\.(.*share|residual_var)",
     "a place's raters": r"quality\.(reliability|mean_rater)",
     "a diner's spread of stars": r"diner\.(.*(star|rating)_share|residual_var)",
@@ -59,7 +59,7 @@ def squared_errors(training: Examples, test: Examples, without: str = "^$") -> F
     return floats(np.mean([(clip_to_scale(stars) - test.stars) ** 2 for stars in forecasts], axis=0))
 
 
-def main(folder: Path, seed: int = 7, future: float | None = None) -> None:
+def main(folder: Path, seed: int = 7, future: float | None = None, without: str | None = None) -> None:
     snapshot = take_snapshot(DataFolder(folder))
     corpus, terms = snapshot.corpus, read_terms(snapshot.corpus)
     data = build_training_set(
@@ -81,6 +81,9 @@ def main(folder: Path, seed: int = 7, future: float | None = None) -> None:
             f"Without {name:32}{changes.mean():+8.2%} ± {changes.std() / len(changes) ** 0.5:.2%}", flush=True
         )
 
+    if without:
+        report(f"these {matching(without).sum()}", squared_errors(training, test, without))
+        return
     for name, pattern in GROUPS.items():
         if np.ptp(test.features[:, matching(pattern)], axis=0).any():
             report(name, squared_errors(training, test, pattern))

@@ -12,7 +12,7 @@ from core.arrays import floats, ints
 from core.places.catalog import Catalog
 from core.places.place import Place
 from core.ratings import kernels
-from core.ratings.attributes import AttributeKind, PlaceAttributes
+from core.ratings.attributes import PlaceAttributes
 from core.ratings.diners import DINER_TEXT_FEATURES, TrainingDiners
 from core.ratings.linear import DinerProfiles, Features, LinearModel
 from core.ratings.place_model import LOW_STARS, RATING_STATS, PlaceModel
@@ -25,12 +25,11 @@ _VISITED_DAMPING = 2  # for means over the places that a diner rated
 _NEIGHBOUR_DAMPING = 0.2  # in units of similarity
 _USUAL_PRICE, _USUAL_LOG_COUNT = 1.7, 3  # the defaults
 _SIMILARITY_FLOOR = 0.01  # added before a logarithm
-_FRIENDS_FOR_HALF = 3  # equally weighted friends whose mean residual counts for half
-_OVERLAP_WEIGHT, _INVERSE_ACTIVITY_WEIGHT = 2.5, 1.5  # scale the other two weightings of friends
+_FRIENDS_FOR_HALF = 3  # friends whose mean residual counts for half
 
 
 def build_features(model: LinearModel, profiles: DinerProfiles, pairs: Pairs) -> Features:
-    """`LINEAR_TERMS` come first."""
+    """Compute every feature of each pair, with the `LINEAR_TERMS` first."""
     terms, of_diners = model.terms(profiles, pairs), _diner_features(model, profiles)
     return {
         **terms,
@@ -48,7 +47,7 @@ def forecaster_feature_names() -> tuple[str, ...]:
 
 
 def blank_inputs() -> tuple[LinearModel, DinerProfiles, Pairs]:
-    """A newcomer and an unrated place. Feature names come from running the code on these, not from a list."""
+    """Make a newcomer and an unrated place. Feature names come from running the code on these."""
     attributes = PlaceAttributes.of(Catalog([Place(id=0, name="any place")]))
     model = LinearModel(attributes, PlaceModel.blank(1))
     return model, model.fold_in(TrainingDiners.blank().batch(ints([0]))), Pairs.of_one(0, [0])
@@ -68,7 +67,7 @@ def _place_features(model: LinearModel, pairs: Pairs) -> Features:
 
 
 def _diner_features(model: LinearModel, profiles: DinerProfiles) -> Features:
-    """A value for each diner, not for each pair."""
+    """Describe each diner. These have a value for each diner, not for each pair."""
     attributes, place_model = model.attributes, model.place_model
     own, friends = profiles.batch.own, profiles.batch.friends
     stars, places, counts = own.stars, own.stars.indices, floats(own.stars.lengths)
@@ -98,30 +97,21 @@ def _diner_features(model: LinearModel, profiles: DinerProfiles) -> Features:
 
 
 def _similarity_features(model: LinearModel, profiles: DinerProfiles, pairs: Pairs) -> Features:
-    """How like the places in the diner's history this one is."""
-    attributes, place_model, stars = model.attributes, model.place_model, profiles.batch.own.stars
-    history, neighbours, n_places = stars.row_normalised(), place_model.item_neighbours, len(attributes)
-    shares = kernels.profile_dots(history, attributes.of_places, attributes.kinds, len(AttributeKind), pairs)
-    similarity = kernels.product(stars.ones(), neighbours, n_places, pairs)
+    """Measure the place's likeness, by shared visitors, to the diner's places, and how they liked those."""
+    neighbours, n_places = model.place_model.item_neighbours, len(model.attributes)
+    similarity = kernels.product(profiles.batch.own.stars.ones(), neighbours, n_places, pairs)
     residual_sum = kernels.product(profiles.centred_residuals, neighbours, n_places, pairs)
     return {
-        **{f"share.{kind.name.lower()}": np.sqrt(shares[kind]) for kind in AttributeKind},
         "similar.log_item_knn": np.log(similarity + _SIMILARITY_FLOOR),
         "similar.item_knn_residual": residual_sum / (similarity + _NEIGHBOUR_DAMPING),
     }
 
 
 def _friend_features(model: LinearModel, profiles: DinerProfiles, pairs: Pairs) -> Features:
-    """How many friends rated the place, and their mean residual, under three weightings of friends."""
-    friends, residuals = profiles.batch.friends, profiles.friend_residuals
-    weightings = {
-        "uniform": friends.data / _FRIENDS_FOR_HALF,
-        "overlap": _OVERLAP_WEIGHT * profiles.friend_overlap.data,
-        "inverse_activity": _INVERSE_ACTIVITY_WEIGHT / np.sqrt(residuals.lengths[friends.indices] + 1),
+    """Count the friends who rated the place, and take their mean residual, with all friends weighed alike."""
+    weights = profiles.batch.friends.with_data(profiles.batch.friends.data / _FRIENDS_FOR_HALF)
+    total, mean = model.friend_mean(weights, profiles.friend_residuals, pairs)
+    return {
+        "friends.uniform_log_count": np.log1p(_FRIENDS_FOR_HALF * total),
+        "friends.uniform_residual": mean,
     }
-    features: Features = {}
-    for name, weights in weightings.items():
-        total, mean = model.friend_mean(friends.with_data(weights), residuals, pairs)
-        features[f"friends.{name}_log_count"] = np.log1p(_FRIENDS_FOR_HALF * total)
-        features[f"friends.{name}_residual"] = mean
-    return features
