@@ -1,6 +1,6 @@
 """Time whole reviews, and measure the memory of the export and of serving. It takes under a minute.
 
-    python -m benchmarks.generation
+    python -m benchmarks.generation [REVIEWS]
 
 The places are the invented town's. A third of the reviews follow a note and a third an opening.
 """
@@ -44,7 +44,7 @@ def requests() -> list[ReviewRequest]:
     return made
 
 
-def main() -> None:
+def main(reviews: int = REVIEWS) -> None:
     folder = Path(tempfile.mkdtemp())
     subprocess.run([sys.executable, "-c", EXPORT, folder, Settings().base_model], check=True)
     child = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -52,7 +52,7 @@ def main() -> None:
         f"Export: {child.ru_utime + child.ru_stime:.0f} s of CPU, peak {child.ru_maxrss * 1024 / 1e6:.0f} MB"
     )
     generator, seconds = ReviewGenerator(Engine(folder)), []
-    for request in requests():
+    for request in requests()[:reviews]:
         began = time.perf_counter()
         generator.write(request, Menus())
         seconds.append(time.perf_counter() - began)
@@ -62,4 +62,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

@@ -21,17 +21,10 @@ _MOST_THREADS = 4  # more only wait for memory
 
 
 class Engine:
-    """Any thread may use it, each with a `KVCache` of its own."""
+    """Holds the loaded graph and tokenizer. Any thread may use it, each with a `KVCache` of its own."""
 
     def __init__(self, folder: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        options.intra_op_num_threads = min(cores, _MOST_THREADS)
-        # Long enough to bridge the gap between two passes, where a wake-up would cost more than a kernel.
-        options.add_session_config_entry("session.intra_op.spin_duration_us", "1000")
-        options.enable_mem_pattern = False  # no two passes have the same shapes
-        options.log_severity_level = 3
-        self.session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
+        self.session = _open_session(folder)
         self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self.tokenizer.encode_special_tokens = True  # a place named "<|endoftext|>" is only text
         self.boundary = cast(int, self.tokenizer.token_to_id(BOUNDARY))
@@ -89,3 +82,29 @@ class KVCache:
         logits -= logits.max(1, keepdims=True)
         logits -= np.log(np.exp(logits).sum(1, keepdims=True))
         return logits
+
+
+def has_block_kernels() -> bool:
+    """Tell whether this CPU runs the graph as it was exported: x86 with AVX2, or Arm with dot products."""
+    simd = np.show_config("dicts")["SIMD Extensions"]
+    return not {"X86_V3", "AVX2", "ASIMDDP"}.isdisjoint([*simd["baseline"], *simd.get("found", ())])
+
+
+def _open_session(folder: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    options.intra_op_num_threads = min(cores, _MOST_THREADS)
+    # Long enough to bridge the gap between two passes, where a wake-up would cost more than a kernel.
+    options.add_session_config_entry("session.intra_op.spin_duration_us", "1000")
+    options.enable_mem_pattern = False  # no two passes have the same shapes
+    options.log_severity_level = 3
+    if has_block_kernels():
+        return onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
+
+    from core.reviews.backend import older_cpus  # only these hosts need the onnx package in memory
+
+    graph, tensors = older_cpus.rewrite(folder / GRAPH)
+    values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in tensors.values()]
+    options.add_external_initializers(list(tensors), values)  # the session copies them
+    options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(folder))
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

@@ -44,7 +44,7 @@ def exported(tmp_path_factory):
     return ExportedModel.on(settings.folder.writer)
 
 
-def test_the_served_model_is_within_five_percent_of_fp32(exported):
+def test_the_served_model_is_within_five_percent_of_fp32(exported, any_cpu):
     examples = [*UNSEEN, *read_examples(seed=99)[7::30]]  # over fewer tokens, rounding does not average out
     exact = hf_model.perplexity(*hf_model.load(exported.base_model, exported.weights), examples)
     assert Engine(exported.folder).perplexity(examples) == pytest.approx(exact, rel=0.05)

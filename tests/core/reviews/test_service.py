@@ -68,7 +68,7 @@ async def test_the_old_writer_serves_on_when_the_new_one_is_damaged(settings):
 
 
 @pytest.mark.parametrize("stored", sorted(Path(__file__).with_name("stored").iterdir()), ids=lambda p: p.name)
-async def test_a_tuned_writer_of_each_format_is_served_as_it_is(settings, stored):
+async def test_a_tuned_writer_of_each_format_is_served_as_it_is(settings, stored, any_cpu):
     shutil.copytree(stored, settings.folder.writer.root)
     async with ReviewService(settings) as reviewer:
         assert len((await reviewer.write(REQUEST, Menus())).split()) > 20

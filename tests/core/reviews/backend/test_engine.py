@@ -1,4 +1,6 @@
 import json
+import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -31,7 +33,7 @@ def assert_exports_faithfully(exported):
 
 
 @pytest.mark.parametrize("tuned", ["nothing", "an adapter", "every weight"])
-def test_the_graph_computes_what_transformers_does(tiny_base, tmp_path, tuned):
+def test_the_graph_computes_what_transformers_does(tiny_base, tmp_path, tuned, any_cpu):
     model, _ = hf_model.load(tiny_base)
     if tuned == "an adapter":
         model = get_peft_model(
@@ -82,6 +84,13 @@ def test_a_text_read_in_pieces_scores_as_it_does_whole(tiny_engine):
     np.testing.assert_allclose(
         np.concatenate(pieces), KVCache(tiny_engine).read(tokens, len(tokens)), atol=0.02
     )
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="it switches off a feature of x86")
+def test_a_cpu_without_avx2_gets_the_rewritten_graph():
+    script = "from core.reviews.backend.engine import *; print(has_block_kernels())"
+    env = os.environ | {"NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX512_ICL AVX512_SPR"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=env).strip() == b"False"
 
 
 def test_text_cannot_spell_the_boundary_token(tiny_engine):
