@@ -1,4 +1,7 @@
-"""Time and weigh `dinecast run` itself, with Discord on loopback: python -m benchmarks.start_up DATA_DIR"""
+"""Time and weigh `dinecast run` itself, with Discord on loopback: python -m benchmarks.start_up DATA_DIR
+
+It starts twice. The first start compiles all its bytecode, which `scripts/setup` otherwise does.
+"""
 
 import argparse
 import asyncio
@@ -24,12 +27,19 @@ LINES = (
 
 
 async def main(data: Path, work: Path) -> None:
-    await scratch.prepare(Settings(data_dir=data), work, silent)
+    await scratch.prepare(Settings(data_dir=data), work / "data", silent)
+    for title in ("With no bytecode", "As usual"):
+        print(f"{title}:")
+        await start(work)
+
+
+async def start(work: Path) -> None:
+    bytecode = {"PYTHONPYCACHEPREFIX": str(work / "bytecode"), "PYTHONDONTWRITEBYTECODE": ""}
     async with serve_discord() as wire:
         began = time.perf_counter()
         bot = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "tests.support.killable_tasks", "run", work, wire.url),
-            env=os.environ | {"DISCORD_TOKEN": TOKEN},
+            *(sys.executable, "-m", "tests.support.killable_tasks", "run", work / "data", wire.url),
+            env=os.environ | bytecode | {"DISCORD_TOKEN": TOKEN},
             stdout=asyncio.subprocess.DEVNULL,
             stderr=asyncio.subprocess.DEVNULL,
         )

@@ -56,6 +56,7 @@ async def serve(settings: Settings) -> None:
         Dinecast(app, message_content=application.message_content) as bot,
     ):
         gc.freeze()  # or each full collection would pause the bot to look through every place and module
+        gc.enable()
         with suppress(NotImplementedError):  # on Windows
             asyncio.get_running_loop().add_signal_handler(
                 signal.SIGTERM, lambda: asyncio.ensure_future(bot.close())

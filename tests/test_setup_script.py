@@ -16,6 +16,7 @@ case "$*" in
     "-m pip config list") echo "$PIP_CONFIG" ;;
     "-m pip"*) echo "$*" >> calls; echo Downloading
         case "$*" in *--index-url*) exit $CPU_INDEX_FAILS ;; esac ;;
+    "-c import bot"*) echo "compiled$PYTHONDONTWRITEBYTECODE" >> calls ;;
     *) exec {sys.executable} "$@" ;;
 esac
 """
@@ -62,6 +63,10 @@ def test_torch_is_the_cpu_build_unless_there_is_a_gpu_or_an_index(setup, host, c
 def test_it_warns_before_it_falls_back_on_the_large_build(setup):
     done, calls = setup(CPU_INDEX_FAILS="1")
     assert done.returncode == 0 and "several GB" in done.stderr and "--editable" in calls
+
+
+def test_what_a_start_imports_is_compiled_even_where_python_writes_no_bytecode(setup):
+    assert setup(PYTHONDONTWRITEBYTECODE="1")[1].endswith("compiled\n")
 
 
 def test_a_host_gets_no_test_tools_and_nothing_is_installed_twice(setup):

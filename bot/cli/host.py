@@ -1,5 +1,6 @@
 """Commands for the one who hosts the bot."""
 
+import gc
 import logging
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ def run() -> None:
     """Start the bot. Its token is DISCORD_TOKEN."""
     import asyncio
 
+    gc.disable()  # a start makes many objects and little garbage. `serve` switches it back on
     from bot.run import serve
 
     _log(logging.INFO)
