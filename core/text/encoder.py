@@ -9,6 +9,7 @@ from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from tokenizers import Tokenizer
 
 from core.arrays import Floats, unit
+from core.runtime.hub import revision_of
 
 GRAPH, TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 
@@ -52,5 +53,6 @@ def fetch(model: str) -> tuple[str, str]:
 def _file(model: str, name: str) -> str:
     if Path(model).is_dir():
         return str(Path(model, name))
-    cached = try_to_load_from_cache(model, name)
-    return cached if isinstance(cached, str) else hf_hub_download(model, name)
+    revision = revision_of(model)
+    cached = try_to_load_from_cache(model, name, revision=revision)
+    return cached if isinstance(cached, str) else hf_hub_download(model, name, revision=revision)
