@@ -1,0 +1,74 @@
+"""The words that mean just one thing in a request: the taxonomy's foods, the diets and the features."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+
+from core.food.dishes import Role, foods, ingredients
+from core.food.taxonomy import Facet, items, spellings, tables
+from core.language.patterns import Span
+from core.places.features import FEATURES
+from core.places.place import Diet
+from core.places.spelling import fold, stems
+from core.text.stop_words import STOP_WORDS
+
+DIETS = {
+    Diet.VEGETARIAN: ("veggie", "veg", "meat free", "meatless"),
+    Diet.VEGAN: ("plant based",),
+    Diet.HALAL: ("halaal",),
+    Diet.KOSHER: (),
+    Diet.GLUTEN_FREE: ("glutenfree", "gf", "coeliac", "celiac", "wheat free"),
+}
+
+_NEAR_HOME = ("nearby", "near by", "close by", "closeby", "around the corner", "walking distance", "walkable")
+_WORD = re.compile(r"(?:[^\s\x00-/:-@\[-`{-\x7f“”‘’…—–€£])+(?:['’]\w+)*")
+
+
+@dataclass(frozen=True)
+class Food:
+    """A cuisine, kind of place, dish or ingredient."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+
+
+class Cue(Enum):
+    NEAR_HOME = auto()
+    OPEN_NOW = auto()
+
+
+Entry = Food | Feature | Diet | Cue
+
+
+def words_in(text: str) -> list[Span[str]]:
+    """Find the words of a text, each with its folded spelling."""
+    return [Span(*found.span(), fold(found[0])) for found in _WORD.finditer(text)]
+
+
+def content_words(text: str) -> list[Span[str]]:
+    return [word for word in words_in(text) if word.value and word.value not in STOP_WORDS]
+
+
+def look_up(words: str) -> Entry | None:
+    """Find what some words mean, in the singular or the plural. A food keeps the member's own name for it."""
+    found = entries().get(stems(words))
+    return Food(words.lower()) if isinstance(found, Food) else found
+
+
+@cache
+def entries() -> dict[tuple[str, ...], Entry]:
+    """Every entry, by its stems."""
+    everyday = items(tables()["not_in_names"])  # such as "game" and "modern"
+    edible = [name for name, food in foods().items() if food.role is not Role.MODIFIER or food.contains]
+    labels = [label for label, each in spellings().items() if each.facet is not Facet.TRAIT]
+    table: dict[str, Entry] = {name: Food(name) for name in (*edible, *ingredients(), *labels)}
+    table = {name: food for name, food in table.items() if name not in everyday and name not in STOP_WORDS}
+    table |= {words: Feature(name) for name, others in FEATURES.items() for words in (name, *others)}
+    table |= {words: diet for diet, others in DIETS.items() for words in (diet, *others)}
+    table |= dict.fromkeys(_NEAR_HOME, Cue.NEAR_HOME) | {"open": Cue.OPEN_NOW}
+    return {stems(words): entry for words, entry in table.items()}
