@@ -21,6 +21,7 @@ from core.filters import Filters, Term
 from core.places.catalog import Catalog
 from core.ranking.cravings import Craving
 from core.ranking.recommender import Recommender
+from core.ranking.terms import Terms
 from core.ranking.text_recommender import TextRecommender
 from core.snapshot import take_snapshot
 from core.text.menus import Menus
@@ -73,7 +74,8 @@ def main() -> None:
         wanted=((Term("spicy"), Term("noodles")),), moods=("quiet",), features=("outdoor seating",)
     )
     report(
-        "crave", lambda: text.crave(member, catalog.ids, Craving(catalog, model, wish).boost, 5, recommender)
+        "crave",
+        lambda: recommender.crave(member, catalog.ids, 5, Terms.of(fit=Craving(catalog, model, wish).boost)),
     )
     report("recommend by text", lambda: text.recommend(member, catalog.ids, 10))
     report("a menu", lambda: menus.of(busiest))

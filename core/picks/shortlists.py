@@ -108,7 +108,7 @@ def _add(
             return False
         return not (search.suits_meal and occasion.is_no_meal(place, local, pick.filters))
 
-    ids, boost = found.places, found.boost
+    ids, boost = found.places, found.terms.total(len(found.places))
     likely = scoring.likeliest(context, party, ids, boost)
     rows = list(compress(likely, map(allowed, catalog.places.at(catalog.places.rows(ids[likely])))))
     if not rows:

@@ -1,54 +1,82 @@
-"""Keep a list from being five branches of one chain, or five pizzerias."""
+"""The one diversifier: it keeps a list or a ballot from being five pizzerias, or branches of one chain."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.arrays import Ints
-from core.ratings.attributes import PlaceAttributes
-from core.ratings.kernels import compiled
-from core.ratings.sparse import CSR
-
-# All set by hand.
-PAGE = 5
-MAX_ALIKE = 3  # on one page
-ALIKE_COSINE = 0.4  # the cosine of two places' cuisines
-CHAIN_GAP = 10  # places from one branch to the next
+from core.arrays import Floats, Indices
+from core.food.chains import CHAIN, chain_of
+from core.food.profile import PROFILE, Profile, profile_of
+from core.places.catalog import Catalog
+from core.places.place import Place
+from core.ranking.terms import Terms
+from core.ranking.weights import CHAIN_GAP, MOST_ALIKE_ON_BALLOT, MOST_ALIKE_ON_LIST, PAGE, Weight
 
 
-def diversify(attributes: PlaceAttributes, ranked: Ints, count: int) -> Ints:
-    """Positions in `ranked` (places, best first): each time the best that keeps the list varied.
+@dataclass(frozen=True)
+class Variety:
+    """How much sameness a kind of list bears."""
 
-    Where none does, the rule on cuisines gives way first, and then the rule on chains.
+    most_alike: float
+    """The entries with the same food that a page may have, before `Weight.TOO_MANY_ALIKE`."""
+    each_counts: bool
+    """Whether each of them costs `Weight.SAME_FOOD`."""
+
+
+BY_TASTE = Variety(MOST_ALIKE_ON_LIST, each_counts=False)  # a diner's liking for one food is no fault
+FOR_REQUEST = Variety(math.inf, each_counts=True)  # a list or ballot for some food is meant to be alike
+FOR_GROUP = Variety(MOST_ALIKE_ON_BALLOT, each_counts=True)
+CHAINS_APART = Variety(math.inf, each_counts=False)  # for scores that are not in stars
+
+
+def diversify(
+    catalog: Catalog,
+    rows: NDArray[np.integer],
+    scores: Floats,
+    count: int,
+    variety: Variety,
+    listed: Sequence[Place] = (),
+) -> tuple[Indices, Terms]:
+    """Choose up to `count` of a catalog's rows: each time the best, less what it repeats of those above it.
+
+    `scores` has stars for each of `rows`, and `listed` holds the places that are on the list already.
+    It gives the chosen positions in `rows`, and their terms for variety. A longer list starts with a shorter.
     """
-    return _greedy_rerank(attributes.cuisines, attributes.chains, ranked, min(count, len(ranked)))
-
-
-@compiled
-def _greedy_rerank(cuisines: CSR, chains: Ints, ranked: Ints, count: int) -> Ints:
-    picks, taken = np.empty(count, np.int32), np.zeros(len(ranked), np.bool_)
-    for slot in range(count):
-        best, fewest = 0, 4
-        for position in range(len(ranked)):
-            if taken[position]:
-                continue
-            place, branches, alike = ranked[position], 0, 0
-            for earlier in range(max(0, slot - CHAIN_GAP + 1), slot):
-                other = ranked[picks[earlier]]
-                branches += chains[other] == chains[place]
-                alike += slot - earlier < PAGE and _cuisine_cosine(cuisines, place, other) > ALIKE_COSINE
-            violations = 2 * (branches > 0) + (alike >= MAX_ALIKE)
-            if violations < fewest:
-                best, fewest = position, violations
-            if violations == 0:
+    chains, profiles = catalog.column(CHAIN), catalog.column(PROFILE)
+    chains_above, profiles_above = list(map(chain_of, listed)), list(map(profile_of, listed))
+    waiting, chosen, repeats = np.argsort(-scores, kind="stable").tolist(), [], []
+    same_food, too_many, same_chain = Weight.SAME_FOOD, Weight.TOO_MANY_ALIKE, Weight.SAME_CHAIN
+    for _ in range(min(count, len(rows))):
+        page, near_chains = profiles_above[1 - PAGE :], chains_above[1 - CHAIN_GAP :]
+        best, best_score, best_repeats = waiting[0], -math.inf, (0, False, False)
+        for position in waiting:
+            score, row = scores.item(position), rows.item(position)
+            if score <= best_score:  # repeating only costs, so no later one can win
                 break
-        picks[slot], taken[best] = best, True
-    return picks
+            alike = sum(_same_food(profiles[row], other) for other in page)
+            each, crowded = alike * variety.each_counts, alike >= variety.most_alike
+            branch = chains[row] in near_chains
+            score += each * same_food.stars + crowded * too_many.stars + branch * same_chain.stars
+            if score > best_score:
+                best, best_score, best_repeats = position, score, (each, crowded, branch)
+        waiting.remove(best)
+        chosen.append(best)
+        repeats.append(best_repeats)
+        chains_above.append(chains[rows[best]])
+        profiles_above.append(profiles[rows[best]])
+    amounts = np.reshape(repeats, (-1, 3)).T
+    return np.array(chosen, np.intp), same_food(amounts[0]) + too_many(amounts[1]) + same_chain(amounts[2])
 
 
-@compiled
-def _cuisine_cosine(cuisines: CSR, one: int, other: int) -> float:
-    total = 0.0
-    for mine in range(cuisines.indptr[one], cuisines.indptr[one + 1]):
-        for theirs in range(cuisines.indptr[other], cuisines.indptr[other + 1]):
-            if cuisines.indices[mine] == cuisines.indices[theirs]:
-                total += cuisines.data[mine] * cuisines.data[theirs]
-    return total
+@lru_cache(maxsize=50_000)
+def _same_food(one: Profile, other: Profile) -> bool:
+    """Tell whether a food of one is the other's too, or a kind of it: sushi is like japanese, not ramen."""
+    return any(
+        food.is_food and not food.broad and food.name in theirs.tags
+        for mine, theirs in ((one, other), (other, one))
+        for food in mine.concepts
+    )

@@ -16,26 +16,11 @@ from core.places.catalog import PlaceIds
 from core.places.hours import Point
 from core.places.place import Diet
 from core.places.server_catalog import ServerCatalog
+from core.ranking import weights
+from core.ranking.terms import Terms
+from core.ranking.weights import Weight
 
 Values = NDArray[np.float64]
-
-# In stars. A limit that is met with chance p costs its weight times -ln p.
-_PRICE_WEIGHT, _DIET_WEIGHT, _HOURS_WEIGHT = 0.45, 0.6, 0.45
-_MUST_ASK = 2.5  # more than forecasts differ by, so that the places known to fit come first
-_FEATURE_UNLISTED = 1.0
-_LOCATION_UNKNOWN = 1.5
-
-
-@dataclass(frozen=True)
-class _Pull:
-    """How much closer is better: a place at d km loses `weight` times ln(1 + (d / scale)²) stars."""
-
-    weight: float
-    neighbours: int  # the scale is the distance that takes in this many places,
-    least_km: float  # but no less than this
-
-
-_NEAR, _HOME = _Pull(0.6, 10, 0.3), _Pull(0.25, 40, 2.0)
 
 
 @dataclass(frozen=True)
@@ -49,8 +34,10 @@ class Home:
 @dataclass(frozen=True, kw_only=True)
 class Limits:
     diets: frozenset[Diet] = frozenset()
+    asked_diets: frozenset[Diet] = frozenset()  # those of `diets` that the request names
     max_price: int | None = None
     min_price: int | None = None
+    firm_price: bool = False  # the request names it, or it is a group's
     avoided_cuisines: frozenset[str] = frozenset()
     avoided_chains: frozenset[str] = frozenset()  # by name or brand, in any spelling
     features: frozenset[str] = frozenset()  # all of them
@@ -73,7 +60,7 @@ class Limits:
         return latitude, longitude
 
     def widened(self, times: float | None) -> Self:
-        """With every radius multiplied. None lifts them."""
+        """Multiply every radius. None lifts them."""
 
         def wider(km: float | None) -> float | None:
             return km * times if km and times else None
@@ -82,16 +69,16 @@ class Limits:
         return replace(self, within_km=wider(self.within_km), homes=homes)
 
 
-def fitting(catalog: ServerCatalog, limits: Limits, among: Mask | bool = True) -> tuple[PlaceIds, Values]:
-    """The places not known to break a limit, each with a boost in stars: 0, or less where there is doubt."""
+def fitting(catalog: ServerCatalog, limits: Limits, among: Mask | bool = True) -> tuple[PlaceIds, Terms]:
+    """Give the places that are not known to break a limit, and their terms for doubt and for distance."""
     places = catalog.places
     excluded = np.isin(places.ids, [catalog.redirect(id_) for id_ in limits.excluded])
-    allowed = places.suggestible & among & ~excluded
-    boost = np.zeros(len(places))
+    allowed, terms = places.suggestible & among & ~excluded, Terms()
 
-    def require(chances: NDArray[np.floating], weight: float) -> None:
+    def require(chances: NDArray[np.floating], least: float = 0) -> Values:
+        """Drop the places that have no chance, and give the doubt about the others: -ln(chance)."""
         allowed[chances == 0] = False
-        boost[allowed] += weight * np.log(chances[allowed])
+        return np.asarray(-np.log(np.where(allowed, np.clip(chances, least, 1), 1)))
 
     if limits.avoided_cuisines:
         allowed &= ~tagged(places, limits.avoided_cuisines)
@@ -99,28 +86,31 @@ def fitting(catalog: ServerCatalog, limits: Limits, among: Mask | bool = True) -
         allowed &= ~branches(places, limits.avoided_chains)
     if limits.area:
         allowed &= limits.area.holds(*places.coordinates) | np.isnan(places.latitudes)
-        boost -= _LOCATION_UNKNOWN * np.isnan(places.latitudes)
     for diet in limits.diets:
-        require(chances := diet_chances(places, diet), _DIET_WEIGHT)
+        chances = diet_chances(places, diet)
+        terms += Weight.DIET_DOUBT(require(chances))
         if diet in NEVER_GUESSED:
-            boost -= _MUST_ASK * (chances < 1)
+            terms += Weight.MUST_ASK(chances < 1)
+        elif diet in limits.asked_diets:
+            terms += Weight.UNLISTED(chances < 1)
     if limits.min_price or limits.max_price:
-        bands = price_chances(places)[:, (limits.min_price or 1) - 1 : limits.max_price or 4]
-        require(np.minimum(bands.sum(axis=1), 1), _PRICE_WEIGHT)
+        chances = price_chances(places)[:, (limits.min_price or 1) - 1 : limits.max_price or 4].sum(axis=1)
+        if limits.firm_price:
+            terms += Weight.FIRM_PRICE_DOUBT(require(chances, weights.LEAST_PRICE_CHANCE))
+        else:
+            terms += Weight.PRICE_DOUBT(require(chances))
     for feature in limits.features:
-        boost -= _FEATURE_UNLISTED * ~places.with_feature(feature)
-    for point, km in _circles(limits):
-        distances = distance_km(*point, *places.coordinates) if point else catalog.distances
-        allowed &= ~(distances > km)
-        boost -= _LOCATION_UNKNOWN * np.isnan(distances)
+        terms += Weight.UNLISTED(~places.with_feature(feature))
+    for point, km in (circles := _circles(limits)):
+        allowed &= ~((distance_km(*point, *places.coordinates) if point else catalog.distances) > km)
     if limits.open_at:
-        require(_open_chances(catalog, allowed, limits.open_at, limits.stay), _HOURS_WEIGHT)
+        terms += Weight.HOURS_DOUBT(require(_open_chances(catalog, allowed, limits.open_at, limits.stay)))
     if (origin := limits.origin) and not (limits.near and limits.within_km):
-        boost -= _remoteness(
-            distance_km(*origin, *places.coordinates), allowed, _NEAR if limits.near else _HOME
-        )
+        terms += _distance(distance_km(*origin, *places.coordinates), allowed, from_home=not limits.near)
+    if origin or circles or limits.area:
+        terms += Weight.LOCATION_UNKNOWN(np.isnan(places.latitudes))
     rows = catalog.nearest_first[allowed[catalog.nearest_first]]
-    return places.ids[rows], boost[rows]
+    return places.ids[rows], terms[rows]
 
 
 def _circles(limits: Limits) -> list[tuple[Point | None, float]]:
@@ -129,14 +119,18 @@ def _circles(limits: Limits) -> list[tuple[Point | None, float]]:
     return [(home.point, home.within_km) for home in limits.homes if home.within_km and not limits.near]
 
 
-def _remoteness(km: Values, allowed: Mask, pull: _Pull) -> Values:
-    nearest = np.sort(km[allowed & ~np.isnan(km)])[: pull.neighbours]
-    scale = max(nearest.max(initial=0), pull.least_km)
-    return np.where(np.isnan(km), _LOCATION_UNKNOWN, pull.weight * np.log1p((km / scale) ** 2))
+def _distance(km: Values, allowed: Mask, *, from_home: bool) -> Terms:
+    weight, neighbours, least_km = (
+        (Weight.DISTANCE_FROM_HOME, weights.HOME_SCALE_PLACES, weights.HOME_SCALE_LEAST_KM)
+        if from_home
+        else (Weight.DISTANCE_FROM_SPOT, weights.SPOT_SCALE_PLACES, weights.SPOT_SCALE_LEAST_KM)
+    )
+    scale = np.sort(km[allowed & ~np.isnan(km)])[:neighbours].max(initial=least_km)
+    return weight(np.log1p((np.nan_to_num(km) / scale) ** 2))
 
 
 def _open_chances(catalog: ServerCatalog, wanted: Mask, at: datetime, stay: timedelta) -> Values:
-    """A place with unknown hours is somewhat less likely to be open than the others that are wanted."""
+    """Give each place's chance of being open. With unknown hours it is somewhat under the others'."""
     chances = catalog.open_times.open_for(wanted, at, stay)
     known = chances[wanted & ~np.isnan(chances)]
-    return np.nan_to_num(chances, nan=0.8 * (known.sum() + 1) / (len(known) + 2))
+    return np.nan_to_num(chances, nan=weights.UNKNOWN_HOURS_CHANCE * (known.sum() + 1) / (len(known) + 2))

@@ -1,5 +1,6 @@
 """Forecasts and recommendations, for the bot and for the command line."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import repeat
@@ -14,11 +15,12 @@ from core.places.catalog import Catalog, PlaceIds
 from core.places.place import Place
 from core.ranking import elicitation
 from core.ranking.candidates import N_CANDIDATES
-from core.ranking.diversity import diversify
+from core.ranking.diversity import BY_TASTE, FOR_REQUEST, diversify
 from core.ranking.explanations import Explanation, ExplanationKind, explain
 from core.ranking.heuristic import HeuristicScorer
 from core.ranking.model import Model
 from core.ranking.scorers import LearnedRanker, RatingScorer, Scorer, batch_size
+from core.ranking.terms import Terms, log, log_terms
 from core.ratings.attributes import PlaceAttributes
 from core.ratings.diners import with_live_ratings
 from core.ratings.forecaster import clip_to_scale, to_matrix
@@ -28,6 +30,7 @@ from core.ratings.sparse import CSR, Pairs
 GEM_RATINGS = 3  # a hidden gem has at most this many, or at most the median of the rated places around it
 _ROUGH = 0.55  # the share of a place's prior variance that is left; under 7 ratings leave more
 _DINERS_AT_ONCE = 500
+_MAX_FORECASTS = 1000  # places for one craving
 
 
 @dataclass(frozen=True)
@@ -94,20 +97,24 @@ class Recommender:
             yield from self._forecast_each(self._fold_in(diners[some]), rows)
 
     def recommend(
-        self, diner: Diner, among: PlaceIds, count: int, *, gems: bool = False, boost: Floats | None = None
+        self, diner: Diner, among: PlaceIds, count: int, *, gems: bool = False, fit: Terms | None = None
     ) -> list[Suggestion]:
         """Best first and varied, never a place they rated. A longer list starts with the shorter one.
 
-        `boost` holds stars for each of `among`. It moves a place up or down the list, but not its forecast.
+        `fit` holds terms for each of `among`, which are added to those for the diner's taste.
         """
-        profiles = self._fold_in([diner])
+        profiles, fit = self._fold_in([diner]), fit or Terms()
         rows, by_row = ints(self._catalog.rows(among)), np.zeros(len(self._catalog), np.float32)
-        by_row[rows] = 0 if boost is None else boost
-        scorer, rows = self._choose_scorer(rows, gems)
-        [listed] = self._lists(scorer, profiles, rows, count, by_row)
+        by_row[rows] = fit.total(len(rows))
+        scorer, qualified = self._choose_scorer(rows, gems)
+        [(listed, variety)] = self._lists(scorer, profiles, qualified, count, by_row)
         if not len(listed):
             return []
-        found = self._forecast(profiles, Pairs.of_one(0, listed))
+        pairs = Pairs.of_one(0, listed)
+        if log.isEnabledFor(logging.DEBUG):
+            positions = [np.flatnonzero(rows == row)[0] for row in listed]
+            log_terms(self._catalog.at(listed), scorer.terms(profiles, pairs) + fit[positions] + variety)
+        found = self._forecast(profiles, pairs)
         if gems:
             reasons = [Explanation(ExplanationKind.GEM, count=ratings) for ratings in found.counts.tolist()]
         else:
@@ -115,6 +122,18 @@ class Recommender:
             live = self._fold_in([replace(diner, alias=None)]) if diner.alias else profiles
             reasons = explain(self._linear_model, live.batch, listed, self._catalog)
         return _suggestions(self._catalog.ids[listed].tolist(), found, reasons)
+
+    def crave(self, diner: Diner, among: PlaceIds, count: int, fit: Terms) -> list[Suggestion]:
+        """Order places by their fit plus the diner's stars: those that they gave, or else the forecast."""
+        best_fits = np.argsort(-fit.total(len(among)), kind="stable")[:_MAX_FORECASTS]
+        places, rows = among[best_fits], self._catalog.rows(among[best_fits])
+        forecasts = zip(places.tolist(), self.forecast(diner, places).stars.tolist(), strict=True)
+        terms = (
+            Terms.of(stars=[diner.ratings.get(place, stars) for place, stars in forecasts]) + fit[best_fits]
+        )
+        chosen, variety = diversify(self._catalog, rows, terms.total(len(rows)), count, FOR_REQUEST)
+        log_terms(self._catalog.at(rows[chosen]), terms[chosen] + variety)
+        return self.suggest(diner, places[chosen].tolist())
 
     def suggest(self, diner: Diner, places: Sequence[int]) -> list[Suggestion]:
         """Places that were chosen in some other way, with their forecasts and no reasons."""
@@ -128,7 +147,7 @@ class Recommender:
         size = batch_size(len(self._catalog))
         for first in range(0, len(diners), size):
             profiles = self._fold_in(diners[first : first + size])
-            lists = self._lists(scorer, profiles, rows, count)
+            lists = [listed for listed, _ in self._lists(scorer, profiles, rows, count)]
             ids = (self._catalog.ids[listed] for listed in lists)
             yield from zip(ids, self._forecast_each(profiles, lists), strict=True)
 
@@ -180,17 +199,19 @@ class Recommender:
 
     def _lists(
         self, scorer: Scorer, profiles: DinerProfiles, among: Ints, count: int, boost: Floats | None = None
-    ) -> list[Ints]:
+    ) -> list[tuple[Ints, Terms]]:
+        """Give each diner's list, and its terms for variety."""
         if not len(among):
-            return [among] * profiles.batch.own.stars.height
-        lists = [
-            ranked[diversify(self._linear_model.attributes, ranked, count)]
-            for ranked in scorer.ranked(profiles, among, boost)
-        ]
+            return [(among, Terms())] * profiles.batch.own.stars.height
+        lists = []
+        for rows, scores in scorer.scored(profiles, among, boost):
+            chosen, variety = diversify(self._catalog, rows, scores, count, BY_TASTE)
+            lists.append((rows[chosen], variety))
         if count > N_CANDIDATES:  # past the candidates, the order is that of `score_all`
             longer = zip(lists, *scorer.candidates(profiles, among, count + N_CANDIDATES, boost), strict=True)
             lists = [
-                np.append(head, row[:size][~np.isin(row[:size], head)])[:count] for head, row, size in longer
+                (np.append(head, row[:size][~np.isin(row[:size], head)])[:count], Terms())
+                for (head, _), row, size in longer
             ]
         return lists
 

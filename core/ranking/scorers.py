@@ -7,9 +7,12 @@ from typing import ClassVar
 import numpy as np
 
 from core.arrays import Floats, Ints, floats
+from core.ranking import weights
 from core.ranking.candidates import N_CANDIDATES, CandidateScorer, best_unrated
 from core.ranking.features import RankerFeatures
 from core.ranking.ranker import Ranker
+from core.ranking.terms import Terms
+from core.ranking.weights import Weight
 from core.ratings.features import build_features
 from core.ratings.forecaster import Forecaster, to_matrix
 from core.ratings.linear import LINEAR_TERMS, DinerProfiles, Features, LinearModel
@@ -17,28 +20,23 @@ from core.ratings.mlp import MLP
 from core.ratings.sparse import Pairs
 
 _MAX_PAIRS, _MAX_BATCH = 1 << 20, 100  # diners × places, and diners, scored at once
-
-# LearnedRanker. Set by hand.
-_GOOD_MARGIN = 0.7  # stars above the mean
-_CUISINE_WEIGHT = 4.5  # log odds for each star that a liking for the cuisine, stated or shown, adds
 _CUISINE_TERMS = [at for at, name in enumerate(LINEAR_TERMS) if name.startswith("cuisine.")]
 _SOFTPLUS_SHARPNESS = 4
-_MIN_PENALTY, _MAX_PENALTY = 0.6, 5.5  # log odds for each star, with no ratings and with very many
-_PENALTY_DAMPING = 25  # ratings at which the penalty is halfway
-_USUAL_LOW_SHARE = 0.25  # of all ratings; the penalty is scaled by the real share over this
-_PENALTY_SCALES = 0.4, 1.2  # the limits of that scaling
 
 
 @dataclass(frozen=True)
 class Scorer(ABC):
-    """A `boost` holds stars for every place in the catalog. They are added to its score."""
+    """Scores places for a diner's taste. A `boost` adds stars, and has them for the whole catalog."""
 
     linear_model: LinearModel
-    score_per_star: ClassVar[float] = 1
+    cheap_score_per_star: ClassVar[float] = 1
 
     @abstractmethod
+    def terms(self, profiles: DinerProfiles, pairs: Pairs) -> Terms:
+        """Give the terms of each pair's score."""
+
     def score(self, profiles: DinerProfiles, pairs: Pairs) -> Floats:
-        """Higher is better."""
+        return self.terms(profiles, pairs).total(len(pairs.places))
 
     @abstractmethod
     def score_all(self, profiles: DinerProfiles, among: Ints) -> Floats:
@@ -50,18 +48,17 @@ class Scorer(ABC):
         """Diners × `count` places by `score_all`, and how many of each row the diner has not rated."""
         scores, rated = self.score_all(profiles, among), profiles.batch.own.stars
         if boost is not None:
-            scores += self.score_per_star * boost[among]
+            scores += self.cheap_score_per_star * boost[among]
         return best_unrated(scores, among, rated, len(self.linear_model.attributes), count)
 
-    def ranked(self, profiles: DinerProfiles, among: Ints, boost: Floats | None = None) -> list[Ints]:
-        """Each diner's unrated candidates, best first."""
+    def scored(self, profiles: DinerProfiles, among: Ints, boost: Floats | None) -> list[tuple[Ints, Floats]]:
+        """Give each diner's unrated candidates, and their scores."""
         candidates, sizes = self.candidates(profiles, among, N_CANDIDATES, boost)
         scores = self.score(profiles, Pairs.of_rows(candidates)).reshape(candidates.shape)
         if boost is not None:
-            scores += self.score_per_star * boost[candidates]
+            scores += boost[candidates]
         return [
-            places[np.argsort(-row[:size], kind="stable")]
-            for places, row, size in zip(candidates, scores, sizes, strict=True)
+            (places[:size], row[:size]) for places, row, size in zip(candidates, scores, sizes, strict=True)
         ]
 
 
@@ -76,8 +73,9 @@ class RatingScorer(Scorer):
             return build_features(self.linear_model, profiles, pairs)
         return self.linear_model.terms(profiles, pairs)
 
-    def score(self, profiles: DinerProfiles, pairs: Pairs) -> Floats:
-        return self.forecaster(self.linear_model.mean, to_matrix(self.features(profiles, pairs)))[0]
+    def terms(self, profiles: DinerProfiles, pairs: Pairs) -> Terms:
+        stars, _ = self.forecaster(self.linear_model.mean, to_matrix(self.features(profiles, pairs)))
+        return Terms.of(forecast=stars)
 
     def score_all(self, profiles: DinerProfiles, among: Ints) -> Floats:
         return self.linear_model.stars(profiles, all_pairs(profiles, among)).reshape(-1, len(among))
@@ -85,16 +83,12 @@ class RatingScorer(Scorer):
 
 @dataclass(frozen=True)
 class LearnedRanker(Scorer):
-    """network(x) + a · liking for the cuisine − low-rating penalty · softplus(μ + margin − forecast stars)
-
-    The network gives the log odds that the diner would go and like it. The last term gives up some of them
-    for each star that the forecast falls short of good.
-    """
+    """Scores by a network's odds that the diner would go and like a place, less for a poor forecast."""
 
     rating_scorer: RatingScorer
     candidate_scorer: CandidateScorer
     ranker_features: RankerFeatures
-    score_per_star: ClassVar[float] = 6  # log odds
+    cheap_score_per_star: ClassVar[float] = 1 / Weight.WOULD_GO.stars  # it is in log odds too
 
     @classmethod
     def of(cls, model: LinearModel, forecaster: Forecaster, ranker: Ranker) -> "LearnedRanker":
@@ -103,29 +97,30 @@ class LearnedRanker(Scorer):
 
     @property
     def network(self) -> MLP | None:
-        """Only `score` needs one."""
+        """Only `terms` needs one."""
         return self.candidate_scorer.ranker.network
 
-    def score(self, profiles: DinerProfiles, pairs: Pairs) -> Floats:
+    def terms(self, profiles: DinerProfiles, pairs: Pairs) -> Terms:
         assert self.network
         log_odds = self.network(to_matrix(self.ranker_features.build(profiles.batch, pairs)))[:, 0]
         mean, forecaster = self.linear_model.mean, self.rating_scorer.forecaster
         features = to_matrix(self.rating_scorer.features(profiles, pairs))
         liking = features[:, _CUISINE_TERMS] @ forecaster.term_weights[_CUISINE_TERMS]
         stars, _ = forecaster(mean, features)
-        shortfall = np.logaddexp(0, _SOFTPLUS_SHARPNESS * (mean + _GOOD_MARGIN - stars)) / _SOFTPLUS_SHARPNESS
-        penalty = self._low_rating_penalty(profiles)[pairs.diners]
-        return floats(log_odds + _CUISINE_WEIGHT * liking - penalty * shortfall)
+        short = mean + weights.GOOD_MARGIN - stars
+        shortfall = np.logaddexp(0, _SOFTPLUS_SHARPNESS * short) / _SOFTPLUS_SHARPNESS
+        poor = shortfall * self._trust(profiles)[pairs.diners]
+        return Weight.WOULD_GO(log_odds) + Weight.LIKED_CUISINE(liking) + Weight.POOR_FORECAST(poor)
 
     def score_all(self, profiles: DinerProfiles, among: Ints) -> Floats:
         return self.candidate_scorer.score_all(profiles.batch, among)
 
-    def _low_rating_penalty(self, profiles: DinerProfiles) -> Floats:
-        """It grows as the diner's ratings make the forecast surer, and where low ratings are common."""
-        counts = floats(profiles.batch.own.stars.lengths)
-        penalty = _MIN_PENALTY + (_MAX_PENALTY - _MIN_PENALTY) * counts / (counts + _PENALTY_DAMPING)
+    def _trust(self, profiles: DinerProfiles) -> Floats:
+        """Tell how far to heed a diner's poor forecasts: more as they rate, and where stars run low."""
+        counts, least = floats(profiles.batch.own.stars.lengths), weights.LEAST_TRUST
+        trust = least + (1 - least) * counts / (counts + weights.TRUST_DAMPING)
         low_share = self.linear_model.place_model.low_rating_share
-        return floats(penalty * np.clip(low_share / _USUAL_LOW_SHARE, *_PENALTY_SCALES))
+        return floats(trust * np.clip(low_share / weights.USUAL_LOW_SHARE, *weights.LOW_SHARE_SCALES))
 
 
 def batch_size(n_places: int) -> int:

@@ -8,10 +8,9 @@ from core.arrays import Floats, Indices
 from core.diner import LIKED, Diner
 from core.errors import DinecastError
 from core.files.folder import DataFolder
-from core.food.chains import CHAIN
 from core.places.catalog import Catalog, PlaceIds
 from core.places.spelling import stems
-from core.ranking.recommender import Recommender
+from core.ranking.diversity import CHAINS_APART, diversify
 from core.text.listing_index import ListingIndex
 from core.text.model import NO_TERM, TextModel, profiles, visit_weights
 from core.text.notes import liked_notes, own_terms
@@ -20,8 +19,6 @@ from core.text.query import parse_query
 NO_TEXT = "There is no text to go on yet. Add a note to a rating, such as what you ate and liked."
 _NO_MATCH = "Nothing you wrote matches a place here yet. Name a dish or cuisine you liked in a note."
 
-_REPEAT, _MOST_FOR_REPEATS = 0.15, 0.6  # stars off a place for each better one of its cuisine; set by hand
-_MAX_FORECASTS = 1000  # places for one craving
 _MAX_NOTE_TERMS = 30  # from a member's notes, to match with listings
 
 
@@ -58,23 +55,11 @@ class TextRecommender:
         if len(among) and not scores.any():
             raise DinecastError(_NO_MATCH if self.has_text(diner) else NO_TEXT)
         candidates = np.flatnonzero(reviewed | (scores > 0))
-        return [int(place) for place in among[self._best(candidates, scores[candidates], among, count)]]
-
-    def crave(
-        self, diner: Diner, among: PlaceIds, boost: Floats, count: int, recommender: Recommender
-    ) -> list[int]:
-        """Best first by the boost plus their stars: those that they gave, or else the forecast."""
-        candidates = _top(boost, _MAX_FORECASTS)
         places = among[candidates]
-        own = np.array([diner.ratings.get(place, np.nan) for place in places.tolist()], np.float32)
-        stars = np.where(np.isnan(own), recommender.forecast(diner, places).stars, own)
-        scores, seen = stars + boost[candidates], Counter[tuple[str, ...]]()
-        listings = self._catalog.at(self._catalog.rows(places))
-        for at in np.argsort(-scores, kind="stable").tolist():
-            cuisine = listings[at].cuisines[:1]
-            scores[at] -= min(_REPEAT * seen[cuisine], _MOST_FOR_REPEATS)
-            seen[cuisine] += 1
-        return [int(places[at]) for at in self._best(np.arange(len(places)), scores, places, count)]
+        chosen, _ = diversify(
+            self._catalog, self._catalog.rows(places), scores[candidates], count, CHAINS_APART
+        )
+        return list(places[chosen].tolist())
 
     def _topic_scores(self, model: TextModel, diner: Diner) -> tuple[Floats, Indices]:
         """A score for each of the model's places, and the rows of those that the diner's alias has rated."""
@@ -108,19 +93,3 @@ class TextRecommender:
             strength = listings.strength(key)
             scores += np.sqrt(times) * np.log1p(len(strength) / (1 + strength.sum())) * strength
         return scores / max(scores.max(initial=0), 1e-9)
-
-    def _best(self, candidates: Indices, scores: Floats, places: PlaceIds, count: int) -> list[int]:
-        """The best `candidates` (positions in `places`), with no chain twice while others remain."""
-        ranked = candidates[_top(scores, _MAX_FORECASTS + count)]
-        firsts: dict[str, int] = {}
-        for at, row in zip(ranked.tolist(), self._catalog.rows(places[ranked]).tolist(), strict=True):
-            if len(firsts) == count:
-                break
-            firsts.setdefault(self._catalog.column(CHAIN)[row], at)
-        return list(dict.fromkeys([*firsts.values(), *ranked[:count].tolist()]))[:count]
-
-
-def _top(scores: Floats, count: int) -> Indices:
-    """The positions of the highest, in order."""
-    best = np.sort(np.argpartition(-scores, count)[:count]) if count < len(scores) else np.arange(len(scores))
-    return best[np.argsort(-scores[best], kind="stable")]

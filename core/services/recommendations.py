@@ -8,7 +8,6 @@ from enum import StrEnum, auto
 
 import numpy as np
 
-from core.arrays import floats
 from core.diner import Diner
 from core.errors import DinecastError
 from core.filters import Filters, Part
@@ -20,6 +19,7 @@ from core.ranking.limits import Limits
 from core.ranking.occasion import ONLY_SNACKS
 from core.ranking.recommender import Suggestion
 from core.ranking.text_recommender import NO_TEXT
+from core.ranking.weights import IN_DOUBT, Weight
 from core.services import wants
 from core.services.app import ServerContext
 from core.services.preferences import limits_of
@@ -27,8 +27,6 @@ from core.services.requests import Matches, match
 
 _TEXT_CANDIDATES = 500
 _TIME_TO_EAT = timedelta(minutes=30)  # a place that shuts sooner is not open for them
-_NO_MEAL = 0.5  # stars off a stall or a coffee shop, on a list that asks for nothing of the kind
-_IN_DOUBT = 2.0  # stars behind the best boost, from which a place comes last where no boost can be added
 
 
 class Order(StrEnum):
@@ -77,11 +75,10 @@ async def recommend(
 
     def rank() -> tuple[list[Recommendation], Matches]:
         found = _match(context, filters, own)
-        boost, here = found.boost + wants.LIFT * np.isin(found.places, wanted), context.catalog.places
+        terms, here = found.terms + Weight.WANTED(np.isin(found.places, wanted)), context.catalog.places
         if not (filters.wanted or filters.moods):
-            boost -= _NO_MEAL * np.isin(found.places, here.ids[here.column(ONLY_SNACKS)])
-        found = replace(found, boost=floats(boost))
-        listed = _ranked(context, diner, found, order, count)
+            terms += Weight.SNACKS_ONLY(here.column(ONLY_SNACKS)[here.rows(found.places)])
+        listed = _ranked(context, diner, replace(found, terms=terms), order, count)
         places = (context.catalog.place(one.place) for one in listed)
         return [
             Recommendation(
@@ -152,16 +149,18 @@ def _ranked(
 ) -> list[Suggestion]:
     recommender, words = context.loaded.recommender, context.loaded.text_recommender
     if order is Order.CRAVING:
-        return recommender.suggest(diner, words.crave(diner, found.places, found.boost, count, recommender))
+        return recommender.crave(diner, found.places, count, found.terms)
     if order is Order.TEXT:
         if not words.has_text(diner):
             raise DinecastError(NO_TEXT)
         scored = words.recommend(diner, found.places, _TEXT_CANDIDATES)
         sure = set(_by_doubt(found)[0].tolist())
         return recommender.suggest(diner, sorted(scored, key=lambda place: place not in sure)[:count])
-    return recommender.recommend(diner, found.places, count, gems=order is Order.GEMS, boost=found.boost)
+    return recommender.recommend(diner, found.places, count, gems=order is Order.GEMS, fit=found.terms)
 
 
 def _by_doubt(found: Matches) -> tuple[PlaceIds, PlaceIds]:
-    sure = found.boost > found.boost.max(initial=-np.inf) - _IN_DOUBT
+    """Split the places into those that fit about as surely as any, and the rest."""
+    fit = found.terms.total(len(found.places))
+    sure = fit > fit.max(initial=-np.inf) - IN_DOUBT
     return found.places[sure], found.places[~sure]

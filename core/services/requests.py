@@ -7,27 +7,23 @@ from datetime import timedelta
 
 import numpy as np
 
-from core.arrays import Floats, floats
 from core.errors import DinecastError
 from core.filters import Filters, Part
-from core.food.odds import price_chances
 from core.language.requests import parse_request
 from core.language.unknown_words import Vocabulary
 from core.places.catalog import PlaceIds
 from core.ranking.cravings import Craving
 from core.ranking.limits import Limits, fitting
+from core.ranking.terms import Terms
 from core.services.app import ServerContext
 from core.services.preferences import limits_of
-
-_ASKED_PRICE_WEIGHT = 1.0  # in stars, on top of a budget's: whoever types "cheap" means it. Set by hand
-_UNLIKELY = 0.1  # below about this chance of the asked price, one guess is no better than another
 
 
 @dataclass(frozen=True)
 class Matches:
     places: PlaceIds
-    boost: Floats
-    """In stars: 0 for a place that is known to fit in every way, and less for each doubt."""
+    terms: Terms
+    """They add up to 0 for a place that is known to fit in every way, and to less for each doubt."""
     limits: Limits
     craving: Craving
 
@@ -46,14 +42,14 @@ async def read_request(
 
 async def matching(
     context: ServerContext, filters: Filters, people: Collection[int], stay: timedelta = timedelta(0)
-) -> tuple[PlaceIds, Floats]:
-    """The places that fit the request and these people's own limits, and a boost in stars for each.
+) -> tuple[PlaceIds, Terms]:
+    """The places that fit the request and these people's own limits, and their terms.
 
     `stay` is how long a place must stay open after `filters.at`.
     """
     own = replace(await limits_of(context, people), stay=stay)
     found = await asyncio.to_thread(match, context, filters, own)
-    return found.places, found.boost
+    return found.places, found.terms
 
 
 def match(context: ServerContext, filters: Filters, own: Limits) -> Matches:
@@ -67,12 +63,9 @@ def match(context: ServerContext, filters: Filters, own: Limits) -> Matches:
     if near := filters.near:  # "near Mother" asks for somewhere else
         itself = [p.id for p in catalog.names.exact(near.name).places if p.point == limits.near]
         among &= ~np.isin(catalog.places.ids, itself)
-    places, boost = fitting(catalog, limits, among)
-    rows = catalog.places.rows(places)
-    if Part.PRICE in filters.parts:
-        bands = price_chances(catalog.places)[rows, (limits.min_price or 1) - 1 : limits.max_price or 4]
-        boost += _ASKED_PRICE_WEIGHT * np.log(np.clip(bands.sum(axis=1), _UNLIKELY, 1))
-    return Matches(places, floats(boost + craving.boost[rows]), limits, craving)
+    places, terms = fitting(catalog, limits, among)
+    terms += Terms.of(request=craving.boost)[catalog.places.rows(places)]
+    return Matches(places, terms, limits, craving)
 
 
 def _joined(filters: Filters, own: Limits) -> Limits:
@@ -81,6 +74,8 @@ def _joined(filters: Filters, own: Limits) -> Limits:
     return replace(
         own,
         diets=own.diets.union(filters.diets),
+        asked_diets=frozenset(filters.diets),
+        firm_price=own.firm_price or Part.PRICE in filters.parts,
         max_price=max_price,
         min_price=filters.min_price and min(filters.min_price, max_price or 4),
         features=frozenset(filters.features),

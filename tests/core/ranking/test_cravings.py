@@ -11,7 +11,7 @@ from core.places.place import Place
 from core.places.server_catalog import ServerCatalog
 from core.ranking.cravings import Craving, CravingEvidence
 from core.ranking.recommender import Recommender
-from core.ranking.text_recommender import TextRecommender
+from core.ranking.terms import Terms
 from tests.support import sample_reviews
 from tests.support.sample_reviews import BAJA, BANGKOK, CATALOG, MILD, ROMA, SIAM, SOGGY, UNREVIEWED
 
@@ -25,7 +25,8 @@ def craving(words, catalog=CATALOG, trained=True):
 def places(words, diner=None, catalog=CATALOG, trained=True):
     boost = craving(words, catalog, trained).boost
     among, recommender = np.isfinite(boost), Recommender.untrained(catalog)
-    return TextRecommender(catalog).crave(diner or Diner(), catalog.ids[among], boost[among], 5, recommender)
+    listed = recommender.crave(diner or Diner(), catalog.ids[among], 5, Terms.of(request=boost[among]))
+    return [one.place for one in listed]
 
 
 def test_praise_counts_and_a_name_or_a_complaint_does_not():

@@ -2,13 +2,15 @@ import numpy as np
 
 from core.places.catalog import Catalog
 from core.places.place import Place
-from core.ranking.diversity import diversify
-from core.ratings.attributes import PlaceAttributes
+from core.ranking.diversity import BY_TASTE, diversify
 
 
-def order(places, count):
-    catalog = Catalog(Place(id=n, name=name, cuisines=cuisines) for n, (name, *cuisines) in enumerate(places))
-    return list(diversify(PlaceAttributes.of(catalog), np.arange(len(places), dtype=np.int32), count))
+def order(places, count, variety=BY_TASTE):
+    catalog = Catalog(
+        Place(id=n, name=name, cuisines=tuple(cuisines)) for n, (name, *cuisines) in enumerate(places)
+    )
+    rows = np.arange(len(places))
+    return diversify(catalog, rows, np.float32(-0.01 * rows), count, variety)[0].tolist()
 
 
 def test_a_page_holds_at_most_three_of_a_kind():

@@ -17,7 +17,8 @@ SAMPLE = ServerCatalog.of(sample_places.catalog())
 def boosts(entries, **limits):
     """By name, the best first."""
     catalog = ServerCatalog.of(sample_places.catalog(entries))
-    ids, boost = fitting(catalog, Limits(**limits))
+    ids, terms = fitting(catalog, Limits(**limits))
+    boost = terms.total(len(ids))
     return {catalog.place(ids[row]).name: boost[row] for row in np.argsort(-boost, kind="stable")}
 
 
@@ -32,7 +33,7 @@ def point(north_km):
     st.frozensets(st.integers(1, 16)),
 )
 def test_only_known_misfits_are_dropped_and_only_doubt_costs_stars(diets, least, most, excluded):
-    ids, boost = fitting(SAMPLE, Limits(diets=diets, min_price=least, max_price=most, excluded=excluded))
+    ids, terms = fitting(SAMPLE, Limits(diets=diets, min_price=least, max_price=most, excluded=excluded))
     bands = range(least or 1, (most or 4) + 1)
     assert set(ids) == {
         place.id
@@ -42,7 +43,7 @@ def test_only_known_misfits_are_dropped_and_only_doubt_costs_stars(diets, least,
         and (place.price in bands if place.price else bands)
         and False not in map(place.suits, diets)
     }
-    for place, stars in zip(map(SAMPLE.place, ids), boost, strict=True):
+    for place, stars in zip(map(SAMPLE.place, ids), terms.total(len(ids)), strict=True):
         doubt = None in map(place.suits, diets) or (place.price is None and len(bands) < 4)
         assert (stars < -1e-6) == doubt
 

@@ -15,6 +15,7 @@ from core.places.place import Place
 from core.ranking.candidates import N_CANDIDATES
 from core.ranking.explanations import ExplanationKind
 from core.ranking.recommender import Recommender
+from core.ranking.terms import Terms
 from core.ratings.features import build_features
 from core.ratings.forecaster import to_matrix
 from core.training.fit_forecaster import held_out_examples
@@ -228,12 +229,12 @@ def test_a_model_outlives_a_removed_place_but_not_another_store():
         Recommender(trained.model(), Catalog([Place(id=-5, name="Older"), *PLACES]))
 
 
-def test_a_boost_moves_a_place_but_not_its_forecast(recommender):
+def test_a_term_moves_a_place_but_not_its_forecast(recommender):
     plain = recommender.recommend(Diner(), EVERYWHERE, 40)
     first, later = plain[0], plain[-1]
     among = EVERYWHERE[::-1]
-    boost = np.float32((among == later.place) * 1.0 - (among == first.place))
-    boosted = {found.place: found.stars for found in recommender.recommend(Diner(), among, 5, boost=boost)}
+    fit = Terms.of(fit=(among == later.place) * 1.0 - (among == first.place))
+    boosted = {found.place: found.stars for found in recommender.recommend(Diner(), among, 5, fit=fit)}
 
     assert first.place not in boosted
     assert boosted[later.place] == pytest.approx(later.stars, abs=1e-4)

@@ -1,0 +1,117 @@
+"""Every hand-set figure that orders a list or a ballot.
+
+Those marked "simulated" were chosen with `python -m benchmarks.fairness --seed 100`. No search lies behind
+the others.
+"""
+
+from enum import Enum, unique
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.ranking.terms import Terms
+
+
+@unique
+class Weight(Enum):
+    """Each row is a term: the stars that it adds to a score, and the unit that they are added for.
+
+    `Weight.WANTED(amounts)` gives the term for some places, from each one's amount in that unit.
+    """
+
+    # Distance. The scales are below the table.
+    DISTANCE_FROM_SPOT = -0.6, "ln(1 + (km / scale)²) from where the request says"
+    DISTANCE_FROM_HOME = -0.25, "ln(1 + (km / scale)²) from home"  # gentler, since nobody asked for it
+    LOCATION_UNKNOWN = -1.5, "no coordinates, where distance matters"
+    NEAR_OWN_PLACES = 0.3, "√(the share of their rated places that lie near it)"
+
+    # Doubt about a limit. A place that is known to break one is never listed.
+    PRICE_DOUBT = -0.45, "-ln(the chance that it is within their budget)"  # 0.05 stars at 90%, 1 at 10%
+    # In its stead: whoever types "cheap" means it, and a group takes the risk with someone else's money.
+    FIRM_PRICE_DOUBT = -1.45, "-ln(the chance that it has the price)"
+    DIET_DOUBT = -0.6, "-ln(the chance that it suits a diet)"
+    HOURS_DOUBT = -0.45, "-ln(the chance that it is open)"
+    # Known fits come before guesses: these are more than good places' forecasts differ by.
+    UNLISTED = -1.0, "a feature or diet that was asked for, and that its listing does not give"
+    MUST_ASK = -2.5, "a diet that is never guessed, such as halal, and that its listing does not give"
+
+    # The request.
+
+    # One diner's taste, on top of the forecast, where no ranker has been learned.
+    OWN_CUISINES = 0.3, "tanh(their liking for its cuisines)"  # says little of stars, much of where they go
+    HAS_CUISINE = 0.01, "a listed cuisine"  # breaks a first day's ties
+    LIKES = 0.15, "ln(1 + the ratings of 4 or more)"
+    PUBLISHED_RATINGS = 0.05, "ln(1 + the ratings behind its published average)"
+    # Without it a first list is all tasting menus, which few want on an ordinary evening.
+    TOO_GRAND = -0.08, "famous or $$$$, unless they have liked such a place"
+    WANTED = 0.75, "√(the share of the diners who have it on their want-to-try list)"
+
+    # One diner's taste, where a ranker has been learned.
+    WOULD_GO = 1 / 6, "the log odds that they would go and like it"
+    LIKED_CUISINE = 0.75, "the stars that their liking for its cuisine adds to the forecast"
+    # It costs about 5% of NDCG, and raises the stars given to listed places by about 0.12.
+    POOR_FORECAST = -0.92, "the stars that the forecast falls short of good, times the trust in it"
+
+    # The kind of place, for the meal. What was asked for outright is not held against it.
+    SNACKS_ONLY = -0.5, "a stall or coffee shop, on a list that asks for nothing of the kind"
+    BRAND = -0.25, "a branch of a brand, for an outing"
+    UNDESCRIBED = -0.15, "no listed cuisine, so nothing to vote on"
+    SPECIAL_AT_DINNER = -0.4, "famous or dear, at dinner"  # mostly for a special day, and booked out
+    SPECIAL_BY_DAY = -0.6, "famous or dear, at any other meal"
+    BREAKFAST_PLACE = 0.7, "a place for breakfast, in the morning"
+    STALL_AT_DINNER = -1.0, "nowhere to sit, at dinner"
+    COUNTER_ON_WEEKDAY = -0.5, "fast food or takeaway, at dinner from Monday to Thursday"
+    COUNTER_AT_WEEKEND = -0.9, "fast food or takeaway, at dinner from Friday to Sunday"
+    CAFE_AT_DINNER = -0.4, "a place for the daytime, at dinner"
+
+    # A group, on top of the weighted average of its forecasts.
+    MISERY = -5.0, "a forecast under `MISERY_STARS` for anyone"  # so that it comes after all the others
+    STATED_CUISINE = 0.3, "the weighted share of the group who say that they like its cuisine"  # simulated
+    # Where all have been and liked it, what the map leaves in doubt is no reason against it.
+    KNOWN_GOOD = 1.0, "the stars that it is behind the best tenth in fit, if everyone gave it 4 or more"
+    FIRST_OF_ROLE = 0.6, "the ballot's first favourite, first wanted place or first new place"
+
+    # Earlier ballots. The first three fade by `BALLOT_DECAY`.
+    IGNORED_BEFORE = -1.0, "a ballot on which it got no vote while others did"
+    BACKED_BEFORE = -0.1, "a ballot on which it got a vote and lost"
+    CUISINE_OFFERED_BEFORE = -0.12, "a place of its cuisine on a ballot, if it is untried and unwanted"
+    OFFERED_AGAIN = -3.0, "a place from an earlier ballot, past `MOST_OFFERED_AGAIN` of them"
+
+    # Variety, against the entries just above it.
+    SAME_FOOD = -0.2, "an entry with the same food"  # simulated
+    TOO_MANY_ALIKE = -1.0, "one too many with the same food"  # or a small budget gets five kebab shops
+    SAME_CHAIN = -20.0, "another branch of its chain"  # so that it waits while anything else is left
+
+    def __init__(self, stars: float, unit: str) -> None:
+        self.stars, self.unit = stars, unit
+
+    def __call__(self, amounts: ArrayLike) -> Terms:
+        return Terms({self.name.lower(): np.multiply(amounts, self.stars, dtype=np.float32)})
+
+
+# A distance's scale takes in this many places that fit, so "near" is nearer where places stand close.
+SPOT_SCALE_PLACES, SPOT_SCALE_LEAST_KM = 10, 0.3
+HOME_SCALE_PLACES, HOME_SCALE_LEAST_KM = 40, 2.0
+OWN_PLACES_KM = 5.0  # what counts as near, for `NEAR_OWN_PLACES`
+
+LEAST_PRICE_CHANCE = 0.05  # for a firm price: below it, one guess is no better than another
+UNKNOWN_HOURS_CHANCE = 0.8  # times the share of the other places that are open then
+KNOWN_GOOD_IF_ASKED = 0.6  # the most stars of `KNOWN_GOOD` where a food, mood or spot was asked for
+IN_DOUBT = 2.0  # stars behind the best fit from which a place comes last, in an order that is not in stars
+
+GOOD_MARGIN = 0.7  # stars above the mean at which a forecast is good
+LEAST_TRUST, TRUST_DAMPING = 0.11, 25  # in a newcomer's forecast; the ratings that take it halfway to 1
+USUAL_LOW_SHARE, LOW_SHARE_SCALES = 0.25, (0.4, 1.2)  # trust is scaled by the share of low ratings over this
+
+PAGE, CHAIN_GAP = 5, 10  # entries among which food should vary; entries from one branch to the next
+MOST_ALIKE_ON_LIST, MOST_ALIKE_ON_BALLOT = 3, 2  # entries on a page
+BALLOT_DECAY = 0.8  # how much of an earlier ballot counts one ballot later
+BALLOTS_REMEMBERED, MOST_OFFERED_AGAIN = 14, 2
+
+# How much each attendee counts. All simulated.
+MISERY_STARS = 2.5
+MAX_SAY = 6.0  # nobody counts for more than this many of anyone else
+OWED_SCALE = 2.0  # stars owed that multiply someone's say by e
+OWED_DECAY = 0.99  # how much of a shortfall is still owed one outing later
+BEST_FORECAST_SHARE = 0.4  # of "their best place"; the rest is 5 stars, as best forecasts vary too much
+RATING_SHARE = 0.5  # of what they got; the rest is the forecast, as one meal is partly luck
