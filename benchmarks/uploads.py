@@ -11,7 +11,8 @@ import json
 import random
 import tempfile
 import time
-from collections.abc import Awaitable
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -104,14 +105,19 @@ async def measure(name: str, context: ServerContext, work: Awaitable[None]) -> N
     print(f"| {name} | {time.perf_counter() - start:.1f} | {lag} | {listed} |")
 
 
-async def main(places: int, folder: Path) -> None:
+@asynccontextmanager
+async def server(folder: Path, places: int) -> AsyncIterator[ServerContext]:
     settings = Settings(data_dir=folder, encoder=OFF)
     prepare_to_serve()
     async with open_database(settings.folder) as db:
         # Not `open_app`, which would load the review writer in the middle of the measurement.
         app = App(settings, db, ReviewService(settings), lambda: datetime.now(UTC))
         await listings.commit_import(app.db, "osm", listings.Changes(new=invented(places, 0)), None, None)
-        context = await app.context(1)
+        yield await app.context(1)
+
+
+async def main(places: int, folder: Path) -> None:
+    async with server(folder, places) as context:
         await ask_for_list(context)
         gc.freeze()  # as `dinecast run` does
         print("| meanwhile | s | loop lag, ms: median / p95 / worst | a list, ms: median / p95 / worst |")

@@ -10,6 +10,7 @@ from core.runtime.background import paced
 from core.services.app import ServerContext
 from core.services.place_matching import Outcome
 from core.services.uploads import Row, Saved, Upload
+from core.spreadsheets.own_history import OwnPlace
 
 SHOWN = 3  # examples of each kind
 _EXAMPLES_WIDTH = 72  # characters
@@ -21,7 +22,8 @@ def preview(context: ServerContext, upload: Upload, rated: Ratings) -> tuple[Pan
     def described(row: Row) -> str:
         entry, text = row.entry, f"{row.entry.where}: {given(row)}"
         if row.outcome is Outcome.BRANCHES:
-            return f"{text}, which may be any of {counted(len(row.places), 'place')}"
+            names = dict.fromkeys(context.any_place(id_).name for id_ in row.places[:SHOWN])
+            return f"{text}, which may be any of {counted(len(row.places), 'place')} ({', '.join(names)})"
         if row.outcome not in (Outcome.SURE, Outcome.GUESS):
             return ", ".join(filter(None, [text, entry.address, entry.city]))
         place = context.any_place(row.places[0])
@@ -29,7 +31,7 @@ def preview(context: ServerContext, upload: Upload, rated: Ratings) -> tuple[Pan
         return f"{text} → {label(context.catalog, place)}{replaces}"
 
     def guess(row: Row) -> str:
-        return f"{clip(row.entry.name, 35)} → {clip(context.any_place(row.places[0]).name, 35)}"
+        return f"{clip(name_of(row.entry), 35)} → {clip(context.any_place(row.places[0]).name, 35)}"
 
     kinds = {
         "Matched": upload.of(Outcome.SURE),
@@ -60,9 +62,13 @@ def preview(context: ServerContext, upload: Upload, rated: Ratings) -> tuple[Pan
     return shown, "\n\n".join("\n".join([kind, *texts]) for kind, texts in sections.items() if texts)
 
 
+def name_of(entry: OwnPlace) -> str:
+    return entry.name or "A pin with no name"
+
+
 def given(row: Row) -> str:
-    """Unescaped."""
-    return f"{clip(row.entry.name, 40)} ({f'{row.entry.stars:g} ★' if row.entry.stars else 'to try'})"
+    """Give a row's name and stars, unescaped."""
+    return f"{clip(name_of(row.entry), 40)} ({f'{row.entry.stars:g} ★' if row.entry.stars else 'to try'})"
 
 
 def amounts(saved: Saved) -> str:

@@ -9,7 +9,7 @@ from discord import ButtonStyle
 
 from bot.cards import imports
 from bot.commands.place_lookup import MAX_BRANCHES, MAX_GUESSES, choice_rows, require_places
-from bot.framework.actions import Request, action
+from bot.framework.actions import Request, action, no_state
 from bot.framework.card import Audience, Button, Card, Choice, SelectMenu
 from bot.framework.confirming import dismiss
 from bot.framework.text import counted, escape
@@ -52,7 +52,11 @@ async def preview(request: Request, upload: int) -> Card:
     )
 
 
-@action("uploads.save", private=True)
+async def _at_stake(request: Request, upload: int, guesses: bool) -> object:
+    return await uploads.ratings_at_stake(request.context, request.member, upload)
+
+
+@action("uploads.save", private=True, changes=_at_stake)
 async def save(request: Request, upload: int, guesses: bool) -> Card:
     found = await uploads.kept(request.context, request.member, upload)
     guessed = found.of(Outcome.GUESS) if guesses else []
@@ -62,7 +66,7 @@ async def save(request: Request, upload: int, guesses: bool) -> Card:
     return Card(text, rows=[_next_steps(request, upload, found, len(guessed))])
 
 
-@action("mydata.save", secret=True)
+@action("mydata.save", secret=True, changes=no_state)
 async def save_ratings(request: Request, chosen: list[Rating]) -> Card:
     """For a preview that an earlier release posted."""
     await own_ratings.rate_all(request.context, request.member, chosen)
@@ -74,7 +78,11 @@ async def ask(request: Request, upload: int, position: int) -> Card:
     return _question(request, upload, await uploads.kept(request.context, request.member, upload), position)
 
 
-@action("uploads.choose", private=True)
+async def _rating_of(request: Request, upload: int, position: int, place_id: int | None) -> object:
+    return place_id and (await request.context.diner(request.member)).ratings.get(place_id)
+
+
+@action("uploads.choose", private=True, changes=_rating_of)
 async def choose(request: Request, upload: int, position: int, place_id: int | None) -> Card:
     """With no `place_id`, the row is of a place that I lack, and it is added."""
     context, found = request.context, await uploads.kept(request.context, request.member, upload)
@@ -87,7 +95,8 @@ async def choose(request: Request, upload: int, position: int, place_id: int | N
     card = _question(request, upload, found, position + 1)
     was = f", in place of your {before:g}" if before and saved.ratings else ""
     return replace(
-        card, text=f"-# {escape(entry.name, 40)}: saved {imports.amounts(saved)}{was}.\n{card.text}"
+        card,
+        text=f"-# {escape(imports.name_of(entry), 40)}: saved {imports.amounts(saved)}{was}.\n{card.text}",
     )
 
 
@@ -96,7 +105,7 @@ async def offer_missing(request: Request, upload: int, position: int) -> Card:
     return _offer(request, upload, await uploads.kept(request.context, request.member, upload), position)
 
 
-@action("uploads.add_missing", private=True)
+@action("uploads.add_missing", private=True, changes=no_state)
 async def add_missing(request: Request, upload: int, position: int, from_menu: bool) -> Card:
     """The places chosen in the menu, or else the page's eateries."""
     found = await uploads.kept(request.context, request.member, upload)
@@ -132,7 +141,8 @@ def _question(request: Request, upload: int, found: Upload, position: int) -> Ca
     places = [catalog.places[id_] for id_ in row.places if id_ in catalog.places]
     places = places[: MAX_BRANCHES if row.outcome is Outcome.BRANCHES else MAX_GUESSES]
     others = [Button("Skip", ask(upload, position + 1))]
-    if request.context.server and not place_edits.twin(catalog, place_edits.details_of(row.entry)):
+    details = place_edits.details_of(row.entry)
+    if request.context.server and details.name and not place_edits.twin(catalog, details):
         others.append(Button("None: add it", choose(upload, position, None)))
     if position + 1 < len(doubtful):
         others.append(Button("Skip the rest", ask(upload, len(doubtful))))

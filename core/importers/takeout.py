@@ -3,10 +3,11 @@
 Takeout translates the names of files, folders and columns, so each file is known by its content.
 """
 
-import csv
+import codecs
 import io
 import json
 import re
+import shutil
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,17 +16,22 @@ from datetime import UTC, datetime
 from pathlib import PurePosixPath
 from typing import Any
 
+import msgspec
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from core.errors import DinecastError
 from core.places.fields import coordinates, tidy
 from core.places.map_links import URL, Description, read_url
 from core.runtime.background import paced
-from core.spreadsheets.own_history import MOST_ROWS, OwnHistory, OwnPlace, Unread
+from core.spreadsheets.own_history import LONGEST_NOTE, MOST_ROWS, OwnHistory, OwnPlace, Unread
+from core.spreadsheets.records import open_text, read_records
 
 MOST_FILES = 10_000  # in a zip, photos included
 LARGEST_UNPACKED_BYTES = 16 << 20  # of the files that hold places, together
+MOST_COMMAS = 600_000  # in a JSON file, where one precedes each value; an entry has some 20
+LARGEST_ENTRY_BYTES = 64 << 10  # Google allows a review 4,096 characters
 
+_LARGEST_DIRECTORY_BYTES = 3 << 20  # a zip's list of its files
 _HEAD_BYTES = 8192  # enough of a file to tell what it is
 _MEAL_QUESTIONS = {"Food", "Meal type", "Price per person"}
 _WHAT_TO_EXPORT = 'At takeout.google.com, export just "Maps (your places)" and "Saved".'
@@ -53,16 +59,29 @@ class _Properties(BaseModel):
     stars: float | None = _either("five_star_rating_published", "Star Rating")
     review: str | None = _either("review_text_published", "Review Comment")
     at: datetime | None = _either("date", "Published")
-    questions: list[_Question] | None = None
+    questions: list[_Question] = Field([], fail_fast=True)
 
 
 class _TakeoutGeometry(BaseModel):
-    coordinates: list[float] = []  # longitude first
+    coordinates: list[float] = Field([], fail_fast=True)  # longitude first
 
 
 class _TakeoutFeature(BaseModel):
     properties: _Properties
     geometry: _TakeoutGeometry | None = None
+
+
+class _Collection(msgspec.Struct):
+    features: list[msgspec.Raw] = []  # left as bytes, so that one entry is built at a time
+
+
+class _ZipBytes(io.BytesIO):
+    """Refuses a huge directory, which `ZipFile` reads in one piece and then turns into far larger objects."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        if (size or 0) > _LARGEST_DIRECTORY_BYTES:
+            raise DinecastError(f"That zip's list of files is too long. {_WHAT_TO_EXPORT}")
+        return super().read(size)
 
 
 def is_zip(data: bytes) -> bool:
@@ -73,7 +92,12 @@ def is_json(data: bytes) -> bool:
     return bool(re.match(r'\s*(\{\s*["}]|\[\s*[]{])', _head(data)))
 
 
-def is_list(data: bytes) -> bool:
+def is_saved_list(data: bytes) -> bool:
+    """Tell a saved list with English headings, which would also pass for a member's own sheet."""
+    return bool(re.search(r"^Title\W+Note\W+URL\b(?:\W+(?:Tags|Comment))*\W*$", _head(data), re.MULTILINE))
+
+
+def has_links(data: bytes) -> bool:
     return bool(URL.search(_head(data)))
 
 
@@ -82,7 +106,7 @@ def read_zip(data: bytes) -> OwnHistory:
     if data.count(b"PK\x01\x02") > MOST_FILES:
         raise DinecastError(f"That zip holds over {MOST_FILES:,} files. {_WHAT_TO_EXPORT}")
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with zipfile.ZipFile(_ZipBytes(data)) as archive:
             if "[Content_Types].xml" in archive.namelist() or "mimetype" in archive.namelist():
                 raise DinecastError('That is a workbook or a document. Save the sheet as "CSV UTF-8".')
             found = _history(entry for name, content in _unpack(archive) for entry in _read(content, name))
@@ -114,13 +138,16 @@ def _unpack(archive: zipfile.ZipFile) -> Iterator[tuple[str, bytes]]:
             raise DinecastError("That zip has a password or an unusual packing. Send it as Google gave it.")
         with archive.open(member) as file:
             head = file.read(_HEAD_BYTES)
-            if not (b'"features"' in head if is_json(head) else is_list(head)):
+            if not (b'"features"' in head if is_json(head) else has_links(head)):
                 continue
             if (room := room - member.file_size) < 0:
                 raise DinecastError(
                     f"That zip's places unpack to over {LARGEST_UNPACKED_BYTES >> 20} MB. {_WHAT_TO_EXPORT}"
                 )
-            yield path.name[:40], head + file.read(member.file_size)
+            content = io.BytesIO()
+            content.write(head)
+            shutil.copyfileobj(file, content)
+            yield path.name[:40], content.getvalue()
 
 
 def _history(entries: Iterable[OwnPlace | Unread]) -> OwnHistory:
@@ -137,32 +164,46 @@ def _history(entries: Iterable[OwnPlace | Unread]) -> OwnHistory:
 
 
 def _read(data: bytes, name: str) -> Iterator[OwnPlace | Unread]:
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise DinecastError(f"{name or 'The file'} is not UTF-8 text. Send it as Google gave it.") from None
-    return _features(text, name) if is_json(data) else _saved_list(text, name)
+    return _features(data, name) if is_json(data) else _saved_list(data, name)
 
 
-def _features(text: str, name: str) -> Iterator[OwnPlace | Unread]:
-    try:
-        document = json.loads(text, object_hook=_without_blanks)
-    except (ValueError, RecursionError) as error:
-        raise DinecastError(f"{name or 'The file'} is damaged or incomplete JSON ({error}).") from None
-    features = document.get("features") if isinstance(document, dict) else None
-    for number, written in enumerate(features if isinstance(features, list) else (), 1):
+def _features(data: bytes, name: str) -> Iterator[OwnPlace | Unread]:
+    """Read reviews or saved places. A file of labels, such as Home, holds neither and gives nothing."""
+    if not re.search(rb'"(?:google_maps_url|Google Maps URL|[Ll]ocation)"', data):
+        return
+    for number, entry in enumerate(_entries(data, name or "The file"), 1):
         where = f"{name}, entry {number}" if name else f"Entry {number}"
+        if len(entry) > LARGEST_ENTRY_BYTES:
+            yield Unread(where, f"it is over {LARGEST_ENTRY_BYTES >> 10} KB long")
+            continue
         try:
-            feature = _TakeoutFeature.model_validate(written)
+            written = json.loads(bytes(entry), object_hook=_without_blanks)
+            yield _place(_TakeoutFeature.model_validate(written), where)
         except ValidationError as error:
             yield Unread(where, f"I cannot read its {(error.errors()[0]['loc'] or ['content'])[-1]}")
-            continue
-        if feature.properties.url or feature.properties.location:  # labels such as Home have neither
-            yield _place(feature, where)
+        except UnicodeDecodeError:
+            raise DinecastError(
+                f"{name or 'The file'} is not UTF-8 text. Send it as Google gave it."
+            ) from None
+        except (ValueError, RecursionError):
+            yield Unread(where, "I cannot read its content")
+
+
+def _entries(data: bytes, name: str) -> list[msgspec.Raw]:
+    if data.count(b",") > MOST_COMMAS:
+        raise DinecastError(f"{name} holds far more than {MOST_ROWS:,} places would. {_WHAT_TO_EXPORT}")
+    start = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
+    try:
+        return msgspec.json.decode(memoryview(data)[start:], type=_Collection).features
+    except msgspec.ValidationError:
+        return []
+    except RecursionError:
+        raise DinecastError(f"{name} is nested too deeply. Send it as Google gave it.") from None
+    except ValueError as error:
+        raise DinecastError(f"{name} is damaged or incomplete JSON ({error}).") from None
 
 
 def _without_blanks(fields: Mapping[str, Any]) -> dict[str, Any]:
-    """Being Python, this also lets other threads run while a large file is parsed."""
     return {key: value for key, value in fields.items() if value not in ("", None)}
 
 
@@ -173,7 +214,8 @@ def _place(feature: _TakeoutFeature, where: str) -> OwnPlace | Unread:
     point = coordinates(latitude, longitude)
     # An older saved address has itself for a title.
     title = None if said.title in (location.address, said.url) else said.title
-    if not (name := tidy(location.name or title or link.name)):
+    name, spot = tidy(location.name or title or link.name) or "", link.point if point[0] is None else point
+    if not name and (location.address or not spot):  # a saved address is more likely a home than a restaurant
         return Unread(where, "Google gives no name for it")
     if said.stars is not None and said.stars not in range(1, 6):
         return Unread(where, f"{name[:40]} has {said.stars:g} stars, and they go from 1 to 5")
@@ -184,36 +226,35 @@ def _place(feature: _TakeoutFeature, where: str) -> OwnPlace | Unread:
         where=where,
         name=name,
         address=tidy(location.address) or link.address,
-        point=link.point if point[0] is None else point,
+        point=spot,
         near=link.near,
         stars=said.stars,
-        note=tidy(said.review, longest=None),
+        note=tidy(said.review, LONGEST_NOTE),
         date=at.date() if at else None,
         time=at.timetz() if at else None,
-        serves_food=any(asked.question in _MEAL_QUESTIONS for asked in said.questions or ()),
+        serves_food=any(asked.question in _MEAL_QUESTIONS for asked in said.questions),
     )
 
 
-def _saved_list(text: str, name: str) -> Iterator[OwnPlace | Unread]:
-    """A row is a title, and a link in some later cell. Those with no link are a description or a header."""
-    before_link = re.search(r'([,;\t|]) ?"?https?://', text)
-    delimiter = before_link[1] if before_link else ","
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    try:
-        for cells in paced(reader):
-            where = f"{name}, line {reader.line_num}" if name else f"Line {reader.line_num}"
+def _saved_list(data: bytes, name: str) -> Iterator[OwnPlace | Unread]:
+    """Read rows of a title and a link. A description and a header may come first, in any language."""
+    before_link = re.search(rb'([,;\t|]) ?"?https?://', data)
+    delimiter, begun = before_link[1].decode() if before_link else ",", False
+    with open_text(io.BytesIO(data), name or "The file") as file:
+        for line, cells in paced(read_records(file, name or "The file", delimiter)):
             # The last, since a note, which comes before it, can be a link too.
-            if url := next((cell for cell in reversed(cells) if URL.match(cell.strip())), None):
+            url = next((cell for cell in reversed(cells) if URL.match(cell.strip())), "")
+            if url or begun:
+                where = f"{name}, line {line}" if name else f"Line {line}"
                 yield _listed(where, None if cells[0] == url else tidy(cells[0]), url)
-    except csv.Error as error:
-        raise DinecastError(f"{name or 'The file'}, line {reader.line_num}: {error}.") from None
+            begun = begun or bool(url) or any(cells[1:])
 
 
 def _listed(where: str, title: str | None, url: str) -> OwnPlace | Unread:
     link = read_url(url) or Description()
-    name = link.name or (None if link.point else title)
-    if not name:
-        return Unread(where, "a dropped pin, with no name")
+    name = link.name or (None if link.point else title) or ""
+    if not (name or link.point):
+        return Unread(where, "no name")
     return OwnPlace(where=where, **asdict(replace(link, name=name)))
 
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import lru_cache
 
-from core.places.place import Place
+from core.places.confidence import Evidence
+from core.places.place import Details, Place
 from core.places.spelling import spell
 
 _KINDS = {
@@ -35,18 +35,10 @@ _DIRECTIONS = {
     "sw": ("southwest",),
 }
 _SHORT = {long: short for short, longs in (_KINDS | _DIRECTIONS).items() for long in longs}
+_MOST_LINES, _MOST_WORDS = 8, 16  # that are read of an address, and of each line
 _UNIT = re.compile(r"(?:\b(?:ste|suite|unit)\b\.?\s*#?|#)\s*(?:[\w-]*\d[\w-]*|\w\b)", re.IGNORECASE)
 _HOUSE = re.compile(r"(\d+)[a-z]?")
 _COMPOUND = re.compile(r"(?<=\w\w)str(?:asse)?\b")  # Hauptstraße, Hauptstr.
-
-
-class Agreement(IntEnum):
-    OTHER_STREET = 0
-    OTHER_TOWN = 1  # or a name for its town or district that the listing does not use
-    UNKNOWN = 2
-    NAME = 3  # of its town or street; a bare "Mesa" may be either
-    STREET = 4
-    HOUSE = 5
 
 
 @dataclass(frozen=True)
@@ -63,10 +55,10 @@ class _Line:
         return any(ours and theirs and ours.isdisjoint(theirs) for ours, theirs in pairs)
 
 
-def agreement(written: str, place: Place, towns: Iterable[str] = ()) -> Agreement:
-    """`written` may be a postal address or any part of one. `towns` are more names for the place's town."""
+def address_evidence(written: str, place: Details, towns: Iterable[str] = ()) -> Evidence:
+    """Compare an address, or any part of one, with a place's. `towns` are more names for its town."""
     if place.address and spell(written) == spell(place.address):
-        return Agreement.HOUSE
+        return Evidence.SAME_HOUSE
     lines = _lines(written)
     words = _long(word for line in lines for word in line.names)
     known = (_long(line.names) for town in (place.city or "", *towns) for line in _lines(town)[:1])
@@ -75,16 +67,16 @@ def agreement(written: str, place: Place, towns: Iterable[str] = ()) -> Agreemen
     if any(found is not None for found in streets):
         return max(found for found in streets if found is not None)
     if any(line.kinds or (line.numbers and _long(line.names) - town) for line in lines):
-        return Agreement.OTHER_STREET if place.address else _without_street(lines, place, town)
+        return Evidence.OTHER_STREET if place.address else _without_street(lines, place, town)
     if town:  # a district would come before it, and a region or a country after
-        return Agreement.NAME if _long(lines[0].names) <= town else Agreement.UNKNOWN
-    return Agreement.OTHER_TOWN if lines and (place.city or place.address) else Agreement.UNKNOWN
+        return Evidence.SAME_TOWN if _long(lines[0].names) <= town else Evidence.UNCLEAR_ADDRESS
+    return Evidence.OTHER_TOWN if lines and (place.city or place.address) else Evidence.UNCLEAR_ADDRESS
 
 
 def closest(written: str, places: Iterable[Place]) -> list[Place]:
-    """Those that agree best with it, if any agrees."""
-    found = [(agreement(written, place), place) for place in places]
-    best = max([Agreement.NAME, *(level for level, _ in found)])
+    """Give the places that agree best with an address, if any agrees."""
+    found = [(address_evidence(written, place), place) for place in places]
+    best = max([Evidence.SAME_TOWN, *(level for level, _ in found)])
     return [place for level, place in found if level is best]
 
 
@@ -99,28 +91,28 @@ def without_direction(abbreviated_street: str) -> str:
     return " ".join(rest) if set(rest) - _KINDS.keys() else abbreviated_street
 
 
-def _street(line: _Line, own: _Line, words: frozenset[str], town: frozenset[str]) -> Agreement | None:
+def _street(line: _Line, own: _Line, words: frozenset[str], town: frozenset[str]) -> Evidence | None:
     """None unless the two lines name one street."""
     if not line.names:
-        return Agreement.STREET if not words and line.numbers & own.numbers else None
+        return Evidence.SAME_STREET if not words and line.numbers & own.numbers else None
     said = line.names - town
     if not own.names or not (own.names <= line.names or (said and said <= own.names)):
         return None
     if not (said or line.kinds or line.numbers):  # it is the town, which the street is named for
         return None
     if line.contradicts(own):
-        return Agreement.OTHER_STREET
+        return Evidence.OTHER_STREET
     if _long(said - own.names) or (words - own.names and not town):
-        return Agreement.UNKNOWN
+        return Evidence.UNCLEAR_ADDRESS
     if line.numbers & own.numbers:
-        return Agreement.HOUSE
-    return Agreement.STREET if line.kinds or line.directions or town else Agreement.NAME
+        return Evidence.SAME_HOUSE
+    return Evidence.SAME_STREET if line.kinds or line.directions or town else Evidence.SAME_TOWN
 
 
-def _without_street(lines: tuple[_Line, ...], place: Place, town: frozenset[str]) -> Agreement:
+def _without_street(lines: tuple[_Line, ...], place: Details, town: frozenset[str]) -> Evidence:
     """For a street address, against a listing that has none."""
     names_a_town = any(_long(line.names) for line in lines[1:])
-    return Agreement.OTHER_TOWN if place.city and names_a_town and not town else Agreement.UNKNOWN
+    return Evidence.OTHER_TOWN if place.city and names_a_town and not town else Evidence.UNCLEAR_ADDRESS
 
 
 def _long(words: Iterable[str]) -> frozenset[str]:
@@ -128,13 +120,13 @@ def _long(words: Iterable[str]) -> frozenset[str]:
     return frozenset(word for word in words if len(word) > 2 or not word.isascii())
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _lines(address: str) -> tuple[_Line, ...]:
     # A house number may stand apart from its street: "12, Rue Oberkampf", "Calle Mayor, 12".
     address = re.sub(r"^(\d+\w?),|,\s*(\d{1,3}\w?)\s*(?=,|$)", r" \1\2 ", _UNIT.sub(" ", address))
     lines = []
-    for part in address.replace(".", ". ").split(","):
-        words = set(abbreviated(part).split())
+    for part in address.replace(".", ". ").split(",")[:_MOST_LINES]:
+        words = set(abbreviated(part).split()[:_MOST_WORDS])
         houses = {word: found[1] for word in words if (found := _HOUSE.fullmatch(word))}
         rest = frozenset(words - houses.keys())
         kinds, directions = rest.intersection(_KINDS), rest.intersection(_DIRECTIONS)

@@ -133,6 +133,11 @@ class NameIndex:
                 return Match(Confidence.POSSIBLE, tuple(places))
         return Match()
 
+    def with_words(self, typed: str) -> tuple[Place, ...]:
+        """Give the places with the shortest names in which each of these words begins a word."""
+        table = self.spellings.written
+        return self._match(Confidence.LIKELY, table.names(table.with_words(_key(typed)))).places
+
     def complete(self, typed: str) -> list[Place]:
         """Suggestions for a name that is still being typed."""
         key, table = _key(typed), self.spellings.written

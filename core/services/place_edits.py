@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process
 
-from core.corpus.name_likeness import likeness
 from core.errors import DinecastError
 from core.language.place_details import MAX_TEXT
-from core.places.addresses import Agreement, agreement
+from core.matching.same_place import compare
 from core.places.catalog import Catalog
+from core.places.confidence import Confidence, Evidence
 from core.places.fields import tidy
 from core.places.map_links import Description
 from core.places.place import Correction, Details, Place
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import fold
 from core.services.app import ServerContext
-from core.services.place_matching import SAME_BLOCK_KM, Outcome, km_between, match_link
+from core.services.place_matching import Outcome, match_link
 from core.store import listings, servers
 
 MAX_ADDITIONS = 1000  # for each server
@@ -32,13 +32,10 @@ async def look_alikes(context: ServerContext, details: Details) -> list[Place]:
     found = await match_link(context, Description(name=details.name, point=details.point))
     if details.point:
         return list(found.places) if found.outcome is not Outcome.MISSING else []
-    alike = [p for p in found.places if any(likeness(details.name, n) for n in (p.name, *p.other_names))]
-    alike += await asyncio.to_thread(_spelt_like, context.catalog.places, details.name)
-    return [
-        place
-        for place in dict.fromkeys(alike)
-        if not place.removed and agreement(details.address or "", place) is not Agreement.OTHER_STREET
-    ]
+    misspelt = await asyncio.to_thread(_spelt_like, context.catalog.places, details.name)
+    alike = [place for place in found.places if compare(details, place).confidence]
+    alike += [place for place in misspelt if compare(details, place, Evidence.LOOKS_ALIKE).confidence]
+    return [place for place in dict.fromkeys(alike) if not place.removed]
 
 
 def details_of(described: Description) -> Details:
@@ -53,15 +50,11 @@ def details_of(described: Description) -> Details:
 
 
 def twin(catalog: ServerCatalog, details: Details) -> Place | None:
-    """A place of the same name, where nothing says that this is another branch."""
+    """Find a place of the same name, where nothing says that this is another branch."""
+    says_where = details.point or details.address
     for known in catalog.names.exact(details.name).places:
-        if details.point and known.point:
-            same = km_between(details.point, known) <= SAME_BLOCK_KM
-        elif details.address:
-            same = agreement(details.address, known) is Agreement.HOUSE
-        else:
-            same = not details.point
-        if same:
+        found = compare(details, known, Evidence.SAME_NAME)
+        if found.confidence >= Confidence.SURE and (found.same_premises or not says_where):
             return known
     return None
 

@@ -1,44 +1,50 @@
-"""Which of a server's places a map link, or a row of an upload, describes."""
+"""Find which of a server's places a map link, or a row of an upload, describes.
+
+This module gathers the candidates and the ways to read a row, and `core.matching.same_place` judges them.
+"""
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from operator import attrgetter
 
 import numpy as np
 
-from core.corpus.name_likeness import Likeness, likeness, share_a_word
 from core.language.stars import MAX_NAME
-from core.places.addresses import Agreement, agreement
+from core.matching.names import name_evidence, telling_words
+from core.matching.same_place import NEXT_DOOR_KM, SAME_BLOCK_KM, Comparison, compare, km_apart
+from core.places.addresses import address_evidence
 from core.places.area import distance_km
 from core.places.columns import Index
-from core.places.confidence import Confidence
+from core.places.confidence import Confidence, Evidence
 from core.places.hours import Point
 from core.places.map_links import Description
-from core.places.place import Place
+from core.places.place import Details, Place
 from core.places.search import Match
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import spell
 from core.services.app import ServerContext
 from core.store import listings
 
-SAME_DOOR_KM, SAME_BLOCK_KM = 0.002, 0.15  # as an export gives a point, and as another map does
-_PIN_KM = 0.05  # from a dropped pin to the door that it means
-_MISPLACED_KM = 0.5  # a namesake this close may be the place itself, put wrongly on one of the maps
+_CLEAR_LEAD = 2  # in score, that the best candidate needs over the next
 _NEAR_KM = 15  # `Description.near` can be 10 km off
 _OUTSKIRTS_KM = 5  # past the last place, for a server with no area
 _KM_A_DEGREE = 111  # of latitude
 _ENOUGH_NAMES = 3
+_BRANCH_WORDS = 4  # at the end of a name, that may be a street or a town
 
 _CITIES = Index(lambda place: [place.city] if place.city else [])
 
 
 class Outcome(Enum):
-    SURE = auto()
-    GUESS = auto()
-    BRANCHES = auto()  # it is one of them, and nothing says which
-    MISSING = auto()
+    """What to do with a row. Drafts of uploads store these values, and are sorted by them."""
+
+    SURE = auto()  # save it
+    GUESS = auto()  # offer the one candidate
+    BRANCHES = auto()  # ask which of several
+    MISSING = auto()  # offer to add it
     OUTSIDE = auto()  # of the server's area
 
 
@@ -47,13 +53,15 @@ class Found:
     outcome: Outcome
     places: Sequence[Place] = ()
     """Likeliest first. For a missing place, its namesakes elsewhere."""
+    confidence: Confidence = Confidence.NONE
+    """Of the likeliest."""
 
 
 async def match_link(context: ServerContext, link: Description) -> Found:
     catalog = context.catalog
-    if link.osm_id and (place_id := await listings.place_listed_as(context.db, "osm", link.osm_id)):
+    if link.osm_id and (place_id := await listings.place_listed_as(context.db, listings.MAP, link.osm_id)):
         if (place_id := catalog.redirect(place_id)) in catalog.places:
-            return Found(Outcome.SURE, [catalog.places[place_id]])
+            return Found(Outcome.SURE, [catalog.places[place_id]], Confidence.CERTAIN)
         return Found(Outcome.OUTSIDE)
 
     def match() -> Found:
@@ -76,84 +84,123 @@ class PlaceMatcher:
         self._main_city = self._cities[:1] if catalog.single_area else []
         area = catalog.area.name.partition(",")[0] if catalog.area else ""
         self._area, self._area_is_a_city = [area], spell(area) in map(spell, self._cities)
-        self._has_addresses = any(row.address for row in rows)
         self._local_cities = _local_cities(rows, matches)
         self._towns = set(map(spell, [area, *self._cities, *self._local_cities]))
         self._knows_their_town = any(row.city and spell(row.city) in self._towns for row in rows)
 
-    def find(self, row: Description) -> Found:
-        match = self._matches[row.name] if row.name else Match()
+    def find(self, row: Description, *known: Evidence) -> Found:
+        """Match one row. `known` is evidence that holds whatever the candidate."""
         if row.point:
-            return self._by_point(row, row.point, match)
+            return self._by_point(row, row.point, known)
         if row.near and self._outside(row.near, _NEAR_KM):
             return Found(Outcome.OUTSIDE)
-        if row.near and row.name and (there := self._by_point(row, row.near, match)).outcome is Outcome.SURE:
-            return there
-        if row.name and match.confidence < Confidence.LIKELY and (shorter := self._shorter_names(row.name)):
-            match = Match(Confidence.POSSIBLE, tuple(dict.fromkeys([*shorter, *match.places])))
-        if not match.places:
-            return Found(Outcome.OUTSIDE if self._other_town(row) else Outcome.MISSING)
-        sure, places = match.confidence >= Confidence.SURE, list(match.places)
-        if row.address or row.city:
-            levels = [self._agreement(row, place) for place in places]
-            if (best := max(levels)) < Agreement.UNKNOWN:
-                elsewhere = best is Agreement.OTHER_TOWN or self._other_town(row)
-                return Found(Outcome.OUTSIDE if row.city and elsewhere else Outcome.MISSING, places)
-            sure &= best > Agreement.UNKNOWN
-            places = [place for place, level in zip(places, levels, strict=True) if level is best]
-        if match.confidence < Confidence.SURE or len(places) == 1:
-            return Found(Outcome.SURE if sure else Outcome.GUESS, places)
-        return self._branch(row, places)
-
-    def _branch(self, row: Description, places: list[Place]) -> Found:
-        if near := row.near:
-            places.sort(key=lambda place: km_between(near, place))
-        likeliest = [place for place in places if not place.address]
-        if not (self._has_addresses and not row.address and len(likeliest) == 1):
-            # Only a guess, since an old rating may well be of the closed branch.
-            likeliest = [place for place in places if not place.closed]
-        if len(likeliest) == 1:
-            return Found(Outcome.GUESS, list(dict.fromkeys(likeliest + places)))
-        return Found(Outcome.BRANCHES, places)
-
-    def _by_point(self, row: Description, point: Point, match: Match) -> Found:
-        """Two maps seldom spell a name alike, so any place at the spot with much the same name will do."""
         if not row.name:
-            pinned = self._within(point, _PIN_KM)
-            return Found(Outcome.GUESS if pinned else Outcome.MISSING, pinned)
-        name = _without_whereabouts(row.name, f"{row.address or ''} {row.city or ''} {self._area[0]}")
-        namesakes = match.places if match.confidence >= Confidence.SURE else ()
-        likenesses = {
-            place: Likeness.SAME if place in namesakes else self._likeness({row.name, name}, place)
-            for place in self._within(point, SAME_BLOCK_KM)
-        }
-        best = max([Likeness.SIMILAR, *likenesses.values()])
-        if same := [place for place, level in likenesses.items() if level is best]:
-            same = [place for place in same if km_between(point, place) <= SAME_DOOR_KM] or same
-            if len(same) > 1:
-                return self._branch(row, same)
-            other_street = self._agreement(row, same[0]) is Agreement.OTHER_STREET
-            return Found(Outcome.GUESS if other_street else Outcome.SURE, same)
-        if not likenesses and self._outside(point, SAME_BLOCK_KM):
-            return Found(Outcome.OUTSIDE)
-        namesakes = tuple(sorted(namesakes, key=lambda place: km_between(point, place)))
-        related = [
-            place
-            for place, level in likenesses.items()
-            if level or place in match.places or share_a_word(row.name, place.name)
-        ]
-        related += [p for p in namesakes if p.latitude is None or km_between(point, p) <= _MISPLACED_KM]
-        return Found(Outcome.GUESS, related) if related else Found(Outcome.MISSING, namesakes)
+            return Found(Outcome.MISSING)
+        if row.near and (there := self._by_point(row, row.near, known)).outcome is Outcome.SURE:
+            return there
+        candidates = sorted(self._named_like(row.name), key=lambda place: km_apart(row.near, place.point))
+        if found := self._choose(row, candidates, known):
+            return found
+        namesakes = self._namesakes(row.name)
+        elsewhere = bool(namesakes) and all(self._address(row, p) is Evidence.OTHER_TOWN for p in namesakes)
+        outside = self._other_town(row) or (row.city and elsewhere)
+        return Found(Outcome.OUTSIDE if outside else Outcome.MISSING, namesakes)
 
-    def _shorter_names(self, name: str) -> list[Place]:
-        """The places called "Kanalen", for "Restaurant Kanalen" or "Kanalen Christianshavn"."""
-        words = name.split()
-        parts = (" ".join(words[start:end]) for start in (0, 1) for end in (None, -1, -2) if start or end)
-        named = (place for part in parts if part for place in self._catalog.names.exact(part).places)
-        return [place for place in named if likeness(name, place.name)]
+    def _by_point(self, row: Description, point: Point, known: Sequence[Evidence]) -> Found:
+        if not row.name:
+            if pinned := self._within(point, NEXT_DOOR_KM):
+                return Found(Outcome.BRANCHES if pinned[1:] else Outcome.GUESS, pinned, Confidence.POSSIBLE)
+            return Found(Outcome.OUTSIDE if self._outside(point, SAME_BLOCK_KM) else Outcome.MISSING)
+        neighbours = self._within(point, SAME_BLOCK_KM)
+        namesakes = sorted(self._namesakes(row.name), key=lambda place: km_apart(point, place.point))
+        if not neighbours and self._outside(point, SAME_BLOCK_KM):
+            return Found(Outcome.OUTSIDE)
+        found = self._choose(replace(row, point=point), neighbours + namesakes, known)
+        return found or Found(Outcome.MISSING, namesakes)
+
+    def _choose(
+        self, row: Description, candidates: Iterable[Place], known: Sequence[Evidence]
+    ) -> Found | None:
+        """Take the best candidate only if it stands out, and otherwise leave the choice to the member."""
+        weighed = {place: self._compare(row, place, known) for place in dict.fromkeys(candidates)}
+        offered = [place for place, comparison in weighed.items() if comparison.confidence]
+        if not offered:
+            return None
+        best, *others = offered = sorted(offered, key=lambda place: (-weighed[place].score, place.closed))
+        confidence = weighed[best].confidence
+        rivals = [place for place in others if weighed[best].score - weighed[place].score < _CLEAR_LEAD]
+        if not row.point and weighed[best].score < Confidence.CERTAIN:  # "Roma" may be any of the Romas
+            rivals = [
+                place for place in others if place in rivals or weighed[place].score >= Confidence.LIKELY
+            ]
+        if confidence >= Confidence.SURE:
+            return Found(Outcome.BRANCHES if rivals else Outcome.SURE, [best, *rivals], confidence)
+        branches = any(name_evidence(best.name, place.name) is not Evidence.OTHER_NAME for place in others)
+        return Found(Outcome.BRANCHES if rivals or branches else Outcome.GUESS, offered, confidence)
+
+    def _compare(self, row: Description, place: Place, known: Sequence[Evidence]) -> Comparison:
+        """Give the best comparison of any reading of the row with the place or a duplicate merged into it."""
+        match = self._matches[row.name or ""]
+        if place in match.places:
+            sure = {Confidence.CERTAIN: Evidence.SAME_NAME, Confidence.SURE: Evidence.OBVIOUS_TYPO}
+            known = [*known, sure.get(match.confidence, Evidence.LOOKS_ALIKE)]
+        comparisons = (
+            compare(_details(reading), listing, *known, *filter(None, [self._address(reading, listing)]))
+            for listing in (place, *self._duplicates.get(place.id, ()))
+            for reading in self._readings(row, listing)
+        )
+        return max(comparisons, key=attrgetter("score"))
+
+    def _readings(self, row: Description, place: Place) -> Iterator[Description]:
+        """A branch may end the name, as in "Pronto Mill Road", whether on the row or on the map."""
+        name = row.name or ""
+        for head, branch in _splits(name):
+            if name_evidence(head, place.name).confidence < Confidence.LIKELY:
+                continue
+            evidence = address_evidence(branch, place, self._towns_of(place))
+            if evidence.weight > 0 or _words(branch) <= _words(f"{row.address or ''} {row.city or ''}"):
+                yield replace(row, name=head, address=row.address or branch)
+            elif evidence is Evidence.OTHER_STREET and not (
+                row.point or _words(branch) <= _words(place.name)
+            ):
+                yield replace(row, name=head, address=row.address or branch)
+                return
+        yield row
+        if row.address and _words(name) < _words(place.name) == _words(f"{name} {row.address}"):
+            yield replace(row, name=place.name, address=None)
+
+    def _address(self, row: Description, place: Place) -> Evidence | None:
+        """Without coordinates to compare, the listing has to bear out the address that a row gives."""
+        written = ", ".join(filter(None, (row.address, row.city)))
+        located = row.point and place.point
+        if not written:
+            return Evidence.UNCONFIRMED_ADDRESS if row.point and not located else None
+        found = address_evidence(written, place, self._towns_of(place))
+        if found is Evidence.OTHER_TOWN and row.city in self._local_cities and row.city not in self._cities:
+            found = Evidence.UNCLEAR_ADDRESS
+        return Evidence.UNCONFIRMED_ADDRESS if found is Evidence.UNCLEAR_ADDRESS and not located else found
+
+    def _towns_of(self, place: Place) -> list[str]:
+        if not place.city:
+            return self._area + self._main_city
+        return [] if self._area_is_a_city else self._area
+
+    def _namesakes(self, name: str) -> list[Place]:
+        match = self._matches[name]
+        return list(match.places) if match.confidence >= Confidence.SURE else []
+
+    def _named_like(self, name: str) -> list[Place]:
+        """Give what a search found, and the places named by this name's words or by its beginning."""
+        index, heads = self._catalog.names, [name, *(head for head, _ in _splits(name))]
+        keys = dict.fromkeys(" ".join(telling_words(head)) for head in heads)
+        found = [
+            *self._matches[name].places,
+            *(place for head in heads for place in index.exact(head).places),
+        ]
+        return found + [place for key in keys for place in index.with_words(key)]
 
     def _within(self, point: Point, km: float) -> list[Place]:
-        """Nearest first."""
+        """Give the places around a point, nearest first."""
         places = self._catalog.places
         rows = np.flatnonzero(np.abs(places.latitudes - point[0]) <= km / _KM_A_DEGREE)
         away = distance_km(*point, places.latitudes[rows], places.longitudes[rows])
@@ -167,34 +214,12 @@ class PlaceMatcher:
         return not (np.isnan(away).all() or (away <= _OUTSKIRTS_KM + margin_km).any())
 
     def _other_town(self, row: Description) -> bool:
-        """Only where other rows show what the sheet calls this town."""
+        """Tell that a row is of another town, but only where other rows show what this one is called."""
         return bool(row.city and self._knows_their_town and spell(row.city) not in self._towns)
-
-    def _listings(self, place: Place) -> list[Place]:
-        return [place, *self._duplicates.get(place.id, ())]
-
-    def _likeness(self, names: set[str], place: Place) -> Likeness:
-        return max(
-            likeness(name, other)
-            for name in names
-            for listing in self._listings(place)
-            for other in (listing.name, *listing.other_names)
-            if other not in listing.former_names
-        )
-
-    def _agreement(self, row: Description, place: Place) -> Agreement:
-        return max(self._listing_agreement(row, listing) for listing in self._listings(place))
-
-    def _listing_agreement(self, row: Description, place: Place) -> Agreement:
-        towns = self._area + self._main_city if not place.city else [] if self._area_is_a_city else self._area
-        level = agreement(", ".join(filter(None, (row.address, row.city))), place, towns)
-        if level is Agreement.OTHER_TOWN and row.city in self._local_cities and row.city not in self._cities:
-            return Agreement.UNKNOWN
-        return level
 
 
 def _local_cities(rows: Sequence[Description], matches: Mapping[str, Match]) -> set[str]:
-    """Those most of whose places are here: the map may say København where a sheet says Copenhagen."""
+    """Find the rows' cities most of whose places are here: the map may say København for Copenhagen."""
     names = defaultdict(set)
     for row in rows:
         if row.city and row.name:
@@ -206,13 +231,18 @@ def _local_cities(rows: Sequence[Description], matches: Mapping[str, Match]) -> 
     return {city for city, count in here.items() if count >= _ENOUGH_NAMES and 2 * count > len(names[city])}
 
 
-def _without_whereabouts(name: str, address: str) -> str:
-    """A listing often ends its name with its street or town, as in "Alba Copenhagen"."""
-    words, whereabouts = name.split(), {"", *spell(address).split()}
-    while len(words) > 1 and spell(words[-1]) in whereabouts and not words[-1].isdigit():
-        words.pop()
-    return " ".join(words)
+def _splits(name: str) -> Iterator[tuple[str, str]]:
+    """Split a name before each of its last few words."""
+    words = name.split()
+    for at in range(len(words) - 1, max(len(words) - 1 - _BRANCH_WORDS, 0), -1):
+        if not (branch := " ".join(words[at:])).isdigit():
+            yield " ".join(words[:at]), branch
 
 
-def km_between(point: Point, place: Place) -> float:
-    return float(distance_km(*point, *place.point)) if place.point else np.inf
+def _words(text: str) -> set[str]:
+    return set(spell(text).split())
+
+
+def _details(row: Description) -> Details:
+    latitude, longitude = row.point or (None, None)
+    return Details(name=row.name or "", latitude=latitude, longitude=longitude)

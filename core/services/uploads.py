@@ -1,6 +1,6 @@
 """A member's upload of old ratings and saved places: read and matched once, and then saved step by step."""
 
-import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,27 +12,23 @@ from core.diner import Rating
 from core.errors import DinecastError
 from core.importers import takeout
 from core.language.stars import MAX_NAME, MAX_WORDS
+from core.matching.names import is_other_venue, says_food
+from core.matching.same_place import SAME_DOOR_KM, km_apart
+from core.places.confidence import Evidence
 from core.places.fields import tidy
 from core.places.place import Place
 from core.places.server_catalog import referred_to
-from core.places.spelling import fold, spell
+from core.places.spelling import spell
 from core.runtime.background import in_background, paced
 from core.services import own_ratings, place_edits, wants
 from core.services.app import ServerContext
-from core.services.place_matching import SAME_DOOR_KM, Found, Outcome, PlaceMatcher, km_between
+from core.services.place_matching import Found, Outcome, PlaceMatcher
 from core.spreadsheets.member_ratings import read_own_ratings
 from core.spreadsheets.own_history import OwnHistory, OwnPlace, Unread
 from core.spreadsheets.reader import NoHeaderError
 from core.store import button_state, ratings
 
 LARGEST_BYTES = 25 << 20  # Takeout's zip holds photos too
-
-# Of folded names. They only choose what one button adds: any other place can be picked from a menu.
-_SERVES_FOOD = re.compile(
-    r"\b(?:r[ei]sta?u?ora|restaur|pizz|sushi|burger|ramen|noodle|kebab|taco|taquer|bistro|brasserie|trattoria"
-    r"|osteria|tavern|bakery|bageri|spise|(?:cafe|caffe|grill|diner|deli|bbq|eatery|steakhouse|tapas)\b)"
-)
-_SERVES_NONE = re.compile(r"\b(?:hotel|hostel|motel|muse|galler|station\b|airport)")
 
 
 @dataclass(frozen=True)
@@ -44,8 +40,8 @@ class Row:
 
     @property
     def is_eatery(self) -> bool:
-        name = fold(self.entry.name)
-        return bool(_SERVES_FOOD.search(name) or (self.entry.serves_food and not _SERVES_NONE.search(name)))
+        """Whether one button adds it. Any other place can be picked from a menu."""
+        return says_food(self.entry.name) or (self.entry.serves_food and not is_other_venue(self.entry.name))
 
 
 @dataclass(frozen=True)
@@ -113,6 +109,13 @@ async def save(context: ServerContext, member: int, chosen: Sequence[tuple[OwnPl
     return Saved(len(given), len(wanted))
 
 
+async def ratings_at_stake(context: ServerContext, member: int, draft: int) -> dict[int, float]:
+    """Give the member's ratings that saving this upload could replace."""
+    rated, upload = (await context.diner(member)).ratings, await kept(context, member, draft)
+    targets = (row.places[0] for row in upload.of(Outcome.SURE, Outcome.GUESS))
+    return {place: rated[place] for place in targets if place in rated}
+
+
 async def add_and_save(context: ServerContext, member: int, entries: Sequence[OwnPlace]) -> Saved:
     ids = await place_edits.add(context, member, list(map(place_edits.details_of, entries)))
     return await save(context, member, list(zip(entries, ids, strict=True)))
@@ -121,14 +124,14 @@ async def add_and_save(context: ServerContext, member: int, entries: Sequence[Ow
 def _read(data: bytes, top_mark: int | None) -> OwnHistory:
     if takeout.is_zip(data):
         return _with_short_notes(takeout.read_zip(data))
-    if takeout.is_json(data):
+    if takeout.is_json(data) or takeout.is_saved_list(data):
         return _with_short_notes(takeout.read_file(data))
     if data.startswith(b"\x1f\x8b"):
         raise DinecastError("That is a .tgz or .gz file. Unpack it, or export from Takeout as a .zip.")
     try:
         found = read_own_ratings(data, top_mark)
     except NoHeaderError:
-        if not takeout.is_list(data):
+        if not takeout.has_links(data):
             raise
         return takeout.read_file(data)
     if not (found.rows or found.skipped):
@@ -145,19 +148,25 @@ def _with_short_notes(found: OwnHistory) -> OwnHistory:
 
 
 def _match(context: ServerContext, found: OwnHistory, rated: Mapping[int, Rating]) -> Upload:
-    names = list({entry.name for entry in found.rows})
-    searches = context.catalog.names.find_all([name[:MAX_NAME] for name in names])
-    matcher = PlaceMatcher(context.catalog, found.rows, dict(zip(names, paced(searches), strict=True)))
-    left_out = list(found.skipped)
-    by_place: dict[Hashable, list[Row]] = defaultdict(list)
+    entries, left_out = [], list(found.skipped)
     for entry in paced(found.rows):
+        if reason := _too_long(entry):
+            left_out.append(Unread(entry.where, reason))
+        else:
+            entries.append(entry)
+    names = list({entry.name for entry in entries})
+    searches = paced(context.catalog.names.find_all(names))
+    matcher = PlaceMatcher(context.catalog, entries, dict(zip(names, searches, strict=True)))
+    by_place: dict[Hashable, list[Row]] = defaultdict(list)
+    for entry in paced(entries):
         own = _exported(context, entry, rated)
-        match = Found(Outcome.SURE, [own]) if own else matcher.find(entry)
+        doubts = [] if entry.serves_food else [Evidence.MAY_NOT_SERVE_FOOD]
+        match = Found(Outcome.SURE, [own]) if own else matcher.find(entry, *doubts)
         row = Row(entry, match.outcome, tuple(place.id for place in match.places[:25]))
-        if len(entry.note or "") > MAX_WORDS:
-            left_out.append(Unread(entry.where, f"its note is over {MAX_WORDS} characters"))
-        elif row.outcome is Outcome.SURE and _superseded(context, entry, rated.get(row.places[0])):
+        if row.outcome is Outcome.SURE and _superseded(context, entry, rated.get(row.places[0])):
             left_out.append(Unread(entry.where, f"you have rated {entry.name[:40]} here since"))
+        elif row.outcome is Outcome.MISSING and not entry.name:
+            left_out.append(Unread(entry.where, "a pin with no name, where my map has no place"))
         elif row.outcome is Outcome.OUTSIDE:  # kept only as far as the report names it
             by_place[entry.where].append(
                 Row(OwnPlace(name=entry.name, where=entry.where, stars=entry.stars), row.outcome)
@@ -176,6 +185,16 @@ def _match(context: ServerContext, found: OwnHistory, rated: Mapping[int, Rating
     rows = _one_guess_a_place(rows)
     order = {id(row): (row.outcome.value, not row.is_eatery) for row in paced(rows)}
     return Upload(sorted(rows, key=lambda row: order[id(row)]), left_out, found.warning)
+
+
+def _too_long(entry: OwnPlace) -> str | None:
+    """Say which text of a row is too long. One character can stand for 18, so names are measured expanded."""
+    if len(entry.note or "") > MAX_WORDS:
+        return f"its note is over {MAX_WORDS} characters"
+    for field, text in (("name", entry.name), ("address", entry.address), ("city", entry.city)):
+        if len(unicodedata.normalize("NFKC", text or "")) > MAX_NAME:
+            return f"its {field} is over {MAX_NAME} characters"
+    return None
 
 
 def _identity(row: Row) -> Hashable:
@@ -208,7 +227,7 @@ def _exported(context: ServerContext, entry: OwnPlace, rated: Mapping[int, Ratin
         return None
     if tidy(place.name) != entry.name or tidy(place.address) != entry.address:
         return None
-    moved = entry.point and place.point and km_between(entry.point, place) > SAME_DOOR_KM
+    moved = entry.point and place.point and km_apart(entry.point, place.point) > SAME_DOOR_KM
     return None if moved else place
 
 

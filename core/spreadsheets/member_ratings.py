@@ -1,6 +1,7 @@
-"""Read the spreadsheet in which a member kept their own ratings."""
+"""Read the spreadsheet in which a member kept their own ratings, or the places that they want to try."""
 
 import datetime
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
@@ -10,10 +11,12 @@ from core.places.fields import coordinates, tidy
 from core.places.map_links import Description, read_url
 from core.runtime.background import paced
 from core.spreadsheets import cells
-from core.spreadsheets.own_history import MOST_ROWS, OwnHistory, OwnPlace, Unread
-from core.spreadsheets.reader import Skipped, read_sheet
+from core.spreadsheets.own_history import LONGEST_NOTE, MOST_ROWS, OwnHistory, OwnPlace, Unread
+from core.spreadsheets.reader import NoHeaderError, Sheet, Skipped, read_sheet
 
 LARGEST_BYTES = 2 << 20
+_LONGEST_VALUE = 60  # bytes of a number or a date
+_NO_STARS = "No column is headed stars or rating, so I read these as places to try."
 
 _SYNONYMS = {
     "place": (
@@ -66,20 +69,14 @@ _SYNONYMS = {
 
 
 def read_own_ratings(data: bytes, top_mark: int | None = None) -> OwnHistory:
-    """`top_mark` is the scale, if the member has stated it apart from the file."""
-    if len(data) > LARGEST_BYTES:
-        raise DinecastError(f"The file is over {LARGEST_BYTES >> 20} MB. Split it.")
-    optional = ("note", "date", "address", "city", "latitude", "longitude", "link", "reference")
-    sheet = read_sheet(data, ("place", "stars"), optional, _SYNONYMS)
-    if len(sheet.rows) > MOST_ROWS:
-        raise DinecastError(
-            f"The file has {len(sheet.rows):,} rows, and the most is {MOST_ROWS:,}. Split it."
-        )
-    top, converted = top_mark or cells.top_mark(sheet), None
+    """Read a sheet with a column of places. `top_mark` is the scale, if the member has stated it."""
+    sheet = _read(data)
+    rated = "stars" in sheet.headings
+    top, remark = (top_mark or cells.top_mark(sheet), None) if rated else (5, _NO_STARS)
     if top == 5:
         cells.refuse_other_scale(sheet.rows, sheet.name, " Or add out_of:10 to the command.")
     else:
-        converted = f"Your marks are out of {top}, so {top * 7 // 10} became 3.5 stars. The least is 1 star."
+        remark = f"Your marks are out of {top}, so {top * 7 // 10} became 3.5 stars. The least is 1 star."
     times, lost_dates = cells.times(sheet.rows, "date")
     table = sheet.rows.with_columns(
         # An export puts an apostrophe before text that a spreadsheet would take for a formula.
@@ -96,29 +93,50 @@ def read_own_ratings(data: bytes, top_mark: int | None = None) -> OwnHistory:
     for row in paced(table.iter_rows(named=True)):
         if not tidy(row["place"]):
             skipped.append(Skipped(row["line"], "no place"))
-        elif row["stars"] is None:
+        elif rated and row["stars"] is None:
             skipped.append(Skipped(row["line"], "no stars"))
-        elif row["value"] is None or row["value"] % 0.5:
+        elif rated and (row["value"] is None or row["value"] % 0.5):
             skipped.append(Skipped(row["line"], f"{row['stars'][:20]!r} is not {scale}"))
         else:
-            rows.append(_rating(row))
-    warning = " ".join(filter(None, (converted, lost_dates))) or None
+            rows.append(_own_place(row))
+    warning = " ".join(filter(None, (remark, lost_dates))) or None
     unread = (Unread(f"Line {row.line}", row.reason) for row in sorted(skipped, key=lambda row: row.line))
     return OwnHistory(tuple(rows), tuple(unread), warning)
 
 
-def _rating(row: dict[str, Any]) -> OwnPlace:
+def _read(data: bytes) -> Sheet:
+    """Find a header with places and stars or, failing that, one with places."""
+    if len(data) > LARGEST_BYTES:
+        raise DinecastError(f"The file is over {LARGEST_BYTES >> 20} MB. Split it.")
+    try:
+        sheet = read_sheet(data, ("place", "stars"), list(_SYNONYMS), _SYNONYMS, MOST_ROWS)
+    except NoHeaderError as error:
+        try:
+            sheet = read_sheet(data, ("place",), list(_SYNONYMS), _SYNONYMS, MOST_ROWS)
+        except NoHeaderError:
+            raise error from None
+    values = map(_shortened, ("stars", "date", "latitude", "longitude", "reference"))
+    return replace(sheet, rows=sheet.rows.with_columns(values))
+
+
+def _shortened(column: str) -> pl.Expr:
+    """Cut a cell that is too long to be a number or a date, since reading those copies it many times."""
+    cell = pl.col(column)
+    return pl.when(cell.str.len_bytes() > _LONGEST_VALUE).then(cell.str.head(10) + "…").otherwise(cell)
+
+
+def _own_place(row: dict[str, Any]) -> OwnPlace:
     point = coordinates(row["latitude"], row["longitude"])
     link = read_url(row["link"] or "") or Description()
     return OwnPlace(
         where=f"Line {row['line']}",
         name=tidy(row["place"]) or "",
         stars=row["value"],
-        note=tidy(row["note"], longest=None),
+        note=tidy(row["note"], LONGEST_NOTE),
         date=row["date"],
         date_unread=row["date_unread"],
         time=None if row["time"] == datetime.time() else row["time"],
-        address=tidy(row["address"]),
+        address=tidy(row["address"]) or link.address,
         city=tidy(row["city"]),
         point=link.point if point[0] is None else point,
         near=link.near,

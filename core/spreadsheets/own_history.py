@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from core.places.map_links import Description
 
 MOST_ROWS = 5000
+LONGEST_NOTE = 600  # characters kept of one, which is more than a rating's note may have
 
 
 @dataclass(frozen=True, kw_only=True)
 class OwnPlace(Description):
     name: str
+    """Empty for a pin that has only coordinates."""
     where: str
     """In the upload, such as "Line 7"."""
     stars: float | None = None  # whole or half; None for a place that they want to try

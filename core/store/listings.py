@@ -12,14 +12,16 @@ from itertools import groupby
 from operator import attrgetter, itemgetter
 from typing import Any
 
+from core.matching.same_place import compare
 from core.places.area import Area
 from core.places.catalog import Catalog
+from core.places.confidence import Confidence
 from core.places.landmarks import Landmark
 from core.places.place import Details, Diet, Listing, Place, Restriction
 from core.store import landmarks, servers
 from core.store.database import AMONG, Database, Transaction
 
-MEMBER = "member"  # the source of places that members add
+MEMBER, MAP = "member", "osm"  # the sources of places that members add, and of OpenStreetMap's
 
 _COLUMNS = [column.name for column in fields(Details) if column.name != "average_source"]
 _DETAILS = ", ".join(_COLUMNS)
@@ -30,24 +32,15 @@ _PUT = f"""INSERT OR REPLACE INTO listings (place_id, source, outside_id, as_of,
 _FILLED_IN = ("kind", "brand", "address", "city", "price", "hours", "website", "phone")
 
 
-@dataclass(frozen=True, slots=True)
-class StoredListing:
-    """As much of a stored listing as it takes to recognise it."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StoredListing(Details):
+    """A stored listing, with only the details that it takes to recognise it."""
 
     place: int
     source: str
     outside_id: str | None
-    name: str
-    address: str | None
-    city: str | None
-    latitude: float | None
-    longitude: float | None
     server_id: int | None = None
     dropped: bool = False
-    other_names: tuple[str, ...] = ()
-    former_names: tuple[str, ...] = ()
-    website: str | None = None
-    phone: str | None = None
 
 
 @dataclass(frozen=True)
@@ -60,6 +53,8 @@ class Changes:
     dropped: list[int] = field(default_factory=list)
     """Places that the source no longer lists."""
     landmarks: list[Landmark] = field(default_factory=list)
+    uncertain: list[int] = field(default_factory=list)
+    """Matched places that keep their ratings, but not the diets that members marked."""
 
 
 async def load_catalog(db: Database, after: int = 0) -> Catalog:
@@ -125,9 +120,10 @@ async def add_member_place(db: Database, server_id: int, details: Details) -> Pl
 
 
 async def known_listings(db: Database) -> list[StoredListing]:
-    columns = ", ".join(column.name for column in fields(StoredListing)[1:])
     rows = await db.all(
-        f"SELECT id AS place, {columns} FROM listings JOIN places ON places.id = place_id ORDER BY id"
+        """SELECT id AS place, source, outside_id, server_id, dropped, name, other_names, former_names, kind,
+                  cuisines, address, city, latitude, longitude, website, phone
+           FROM listings JOIN places ON places.id = place_id ORDER BY id"""
     )
     return [StoredListing(**_read(dict(row))) for row in rows]
 
@@ -164,6 +160,9 @@ async def commit_import(
             f"{_GET} WHERE server_id IS NOT NULL AND place_id {AMONG}", (json.dumps(list(changes.matched)),)
         ):
             await servers.publish_addition(tx, _place(addition))
+        await tx.execute(
+            f"UPDATE corrections SET diets = '{{}}' WHERE place_id {AMONG}", (json.dumps(changes.uncertain),)
+        )
         added = await tx.execute_fetchall(
             "INSERT INTO places (server_id) SELECT NULL FROM json_each(?) RETURNING id",
             (json.dumps([0] * len(new)),),
@@ -196,7 +195,7 @@ def _merge_listings(listings: Sequence[sqlite3.Row]) -> Place:
         return _place(listings[0])
 
     def authority(row: sqlite3.Row) -> tuple[object, ...]:
-        return not row["dropped"], row["source"] == "osm", row["as_of"] or ""
+        return not row["dropped"], row["source"] == MAP, row["as_of"] or ""
 
     imported = (row for row in listings if row["source"] != MEMBER)  # a member's words are for their server
     places = [_place(row) for row in sorted(imported, key=authority, reverse=True)]
@@ -210,6 +209,8 @@ def _merge_listings(listings: Sequence[sqlite3.Row]) -> Place:
     names = dict.fromkeys(name for place in places for name in (place.name, *place.other_names))
     located = next((place for place in places if place.latitude is not None), places[0])
     most_rated = max(places, key=lambda place: (place.average_stars is not None, place.rating_count or 0))
+    marked = (place for place in reversed(places[1:]) if place.serves or place.lacks)
+    certain = (place for place in marked if compare(places[0], place).confidence is Confidence.CERTAIN)
     return replace(
         places[0],
         **{detail: first(detail) for detail in _FILLED_IN},
@@ -224,7 +225,7 @@ def _merge_listings(listings: Sequence[sqlite3.Row]) -> Place:
         average_stars=most_rated.average_stars,
         rating_count=most_rated.rating_count,
         average_source=most_rated.average_source,
-    ).with_diets(*(place.diets for place in reversed(places)))
+    ).with_diets(*(place.diets for place in (*certain, places[0])))
 
 
 def _place(row: sqlite3.Row) -> Place:

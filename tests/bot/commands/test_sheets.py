@@ -86,8 +86,7 @@ Crust,3,,2027-01-07,
     preview, saved = await imported(chat, tmp_path, "ana", sheet)
     assert saved == {2: 2, 5: 4} and "Which branch? 1" in preview
     await chat("ana: !place merge dinecast#4 | dinecast#3")
-    await chat(f"ben: /mydata import file:{tmp_path / 'sheet.csv'}", "ben: [Save with 1 guess]")
-    assert (await held(chat, "ben"))[0].place == 3
+    assert "Which branch? 1" in await chat(f"ben: /mydata import file:{tmp_path / 'sheet.csv'}")
 
 
 async def test_branch_buttons_differ_and_show_no_id(chat):
@@ -100,3 +99,26 @@ async def test_a_row_with_an_unclear_date_replaces_no_rating(chat, tmp_path):
     await chat("ana: /rate Alba 5")
     await imported(chat, tmp_path, "ana", b"place,stars,date\nAlba,2,01/02/2019\nBrio,3,01/02/2019\n")
     assert await chat.stars("ana") == {"Alba": 5, "Brio": 3}
+
+
+@pytest.mark.parametrize(
+    ("name", "saved", "heading"),
+    [
+        ("Crust Larch Road", {1: 4}, "Matched"),
+        ("Crust (Maple Ave)", {2: 4}, "Matched"),
+        ("Restaurant Alba", {7: 4}, "Matched"),
+        ("Crust Harbourside", {}, "Which branch?"),
+        ("Crust", {}, "Which branch?"),
+        ("Otto Ferry Road", {}, "Not on my map"),
+        ("Alba Kebab", {}, "Only guessed"),
+    ],
+)
+async def test_a_row_gets_the_branch_that_it_names_or_a_question(chat, tmp_path, name, saved, heading):
+    preview, found = await imported(chat, tmp_path, "ana", f"place,stars\n{name},4".encode())
+    assert found == saved and heading in preview
+
+
+async def test_every_row_of_a_sheet_without_stars_is_a_place_to_try(chat, tmp_path):
+    sheet = b'Name,Address,Link\nAlba,,https://example.org\nBrio,,\nNuvo,"2 Rue Basse, Lyon",https://goo.gl/maps/x'
+    preview, _ = await imported(chat, tmp_path, "ana", sheet)
+    assert "[Save 2 places to try]" in preview and "Line 4: Nuvo (to try), 2 Rue Basse, Lyon" in preview

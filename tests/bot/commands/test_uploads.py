@@ -3,6 +3,7 @@
 import pytest
 
 from core.services import wants
+from tests.support import sample_places
 from tests.support.takeout import collection, place, saved_list, zipped
 
 NEW_YORK = "89c2598c338f691d"
@@ -16,7 +17,7 @@ TAKEOUT = {
         place("Glyptoteket", 3, 5),
     ),
     "Gemte steder.json": collection(place("Pho 88", 0.2), place("Golden Lotus", 0.2)),
-    "Vil hen.csv": saved_list("Pronto Pie", "Restaurant Ember Grill"),
+    "Vil hen.csv": saved_list("Pronto Pie", "Ember Grill Harbourside"),
     "USA.csv": saved_list("Serendipity 3", cell=NEW_YORK),
 }
 
@@ -72,3 +73,19 @@ async def test_a_scale_can_be_stated_in_the_command(chat, upload):
 async def test_the_channel_is_not_shown_a_line_of_a_file_that_fails(prefix_chat, upload):
     assert "zanzibar" not in await prefix_chat(f"ana: !mydata import {upload(b'zanzibar,4')}")
     assert "zanzibar" in (await prefix_chat("ana: [Show]")).private
+
+
+@pytest.mark.parametrize("name", ["Lotus Arts Centre", "Golden Lotus Museum", "Lotus Flowers"])
+async def test_a_saved_place_that_serves_no_food_is_not_the_restaurant_next_door(prefix_chat, upload, name):
+    preview = await prefix_chat(f"ana: /mydata import {upload(collection(place(name, 0.21)))}")
+    assert "Not on my map: 1" in preview and "guess" not in preview
+
+
+async def test_a_pin_with_no_name_is_offered_the_places_at_its_link(prefix_chat, upload):
+    def pin(km):
+        url = "http://maps.google.com/?q={latitude},{longitude}".format(**sample_places.at(km))
+        return {"geometry": {"coordinates": [0, 0]}, "properties": {"google_maps_url": url}}
+
+    preview = await prefix_chat(f"ana: /mydata import {upload(collection(pin(0.4), pin(2)))}")
+    assert "Entry 1: A pin with no name" in preview and "Pronto Pie" in preview
+    assert "Entry 2: a pin with no name, where my map has no place" in preview

@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import pytest
@@ -20,7 +21,8 @@ def new(id, name, km=0.0, **more):
 
 
 def old(place, id, name, km=0.0, source="osm", **more):
-    return StoredListing(place, source, id, name, None, None, *spot(km), **more)
+    where = dict(zip(("latitude", "longitude"), spot(km), strict=True))
+    return StoredListing(place=place, source=source, outside_id=id, name=name, **where, **more)
 
 
 def outcome(incoming, known, **options):
@@ -115,7 +117,7 @@ def test_a_row_inserted_where_ids_are_row_numbers_moves_no_place(rows, data):
 
 
 def test_a_members_place_on_another_street_is_not_the_maps():
-    known = [StoredListing(1, "member", "1", "Pronto", "4 Kiln Lane", None, None, None, 7)]
+    known = [old(1, "1", "Pronto", None, "member", address="4 Kiln Lane", server_id=7)]
     areas = {7: Area("here", 50, 10, 5)}
     assert outcome([new("a", "Pronto", address="9 Ferry Road")], known, server_areas=areas) == ({}, [])
     assert outcome([new("a", "Pronto", address="Kiln Lane 4")], known, server_areas=areas) == ({1: "a"}, [])
@@ -175,3 +177,60 @@ def test_every_listing_is_used_once_and_every_place_is_matched_or_dropped(before
     assert sorted([*changes.matched, *changes.dropped]) == list(range(len(before)))
     if before == after:
         assert changes.matched == dict(enumerate(incoming))
+
+
+SAKURA = {"cuisines": ("sushi",), "address": "1 Mill Road", "phone": "555 0100"}
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        new("b", "Sakura Kebab", 0.1, cuisines=("kebab",), address="9 Quay Street", phone="555 0199"),
+        new("b", "Sakura Kebab"),
+        new("a", "Sakura Kebab", **SAKURA),  # the mapper changed only the name
+        new("b", "Sakura", 0.1, address="9 Quay Street", phone="555 0199"),
+    ],
+)
+def test_evidence_against_a_match_counts(listing):
+    assert outcome([listing], [old(1, "a", "Sakura", **SAKURA)]) == ({}, [1])
+
+
+@pytest.mark.parametrize(
+    ("name", "uncertain"),
+    [("Sakura", []), ("Restaurant Sakura", []), ("Sakura Sushi", [1]), ("Sakura Quay", [1])],
+)
+def test_a_name_that_says_something_new_is_never_certain(name, uncertain):
+    changes = reconcile("osm", [new("a", name, **SAKURA)], [old(1, "a", "Sakura", **SAKURA)])
+    assert (list(changes.matched), changes.uncertain) == ([1], uncertain)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_new_tenants_inherit_nothing_and_renamed_places_keep_their_own(seed):
+    dice = random.Random(seed)
+    foods = ["sushi", "pizza", "kebab", "tacos", "burgers"]
+
+    def word():
+        return "".join(dice.choice("bdgklmnrstv") + dice.choice("aeiou") for _ in range(3)).title()
+
+    before = [
+        old(n, str(n), word(), n * 0.02, cuisines=(dice.choice(foods),), phone=f"555 {n:04}")
+        for n in range(120)
+    ]
+    after, renamed = [], {}
+    for place in before:
+        km, id, [food] = (
+            place.place * 0.02,
+            dice.choice([place.outside_id, f"new {place.place}"]),
+            place.cuisines,
+        )
+        if dice.random() < 0.5:
+            name = dice.choice(
+                [f"Café {place.name}", f"{place.name} {food}", f"{place.name}'s", place.name.upper()]
+            )
+            after.append(new(id, name, km + 0.01, cuisines=place.cuisines, phone=place.phone))
+            renamed[place.place] = id
+        else:
+            other = dice.choice([each for each in foods if each != food])
+            name, phone = dice.choice([word(), f"{place.name} {other}"]), dice.choice([None, "555 9999"])
+            after.append(new(id, name, km, cuisines=(other,), phone=phone))
+    assert outcome(after, before)[0] == renamed

@@ -52,10 +52,19 @@ def test_an_entry_that_cannot_be_used_is_named_and_the_rest_are_read():
     assert [(row.name, row.point) for row in found.rows] == [("Brio", None)]
 
 
-def test_a_list_resaved_with_semicolons_keeps_its_places_and_skips_its_pins():
+def test_a_list_resaved_with_semicolons_keeps_its_places_and_its_pins():
     pin = b'\nDropped pin;;"https://www.google.com/maps/search/55.6,12.5";;'
     found = takeout.read_file(saved_list("Otto").replace(b",", b";") + pin)
-    assert [row.name for row in found.rows] == ["Otto"] and "dropped pin" in found.skipped[0].reason
+    assert [(row.name, row.point) for row in found.rows] == [("Otto", None), ("", (55.6, 12.5))]
+
+
+def test_a_list_accounts_for_rows_without_a_link():
+    found = takeout.read_file(saved_list("Otto").replace(b",,,,", b"Alba,,,,") + b"\nBrio,,,,\n,a note,,,")
+    assert [row.name for row in found.rows] == ["Alba", "Otto", "Brio"] and len(found.skipped) == 1
+
+
+def entries(content):
+    return b'{"location": 0, "features": [' + content + b"]}"
 
 
 def bomb():
@@ -69,6 +78,10 @@ def bomb():
         (lambda: zipped({"a.json": b"{}"}, zipfile.ZIP_BZIP2), "unusual packing"),
         (lambda: b"PK" + b"PK\1\2" * (takeout.MOST_FILES + 1), "over 10,000 files"),
         (lambda: zipped({"a.csv": saved_list(*"a" * (MOST_ROWS + 1))}), "over 5,000 places"),
+        (lambda: zipped({f"{n}{'a' * 60_000}": b"" for n in range(60)}), "list of files is too long"),
+        (lambda: zipped({"a.json": entries(b"0," * takeout.MOST_COMMAS + b"0")}), "far more than"),
+        (lambda: zipped({"a.json": entries(b"[" * 100_000 + b"]" * 100_000)}), "nested too deeply"),
+        (lambda: zipped({"a.csv": saved_list("Otto") + b'"\n",' * 100_000}), "the row is over"),
         (lambda: ZIP[:300], "damaged"),
         (lambda: zipped({"a.json": collection(place("Alba", 1))[:-9]}), "a.json is damaged"),
         (lambda: zipped({"archive_browser.html": b""}), "holds no reviews"),

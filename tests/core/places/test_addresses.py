@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.places.addresses import Agreement, agreement, closest
+from core.places.addresses import address_evidence, closest
+from core.places.confidence import Evidence
 from core.places.place import Place
 
 
@@ -13,28 +14,28 @@ def place(address, city="Sampleton"):
 @pytest.mark.parametrize(
     ("written", "listed", "expected"),
     [
-        ("18 Larch Road, Sampleton, OR 97000, USA", "18 Larch Road", Agreement.HOUSE),
-        ("18 Larch Rd Sampleton OR 97000", "Larch Road 18", Agreement.HOUSE),
-        ("7 S. Maple Ave.", "7 South Maple Avenue", Agreement.HOUSE),
-        ("7 S Maple Ave Suite 200", "7 S Maple Ave, Ste 4", Agreement.HOUSE),
-        ("Lindenstr. 4", "Lindenstraße 4", Agreement.HOUSE),
-        ("Calle Mayor, 12", "Calle Mayor 12", Agreement.HOUSE),
-        ("maple", "7 South Maple Avenue", Agreement.NAME),
-        ("Larch Road, Sampleton 97000", "18 Larch Road", Agreement.STREET),
-        ("Sampleton, OR", "18 Larch Road", Agreement.NAME),
-        ("18 Larch Road, Elsewhere", "18 Larch Road", Agreement.UNKNOWN),
-        ("18 Larch Creek Road", "18 Larch Road", Agreement.UNKNOWN),
-        ("18 Larch Road, Sampleton", None, Agreement.UNKNOWN),
-        ("Berlin", "18 Larch Road", Agreement.OTHER_TOWN),
-        ("Torweg 9, Berlin", None, Agreement.OTHER_TOWN),
-        ("Torweg 9, Sampleton", "18 Larch Road", Agreement.OTHER_STREET),
-        ("1 Larch Road", "18 Larch Road", Agreement.OTHER_STREET),
-        ("7 N Maple Ave", "7 South Maple Avenue", Agreement.OTHER_STREET),
-        ("40 N 7th St", "40 N 7th Ave", Agreement.OTHER_STREET),
+        ("18 Larch Road, Sampleton, OR 97000, USA", "18 Larch Road", Evidence.SAME_HOUSE),
+        ("18 Larch Rd Sampleton OR 97000", "Larch Road 18", Evidence.SAME_HOUSE),
+        ("7 S. Maple Ave.", "7 South Maple Avenue", Evidence.SAME_HOUSE),
+        ("7 S Maple Ave Suite 200", "7 S Maple Ave, Ste 4", Evidence.SAME_HOUSE),
+        ("Lindenstr. 4", "Lindenstraße 4", Evidence.SAME_HOUSE),
+        ("Calle Mayor, 12", "Calle Mayor 12", Evidence.SAME_HOUSE),
+        ("maple", "7 South Maple Avenue", Evidence.SAME_TOWN),
+        ("Larch Road, Sampleton 97000", "18 Larch Road", Evidence.SAME_STREET),
+        ("Sampleton, OR", "18 Larch Road", Evidence.SAME_TOWN),
+        ("18 Larch Road, Elsewhere", "18 Larch Road", Evidence.UNCLEAR_ADDRESS),
+        ("18 Larch Creek Road", "18 Larch Road", Evidence.UNCLEAR_ADDRESS),
+        ("18 Larch Road, Sampleton", None, Evidence.UNCLEAR_ADDRESS),
+        ("Berlin", "18 Larch Road", Evidence.OTHER_TOWN),
+        ("Torweg 9, Berlin", None, Evidence.OTHER_TOWN),
+        ("Torweg 9, Sampleton", "18 Larch Road", Evidence.OTHER_STREET),
+        ("1 Larch Road", "18 Larch Road", Evidence.OTHER_STREET),
+        ("7 N Maple Ave", "7 South Maple Avenue", Evidence.OTHER_STREET),
+        ("40 N 7th St", "40 N 7th Ave", Evidence.OTHER_STREET),
     ],
 )
 def test_an_address_agrees_as_far_as_it_says_the_same(written, listed, expected):
-    assert agreement(written, place(listed)) is expected
+    assert address_evidence(written, place(listed)) is expected
 
 
 def test_a_bare_name_may_be_a_town_or_a_street():
@@ -45,5 +46,5 @@ def test_a_bare_name_may_be_a_town_or_a_street():
 
 @given(st.text("ab 12,.#NSt東", min_size=1, max_size=14), st.text("ab 12,.#NSt東", max_size=14))
 def test_any_address_agrees_with_itself_and_any_other_gets_an_answer(address, other):
-    assert agreement(address, place(address)) is Agreement.HOUSE
-    assert agreement(other, place(address)) in Agreement
+    assert address_evidence(address, place(address)) is Evidence.SAME_HOUSE
+    assert address_evidence(other, place(address)).field == "address"

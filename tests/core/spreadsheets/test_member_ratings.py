@@ -76,6 +76,9 @@ def test_a_date_is_read_only_where_it_is_plain_what_it_means(cells, expected):
         (b"place,stars,Stars\nAlba,4,2\n", "two columns named stars"),
         (b"place,stars\nA,4\nB,8\nC,10\n", "another scale"),
         pytest.param(b"place,stars\n" + b"A,4\n" * (MOST_ROWS + 1), "the most is", id="rows"),
+        pytest.param(b"place,stars" + b"," * 40_000 + b"\nA,4", "wider than", id="columns"),
+        pytest.param(b"place,stars\n" + b"A," * 200_000, "line 2: the row is over", id="cells"),
+        pytest.param(b"place,stars\n" + b"A,4,x\n" * (MOST_ROWS + 1), "the most is", id="skipped rows"),
         pytest.param(b" " * (LARGEST_BYTES + 1), "over 2 MB", id="bytes"),
     ],
 )
