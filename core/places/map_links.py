@@ -1,4 +1,4 @@
-"""What a link to Google Maps, Apple Maps or OpenStreetMap says of a place. No link is ever fetched."""
+"""What a map link or a `geo:` address says of a place. No link is ever fetched."""
 
 import math
 import re
@@ -13,8 +13,10 @@ URL = re.compile(
     (?: (?P<google> maps\.google(?:\.[a-z]{2,3}){1,2} | google(?:\.[a-z]{2,3}){1,2}/maps )
       | (?P<apple> maps\.apple(?:\.com)? )
       | (?P<osm> openstreetmap\.org | osm\.org )
+      | (?P<organic> omaps\.app | ge0\.me | comaps\.at )
+      | (?P<geo> geo:-?[\d.]+,-?[\d.]+[^\s<>?\#|]* )
       | maps\.app\.goo\.gl | goo\.gl/maps | g\.co/kgs | g\.page | share\.google )
-    (?=[/?\#])(?P<path>[^\s<>?\#|]*)(?:\?(?P<query>[^\s<>\#|]*))?(?:\#(?P<fragment>[^\s<>|]*))?""",
+    (?(geo)|(?=[/?\#]))(?P<path>[^\s<>?\#|]*)(?:\?(?P<query>[^\s<>\#|]*))?(?:\#(?P<fragment>[^\s<>|]*))?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _DEGREES = r"(-?\d{1,3}(?:\.\d+)?)"
@@ -39,14 +41,14 @@ class Description:
 
 
 def read_url(text: str) -> Description | None:
-    """Of the first map link in the text. A short link describes nothing."""
+    """Read the first map link in the text. Directions give their destination, and a short link nothing."""
     if not (url := URL.search(text)):
         return None
     query = dict(parse_qsl(url["query"] or ""))
     if url["google"]:
         return _google(url["path"], query)
     if url["apple"]:
-        name, address = _name_and_address(query.get("q"))
+        name, address = _name_and_address(query.get("q") or _destination(query))
         return Description(
             name=_name(query.get("name")) or name,
             address=tidy(query.get("address")) or address,
@@ -60,12 +62,31 @@ def read_url(text: str) -> Description | None:
             near=_point(rf"map=\d+/{_DEGREES}/{_DEGREES}", url["fragment"]),
             osm_id=osm_id[0] if osm_id else None,
         )
-    return Description()
+    if url["organic"]:  # "/CODE/Blue_Heron"
+        return Description(name=_name(unquote(url["path"][1:].partition("/")[2].replace("_", " "))))
+    return _geo(url["geo"], query.get("q", "")) if url["geo"] else Description()
+
+
+def _geo(uri: str, said: str) -> Description:
+    """Read Android's forms: "geo:LAT,LON", "geo:LAT,LON?q=NAME" and "geo:0,0?q=LAT,LON(NAME)"."""
+    spot = _point(f":{_PAIR}", uri)
+    if pin := re.fullmatch(rf"{_PAIR} ?(?:\((?P<label>.*)\))?", said):
+        return Description(name=_name(pin["label"]), point=_point(f"^{_PAIR}", said))
+    name, address = _name_and_address(said)
+    return Description(name=name, address=address, near=spot) if name else Description(point=spot)
+
+
+def _destination(query: dict[str, str]) -> str | None:
+    return query.get("destination") or query.get("daddr")
 
 
 def _google(path: str, query: dict[str, str]) -> Description:
-    in_path = re.search(r"/(?:place|search)/(?!data=|@)([^/]+)", path)
-    said = unquote_plus(in_path[1]) if in_path else query.get("query") or query.get("q") or ""
+    in_path = re.search(r"/(?:place|search|dir(?:/[^/@]*)+)/(?!data=|@)([^/]+)", path)
+    said = (
+        unquote_plus(in_path[1])
+        if in_path
+        else query.get("query") or query.get("q") or _destination(query) or ""
+    )
     name, address = _name_and_address(said)
     if "/place/" in path and not re.search(r"\d", address or ""):  # the comma is the name's own
         name, address = _name(said), None

@@ -17,7 +17,7 @@ from onnx.numpy_helper import from_array, to_array
 from core.arrays import Floats
 
 _ROWS = 1024  # of a matrix, converted at once
-_CONSTANTS = {
+_CONSTANTS: dict[str, NDArray[Any]] = {
     "zero_point": np.array(128, np.uint8),  # signed weights would overflow some x86 kernels
     "least_peak": np.array(1e-12, np.float32),  # so that a token of zeros is not divided by zero
 }

@@ -19,6 +19,7 @@ LONG = (
     f"!3d55.6761!4d12.5683!16s%2Fg%2F11?entry=ttu&g_ep={'E' * 200}%3D%3D"
 )
 ALBA = Description(name="Café Alba", point=SPOT)
+IN_VEJLE = Description(name="Alba", address="Vejle")
 
 
 @pytest.mark.parametrize(
@@ -38,6 +39,17 @@ ALBA = Description(name="Café Alba", point=SPOT)
         ),
         ("Café Alba https://osm.org/?mlat=55.6761&mlon=12.5683", ALBA),
         ("Pho 88\nKaj 1\nhttps://maps.app.goo.gl/Ab1?g_st=ic", Description(name="Pho 88", address="Kaj 1")),
+        ("https://maps.google.com/maps?saddr=Home&daddr=Alba,+Vejle", IN_VEJLE),
+        ("https://www.google.com/maps/dir/?api=1&destination=Alba", Description(name="Alba")),
+        ("https://www.google.com/maps/dir/Home/Work/Alba,+Vejle/@55,12,9z/data=!4m2", IN_VEJLE),
+        ("https://www.google.com/maps/dir//Alba/data=!4m2", Description(name="Alba")),
+        ("https://maps.apple.com/?daddr=Alba,%20Vejle", IN_VEJLE),
+        ("geo:55.6761,12.5683;u=20", Description(point=SPOT)),
+        ("geo:55.6761,12.5683?q=Alba", Description(name="Alba", near=SPOT)),
+        ("geo:0,0?q=Alba,+Vejle", IN_VEJLE),
+        ("geo:0,0?q=55.6761,12.5683(Caf%C3%A9+Alba)", ALBA),
+        ("https://omaps.app/Ab1-dEfGhI/Caf%C3%A9_Alba", Description(name="Café Alba")),
+        ("geo: the best tacos", None),
         ("Alba", None),
         ("https://example.org/maps.google.com/?q=Alba", None),
         ("https://maps.google.com.example.org/?q=Alba", None),
