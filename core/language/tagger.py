@@ -1,63 +1,114 @@
-"""Mark what a line wants and refuses, and where it speaks of restaurants, locations and prices."""
+"""Tell what a line means: its intent, what it wants and refuses, and its names, times and prices."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import StrEnum, auto
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import groupby
 
-from core.language.lexicon import content_words
+import numpy as np
+
+from core.language.labels import WORD_LABELS, Intent, Tag
 from core.language.patterns import Span
+from core.language.stance import Stance, stance_by_chances, stance_by_rules
+from core.language.tagger_model import Prediction, TaggerModel
 
+__all__ = ["Intent", "Stance", "Tag", "Tagged", "load_model", "tag", "tag_by_rules"]
 
-class Tag(StrEnum):
-    WANTED = "+"
-    REFUSED = "-"
-    PLACE = "P"
-    REFUSED_PLACE = "P-"
-    LOCATION = "L"
-    TIME = "T"
-    CHEAP = "$"
-    MODERATE = "$$"
-    UPMARKET = "$$$"
+log = logging.getLogger(__name__)
 
-
-class Stance(StrEnum):
-    WANTED = auto()
-    REFUSED = auto()
-    UNSURE = auto()
-
-
-_CLAUSE = re.compile(r"(?:(?![,.;!?]|(?<!thing)(?<!where) but\b| so\b).)+")
-_REFUSAL = re.compile(
-    r"\b(?:no|not|non|nothing|without|except|any(?:thing|where) but|had|ate|did|allergic to)\b", re.IGNORECASE
+# A name counts too, since a rare dish is easily taken for one.
+_FOR = [WORD_LABELS.index(each) for each in (Tag.WANTED, Tag.PLACE)]
+_AGAINST = [WORD_LABELS.index(each) for each in (Tag.REFUSED, Tag.REFUSED_PLACE)]
+_TAG_OF_STANCE = {Stance.WANTED: Tag.WANTED, Stance.REFUSED: Tag.REFUSED}
+_KINDS = np.array(
+    [
+        [label in kind for label in WORD_LABELS]
+        for kind in (
+            {Tag.WANTED, Tag.REFUSED},
+            {Tag.PLACE, Tag.REFUSED_PLACE},
+            {Tag.CHEAP, Tag.MODERATE, Tag.UPMARKET},
+            *({label} for label in (Tag.LOCATION, Tag.TIME, Tag.PERSON, Tag.NOTE, None)),
+        )
+    ]
 )
-_HEALTH = re.compile(r"allerg|intoleran|\bharam\b", re.IGNORECASE)
-_DOUBT = re.compile(r"\b(?:again|over|off|out|too|than|went)\b", re.IGNORECASE)
+"""A row for each kind of thing, which marks its labels. Doubt within a kind must not hide the thing."""
 
 
 @dataclass(frozen=True)
 class Tagged:
+    """A line as the tagger reads it. With no `prediction` it has only stances, which rules give."""
+
     text: str
-    spans: tuple[Span[Tag], ...] = ()
+    prediction: Prediction | None = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def intents(self) -> dict[Intent, float]:
+        """Each intent's calibrated probability, the likeliest first."""
+        if not self.prediction:
+            return {}
+        chances = zip(Intent, self.prediction.intents.tolist(), strict=True)
+        return dict(sorted(chances, key=lambda pair: -pair[1]))
+
+    @property
+    def intent(self) -> Intent | None:
+        return next(iter(self.intents), None)
+
+    @property
+    def confidence(self) -> float:
+        """The probability of the likeliest intent."""
+        return next(iter(self.intents.values()), 0.0)
+
+    @cached_property
+    def spans(self) -> tuple[Span[Tag], ...]:
+        """The marked words, in order. A thing in doubt between wanted and refused is left out."""
+        spans = []
+        for span in _decode(self.prediction) if self.prediction else ():
+            of_stance = span.value in _TAG_OF_STANCE.values()
+            if final := _TAG_OF_STANCE.get(self.stance(span)) if of_stance else span.value:
+                spans.append(Span(span.start, span.end, final))
+        return tuple(spans)
 
     def stance(self, span: Span[object], known: Sequence[Span[object]] = ()) -> Stance:
-        """Tell whether some words are wanted or refused. `known` are the spans that the reader understood.
+        """Tell whether any words of the line are wanted or refused.
 
-        They are wanted only where no word beside them could turn them into a refusal.
+        `known` are the spans that the caller understood, such as foods, names and times.
         """
-        clauses = [Span(*found.span(), found[0]) for found in _CLAUSE.finditer(self.text)]
-        own = next((clause for clause in clauses if clause.overlaps(span)), Span(span.start, span.end, ""))
-        unknown = [word for word in content_words(self.text) if not any(map(word.overlaps, (span, *known)))]
-        if _HEALTH.search(own.value) or _REFUSAL.search(self.text, own.start, span.start):
-            return Stance.REFUSED
-        # A clause that names nothing, as "no thanks" does, may speak of another.
-        near = [own, *(clause for clause in clauses if not any(map(clause.overlaps, known)))]
-        if any(any(map(clause.overlaps, unknown)) or _DOUBT.search(clause.value) for clause in near):
+        if not self.prediction:
+            return stance_by_rules(self.text, span, known)
+        labels = self.prediction.labels[[word.overlaps(span) for word in self.prediction.words]]
+        if not len(labels):
             return Stance.UNSURE
-        refused_before = _REFUSAL.search(self.text, 0, own.start) or _HEALTH.search(self.text)
-        return Stance.UNSURE if refused_before and self.text[own.start - 1] == "," else Stance.WANTED
+        wanted, refused = (float(labels[:, side].sum(1).mean()) for side in (_FOR, _AGAINST))
+        return stance_by_chances(self.text, span, wanted, refused, known=any(map(span.overlaps, known)))
+
+
+def tag(text: str) -> Tagged:
+    """Tag a line. It blocks for some milliseconds, so call it in a thread."""
+    model = load_model()
+    return Tagged(text, model.predict(text) if model else None)
 
 
 def tag_by_rules(text: str) -> Tagged:
     """Tag a line with no model."""
     return Tagged(text)
+
+
+@cache
+def load_model() -> TaggerModel | None:
+    """Open the network, once. None if its file is missing or damaged."""
+    try:
+        return TaggerModel()
+    except Exception as error:  # ONNX Runtime's errors share no narrower class
+        log.warning("Reading lines without the tagger. Installing Dinecast again restores it: %s", error)
+        return None
+
+
+def _decode(prediction: Prediction) -> Iterator[Span[Tag]]:
+    """Join neighbouring words of one kind into spans, and give each the likeliest tag of that kind."""
+    kinds = (prediction.labels @ _KINDS.T).argmax(1)
+    pieces = np.cumsum(prediction.starts > 0.5)
+    for (kind, _), run in groupby(range(len(kinds)), lambda at: (kinds[at], pieces[at])):
+        rows = list(run)
+        if label := WORD_LABELS[(prediction.labels[rows].sum(0) * _KINDS[kind]).argmax()]:
+            yield Span(prediction.words[rows[0]].start, prediction.words[rows[-1]].end, label)
