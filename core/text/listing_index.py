@@ -10,6 +10,7 @@ import numpy as np
 
 from core.arrays import Floats, Indices, floats
 from core.food.dishes import Role, dishes_of, find_foods, foods
+from core.food.profile import sureness
 from core.food.taxonomy import concept, kinds_of, spell_cuisine
 from core.places.catalog import Catalog
 from core.places.columns import Column, Index
@@ -76,6 +77,7 @@ class ListingIndex:
             found[self._named(label)] = 1
         found *= self._catalog.column(_NO_CUISINE)
         found[self._named(words)] = 1
+        found[sureness(self._catalog, words) == np.float32(NAMED)] = 1
         return found
 
     def suggested(self, tags: Sequence[str]) -> Floats:
