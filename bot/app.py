@@ -73,6 +73,8 @@ class Dinecast(Client):
         self.scheduler.start()
 
     async def on_message(self, message: discord.Message, /) -> None:
+        if not await mentions.read_role_as_user(message):
+            return
         if f"{message.content.strip()} " in commands.when_mentioned(self, message):
             message.content = f"{message.content.strip()} help"  # a mention with nothing after it
         await self.process_commands(message)

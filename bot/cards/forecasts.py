@@ -48,7 +48,7 @@ def reason(why: Explanation, place: Place, name_of: Callable[[int], Place]) -> s
         ExplanationKind.NOTABLE: "Well known, going by Wikidata",
         ExplanationKind.WELL_RATED: f"Well rated by {counted(count, 'diner')}",
         ExplanationKind.POPULAR: f"Popular: {counted(count, 'diner has', 'diners have')} rated it",
-        ExplanationKind.GEM: "Little known, with a good forecast",
+        ExplanationKind.GEM: "Few ratings here so far",
         ExplanationKind.HUNCH: None,
     }[why.kind]
 

@@ -88,7 +88,8 @@ def contact(place: Place) -> str:
     site = None
     if place.website and len(place.website) <= MAX_URL:
         host = (urlsplit(place.website).hostname or "").removeprefix("www.")
-        site = f"[{escape(host, 40)}]({quote(place.website, safe=':/?&=#%+,')})"
+        # The angle brackets keep Discord from unfurling the site under a notice.
+        site = f"[{escape(host, 40)}](<{quote(place.website, safe=':/?&=#%+,')}>)"
     return dotted([place.address and escape(place.address), site, place.phone and escape(place.phone, 30)])
 
 

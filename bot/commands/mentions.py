@@ -2,6 +2,9 @@
 
 import asyncio
 import re
+from contextlib import suppress
+
+import discord
 
 from bot.commands import lists
 from bot.framework.card import Card
@@ -13,6 +16,25 @@ from core.services.requests import read_request
 _EVERYDAY = ("help", "place", "suggest", "top", "want")  # commands that also begin a request
 _NO_BLOCK = re.compile(r"(?i)never (?:mind|had|tried|been)\b")
 _SMALL_TALK = re.compile(r"(?i)(?:thanks?(?: you)?|thx|ty|cheers|ok(?:ay)?|never ?mind|nvm)\W*")
+
+
+async def read_role_as_user(message: discord.Message) -> bool:
+    """Turn a mention of the bot's own role, to which its name often completes, into one of the bot.
+
+    Without the Message Content intent such a message has no text. It is then answered here, with False.
+    """
+    role = message.guild and message.guild.self_role
+    if not (message.guild and role and role in message.role_mentions) or message.author.bot:
+        return True
+    if message.content:
+        message.content = message.content.replace(role.mention, message.guild.me.mention)
+        return True
+    with suppress(discord.HTTPException):
+        await message.channel.send(
+            "That mentions my role, so Discord hides its words from me. "
+            "Choose the name marked APP, or use `/recommend`."
+        )
+    return False
 
 
 async def is_sentence(ctx: CommandContext) -> bool:

@@ -85,7 +85,11 @@ async def set_up(request: Request, where: str, radius_km: float | None, choosing
     )
 
 
-@action("setup.load_area")
+async def _area(request: Request, *_: object) -> Area | None:
+    return request.context.catalog.area
+
+
+@action("setup.load_area", changes=_area)
 async def load_area(request: Request, area: Area) -> Card:
     request.require_admin()
     return await _load(request, area, [])

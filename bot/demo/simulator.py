@@ -168,14 +168,18 @@ class Simulator:
                 yield from ((message, control) for control in _controls(message.components))
 
     async def press(self, person: Person, label: str, channel: Channel | None = None, typed: str = "") -> Any:
-        """The newest button with this label or, failing that, with one that starts so, after any "Yes, ".
+        """The newest button with this label up to a comma, or else one that starts so, "Yes, " aside.
 
         If it opens a form, they enter `typed` there.
         """
         buttons = [
             (message, control) for message, control in self.controls(person, channel) if "label" in control
         ]
-        fitting = [found for found in buttons if found[1]["label"].casefold() == label.casefold()]
+        fitting = [
+            found
+            for found in buttons
+            if f"{found[1]['label']},".casefold().startswith(f"{label},".casefold())
+        ]
         starts = label.casefold(), f"yes, {label.casefold()}"
         fitting += [found for found in buttons if found[1]["label"].casefold().startswith(starts)]
         if not fitting:

@@ -11,7 +11,7 @@ from bot.demo.simulator import Channel, Message, Simulator
 
 SHOWN_OF_FILE = 3000  # characters
 _MARKUP = re.compile(
-    r"\\(.)|\[([^\]\\]+)\]\((\S+?)\)|<@!?(\d+)>|<t:(\d+):\w>|\*+|^(?:-#|##+) |\u200b", re.MULTILINE
+    r"\\(.)|\[([^\]\\]+)\]\(<?(\S+?)>?\)|<@!?(\d+)>|<t:(\d+):\w>|\*+|^(?:-#|##+) |\u200b", re.MULTILINE
 )
 
 

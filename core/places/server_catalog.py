@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.errors import DinecastError
+from core.places.addresses import abbreviated
 from core.places.area import Area, distance_km
 from core.places.catalog import Catalog
 from core.places.columns import Column
@@ -21,7 +22,7 @@ from core.places.landmarks import Landmark, Landmarks
 from core.places.open_times import OpenTimes, Timetable
 from core.places.place import Correction, Place
 from core.places.search import Match, NameIndex, Spellings, names_of
-from core.places.spelling import fold
+from core.places.spelling import fold, spelled_out
 
 ONE_AREA_KM, ONE_AREA_SHARE = 60, 0.9  # data with this share this close to its middle needs no `setup`
 _REFERENCE = re.compile(r"dinecast#(\d{1,12})")
@@ -114,9 +115,12 @@ class ServerCatalog:
             raise DinecastError(
                 f"I cannot tell which list {typed} is from. Type the place's name, or just the start of it."
             )
-        if wanted is None:
-            return self.names.find(typed, exactly=exactly).preferring_open()
-        return self.names.among(wanted).find(typed, exactly=exactly)
+        names = self.names if wanted is None else self.names.among(wanted)
+        match = names.find(typed, exactly=exactly)
+        match = match.preferring_open() if wanted is None else match
+        if match.only(Confidence.SURE) and not names.exact(typed).places and _has_words_over(typed, match):
+            return Match(Confidence.LIKELY, match.places)
+        return match
 
     def distance_km(self, place: Place) -> float | None:
         if place.id not in self.places:
@@ -188,3 +192,13 @@ def _middle(places: Catalog) -> tuple[Point | None, bool]:
     if np.mean(km <= ONE_AREA_KM) >= ONE_AREA_SHARE:
         return middle, True
     return (float(latitudes[km.argmin()]), float(longitudes[km.argmin()])), False
+
+
+def _has_words_over(typed: str, match: Match) -> bool:
+    """Say whether any typed word is in neither the place's name nor its address, as "not" would be."""
+    place = match.places[0]
+    listed = " ".join(filter(None, [place.name, *place.other_names, place.address, place.city]))
+    known = abbreviated(f"{listed} {spelled_out(listed)}").replace(" ", "")
+    words = [word for word in abbreviated(typed).split() if word not in ("at", "on", "in", "the")]
+    mistyped = int(match.confidence is Confidence.SURE)  # such a match has one slip in the name
+    return sum(word.isalpha() and word not in known for word in words) > mistyped

@@ -191,8 +191,10 @@ class Recommender:
         """How to order the places in these rows, and those that qualify."""
         counts = self._linear_model.place_model.counts[rows]
         if gems:
-            few = max(GEM_RATINGS, np.median(counts[counts > 0]) if counts.any() else 0)
-            return self._rating_scorer, rows[counts <= few]
+            listed = self._linear_model.attributes
+            known = np.maximum(counts, listed.averages.counts[rows])  # here, or among the public
+            few = max(GEM_RATINGS, np.median(known[known > 0]) if known.any() else 0)
+            return self._rating_scorer, rows[(known <= few) & ~listed.notable[rows]]
         if self._ranker.network and counts.sum() >= len(rows):  # else the ranker has never seen this town
             return self._ranker, rows
         return HeuristicScorer(self._linear_model), rows

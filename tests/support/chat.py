@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
+import discord
 import jsonschema
 
 from bot.demo.chat import act, say
@@ -19,7 +20,8 @@ from tests.support.tiny_gpt import install_tiny_writer
 MONDAY_AFTERNOON = datetime(2027, 3, 1, 15, tzinfo=UTC)
 FIRST_RESPONSE_S = 3
 GROUP_CHAT = 2  # among an interaction's contexts
-LAYOUT = 1 << 15  # the flag of Components V2
+LAYOUT, NO_EMBEDS = 1 << 15, 1 << 2  # the flags of Components V2, and of suppressed embeds
+UNFURLS = re.compile(r"(?<!<)\bhttps?://(?!discord\.com/channels/)")
 SPEC = Path(__file__).parents[3] / "shared" / "data" / "discord-openapi.json"
 ROUTES = {
     r"POST /channels/\d+/messages": "/channels/{channel_id}/messages",
@@ -81,6 +83,13 @@ class Chat:
         replies = await self(*lines)
         return await self(f"{lines[-1].partition(':')[0]}: [Show]") if "[Show]" in replies else replies
 
+    def own_role(self):
+        """A mention of the bot's managed role. simcord leaves out the tag that says whose it is."""
+        guild = self.sim.bot.get_guild(self.sim.channel.guild.id)
+        [role] = [role for role in guild.me.roles if role.managed]
+        role.tags = discord.RoleTags({"bot_id": guild.me.id})
+        return role.mention
+
     async def befriend(self, first, *others):
         await self(f"{first}: !friend circle", *(f"{name}: [Count me in]" for name in others))
 
@@ -111,6 +120,7 @@ class Inspector(logging.Handler):
     def __init__(self, sim):
         super().__init__(logging.WARNING)
         self.sim, self.requests, self.faults, self.logged, self._arrivals = sim, [], [], [], {}
+        self._unanswered = set()  # channels in which the bot's role was mentioned
 
     def emit(self, record):
         if record.name.startswith(("bot", "core")) or record.levelno >= logging.ERROR:
@@ -125,6 +135,11 @@ class Inspector(logging.Handler):
     def arrive(self, event, payload):
         if event == "INTERACTION_CREATE":
             self._arrivals[str(payload["id"])] = time.perf_counter()  # simcord stops the other clocks
+        if event == "MESSAGE_CREATE" and (guild := self.sim.bot.get_guild(int(payload.get("guild_id") or 0))):
+            if payload["author"]["id"] == str(guild.me.id):
+                self._unanswered.discard(payload["channel_id"])
+            elif guild.self_role and str(guild.self_role.id) in payload["mention_roles"]:
+                self._unanswered.add(payload["channel_id"])
 
     def append(self, request):
         self.requests.append(request)
@@ -157,6 +172,13 @@ class Inspector(logging.Handler):
             mentions.get("parse") or mentions.get("roles")
         ):
             yield "its text could notify anyone"
+        flags = body.get("flags") or 0
+        if UNFURLS.search(body.get("content") or "") and not flags & NO_EMBEDS:
+            yield "a link would unfurl"
+        for row in body.get("components") or ():
+            for menu in row.get("components", ()):
+                if menu.get("min_values") == 0 and menu.get("required", True):
+                    yield "a menu that may be left empty is required"
         channel = resource == "channels" and self.sim.bot.get_channel(int(first_id))
         if getattr(channel, "guild", None):
             allowed = channel.permissions_for(channel.guild.me)
@@ -175,6 +197,7 @@ class Inspector(logging.Handler):
             for record in self.sim.backend.interactions.values()
             if not record.responded or record.loading
         ]
+        hanging += ["a mention of the bot's role was never answered" for _ in self._unanswered]
         patterns = expected_errors + allowed_errors
         unexpected = [line for line in self.logged if not any(re.search(p, line) for p in patterns)]
         missing = [p for p in expected_errors if not any(re.search(p, line) for line in self.logged)]

@@ -34,6 +34,22 @@ async def embedding(interaction):
     await interaction.channel.send(embed=discord.Embed(title="hello"))
 
 
+async def unfurling(interaction):
+    await interaction.response.send_message("[their site](https://example.com)")
+
+
+async def required_menu(interaction):
+    menu = discord.ui.Select(options=[discord.SelectOption(label="a")], min_values=0, placeholder="Diet")
+    await interaction.response.send_message(view=discord.ui.View(timeout=None).add_item(menu))
+
+
+async def test_silence_at_a_mention_of_the_bots_role_fails_the_test(settings):
+    with pytest.raises(AssertionError, match="role was never answered"):
+        async with open_chat(settings) as chat:
+            chat.sim.person("ana")
+            await chat(f"ana: ask {chat.own_role()} about it")
+
+
 @pytest.mark.parametrize(
     ("callback", "fault"),
     [
@@ -42,6 +58,8 @@ async def embedding(interaction):
         (logging_only, "Ignoring exception"),
         (loud, "notify anyone"),
         (embedding, "permission"),
+        (unfurling, "would unfurl"),
+        (required_menu, "is required"),
     ],
 )
 async def test_a_broken_rule_fails_the_test(settings, monkeypatch, callback, fault):
