@@ -21,6 +21,7 @@ from core.corpus.town.generator import MEAL_NOISE, Town, generate_town, install_
 from core.corpus.town.places import KITCHENS
 from core.diner import Diner
 from core.food.chains import chain_of
+from core.places.catalog import Catalog
 from core.places.place import Place
 from core.progress import silent
 from core.ranking import group
@@ -32,13 +33,15 @@ from core.training.train import train
 CIRCLES_A_TOWN, OUTINGS, SHORTLIST = 20, 20, 5
 RECENT = 4  # outings for which a place is left alone: the bot's 28 days
 
-Chooser = Callable[[np.ndarray, np.ndarray, Sequence[Place], group.History], Sequence[int]]
-"""From stars (attendees × places), weights, places and the circle's history with them, to a shortlist."""
+Chooser = Callable[[np.ndarray, np.ndarray, Catalog, np.ndarray, group.History], Sequence[int]]
+"""From stars (attendees × places), weights, the places and the circle's history with them, to a shortlist."""
 
 WAYS: dict[str, Chooser] = {
     "plain average": lambda stars, *_: np.argsort(-stars.mean(0), kind="stable")[:SHORTLIST],
     "least misery": lambda stars, *_: np.lexsort((-stars.mean(0), -stars.min(0)))[:SHORTLIST],
-    "Dinecast": lambda *known: group.shortlist(*known[:3], SHORTLIST, history=known[3]),
+    "Dinecast": lambda stars, weights, catalog, ids, past: group.shortlist(
+        catalog, ids, stars, weights, SHORTLIST, history=past
+    ),
 }
 
 
@@ -47,6 +50,7 @@ class Circle:
     number: int
     town: Town
     recommender: Recommender
+    catalog: Catalog
     places: list[Place]
     """The open ones. A place's id is its position in the town, plus one."""
     members: np.ndarray
@@ -96,7 +100,9 @@ def circles(seed: int, trained: bool) -> Iterator[Circle]:
         places = [place for place in catalog if not place.closed]
         for number in range(CIRCLES_A_TOWN):
             members = np.flatnonzero(town.circles == number)
-            yield Circle(number, town, recommender, places, members, first_ratings=20 if trained else 5)
+            yield Circle(
+                number, town, recommender, catalog, places, members, first_ratings=20 if trained else 5
+            )
 
 
 def replay(circle: Circle, way: str, voting: bool) -> np.ndarray:
@@ -114,7 +120,7 @@ def replay(circle: Circle, way: str, voting: bool) -> np.ndarray:
         weights = group.weights(histories) if way == "Dinecast" else np.ones(len(diners))
         places = [circle.places[at] for at in among]
         past = group.History.of(diners, places, np.zeros(len(places)), lists[: group.LISTS_REMEMBERED])
-        options = np.array(WAYS[way](stars, weights, places, past))
+        options = np.array(WAYS[way](stars, weights, circle.catalog, ids[among], past))
         # Voters have only a rough idea of each place, and approve those that seem better than the rest.
         hunches = rng.normal(truth, MEAL_NOISE)[:, among[options]]
         approvals = [set(np.flatnonzero(own > own.mean())) for own in hunches]

@@ -32,6 +32,9 @@ def demo(
     browser: Annotated[
         bool, typer.Option("--browser", help="Show it in a browser, not in the terminal.")
     ] = False,
+    terms: Annotated[
+        bool, typer.Option("--terms", help="Log the terms of the score of each entry on a list or ballot.")
+    ] = False,
 ) -> None:
     """Try the real bot with no token, on a scratch copy of your data or on an invented town."""
     import asyncio
@@ -39,6 +42,8 @@ def demo(
     from bot.demo.session import run_demo
 
     _log(logging.WARNING)
+    if terms:
+        logging.getLogger("core.ranking.terms").setLevel(logging.DEBUG)
     with suppress(KeyboardInterrupt):
         asyncio.run(run_demo(Settings(), browser=browser))
 

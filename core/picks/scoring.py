@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from core.diner import LIKED, Diner
 from core.food.chains import chain_of
-from core.food.odds import price_chances
 from core.picks.state import Option, Pick, Stage, Status
 from core.places.catalog import PlaceIds
 from core.ranking import group, occasion
+from core.ranking.terms import Terms
+from core.ranking.weights import BALLOT_DECAY, KNOWN_GOOD_IF_ASKED, Weight
 from core.services import wants
 from core.services.app import ServerContext
 from core.store import outings, picks
@@ -23,11 +24,7 @@ RECENT = timedelta(days=28)  # for this long, a place that any of them went to i
 REMEMBERED = timedelta(days=100)  # how long an earlier list counts
 MAX_CANDIDATES = 1000  # past this many, only the likeliest are scored for everyone
 EACH_ONES_BEST = 25
-SAME_FOOD = 0.12  # stars that an untried place gives up for each of its cuisine on the last list
-OVER_BUDGET = 1.5  # stars, times the chance. Alone one can take that risk, but a group takes it for another
-KNOWN_GOOD = (
-    0.6  # stars of doubt that are waived for a place that all liked, where something else was asked for
-)
+BEST_FITS = 200
 
 
 @dataclass(frozen=True)
@@ -37,59 +34,54 @@ class Party:
     diners: Sequence[Diner]
     weights: NDArray[np.float64]
     wanted: Sequence[Collection[int]]
-    budget: int  # the lowest
     visited: Collection[int]
     lists: group.Lists
     cuisines: Mapping[str, float]  # how often each was on those lists, the older counting for less
 
 
-async def party_of(context: ServerContext, pick: Pick, budget: int | None) -> Party:
+async def party_of(context: ServerContext, pick: Pick) -> Party:
     earlier = await picks.earlier_lists(context.db, pick, pick.meal_at - REMEMBERED, group.LISTS_REMEMBERED)
     visited = await outings.visited(context.db, pick.going, since=pick.meal_at - RECENT)
     cuisines: dict[str, float] = defaultdict(float)
     for age, one in enumerate(earlier):
         for option in one.options:
             for cuisine in context.any_place(option.place).cuisines:
-                cuisines[cuisine] += group.COOLDOWN_DECAY**age
+                cuisines[cuisine] += BALLOT_DECAY**age
     return Party(
         diners=list((await context.diners(pick.going)).values()),
         weights=await _weights(context, pick),
         wanted=list((await wants.of(context, pick.going)).values()),
-        budget=budget or 4,
         visited=set(map(context.catalog.redirect, visited)),
         cuisines=dict(cuisines),
         lists=[_outcomes(context, one) for one in earlier],
     )
 
 
-def add_best(
-    context: ServerContext, pick: Pick, party: Party, ids: PlaceIds, fit: NDArray[np.floating], count: int
-) -> Pick:
-    """Put the best `count` of these places on the list. `fit` is in stars. It belongs in a thread."""
+def add_best(context: ServerContext, pick: Pick, party: Party, ids: PlaceIds, fit: Terms, count: int) -> Pick:
+    """Put the best `count` of these places on the list. It belongs in a thread."""
     catalog, filters = context.catalog, pick.filters
-    rows = catalog.places.rows(ids)
-    places, local = catalog.places.at(rows), pick.meal_at.astimezone(catalog.zone)
+    places, local = catalog.places.at(catalog.places.rows(ids)), pick.meal_at.astimezone(catalog.zone)
     wanting = np.mean([np.isin(ids, list(own)) for own in party.wanted], axis=0)
     history = group.History.of(party.diners, places, wanting > 0, party.lists)
     any_food = not occasion.names_food(filters)
 
-    over_budget = price_chances(catalog.places)[rows, party.budget :].sum(axis=1)
-    boost = fit + [occasion.boost(place, local, filters) for place in places] - OVER_BUDGET * over_budget
+    fit += occasion.terms(places, local, filters)
     if any_food:
         seen = [max((party.cuisines.get(one, 0) for one in place.cuisines), default=0) for place in places]
-        boost -= SAME_FOOD * np.array(seen) * (history.untried & ~history.wanted)
-    # Where they have all been and liked it, what the map leaves in doubt is no reason against it.
+        fit += Weight.CUISINE_OFFERED_BEFORE(np.array(seen) * (history.untried & ~history.wanted))
     asked = not any_food or filters.near or filters.moods or filters.features
-    trusted = np.minimum(np.quantile(boost, 0.9), boost + (KNOWN_GOOD if asked else np.inf))
-    boost = np.where((history.given >= LIKED).all(axis=0), np.maximum(boost, trusted), boost)
+    so_far = fit.total(len(ids))
+    behind = np.clip(np.quantile(so_far, 0.9) - so_far, 0, KNOWN_GOOD_IF_ASKED if asked else None)
+    fit += Weight.KNOWN_GOOD(behind * (history.given >= LIKED).all(axis=0)) + Weight.WANTED(np.sqrt(wanting))
 
     stars = group.expected_stars(context.loaded.recommender, party.diners, ids)
     chosen = group.shortlist(
+        catalog.places,
+        ids,
         stars,
         party.weights,
-        places,
         count,
-        boost=boost + wants.LIFT * np.sqrt(wanting),
+        fit=fit,
         history=history,
         mixed=any_food,
         listed=[context.any_place(option.place) for option in pick.live],
@@ -99,13 +91,14 @@ def add_best(
     return _note_bests(pick, stars)
 
 
-def likeliest(context: ServerContext, party: Party, ids: PlaceIds, boost: NDArray[np.floating]) -> list[int]:
-    """The positions of those worth scoring for everyone: the best fits, and each attendee's own best."""
+def likeliest(context: ServerContext, party: Party, ids: PlaceIds, fit: Terms) -> list[int]:
+    """Give the positions of those worth scoring for everyone: the best fits, and each attendee's own best."""
     if len(ids) <= MAX_CANDIDATES:
         return list(range(len(ids)))
-    best_fits = ids[boost >= np.partition(boost, -MAX_CANDIDATES)[-MAX_CANDIDATES]]
+    total = fit.total(len(ids))
+    best_fits = ids[total >= np.partition(total, -MAX_CANDIDATES)[-MAX_CANDIDATES]]
     likely = context.loaded.recommender.candidates(party.diners, best_fits, EACH_ONES_BEST).ravel().tolist()
-    likely += ids[np.argsort(-boost, kind="stable")[:200]].tolist()
+    likely += ids[np.argsort(-total, kind="stable")[:BEST_FITS]].tolist()
     likely += [id_ for own in (*party.wanted, *(diner.ratings for diner in party.diners)) for id_ in own]
     return list(np.flatnonzero(np.isin(ids, likely)).tolist())
 
@@ -118,8 +111,8 @@ async def choose_winner(context: ServerContext, pick: Pick) -> Pick:
     recommender = context.loaded.recommender
     stars = await asyncio.to_thread(group.expected_stars, recommender, diners, np.array(places))
     # A drawn list has the best first already. Named places stand as they were typed.
-    merit = group.merit(stars, weights) if pick.own_list and pick.voters else np.zeros(len(places))
-    won = group.winner(ballots, weights, np.argsort(-merit, kind="stable").tolist())
+    ties = group.taste(stars, weights) if pick.own_list and pick.voters else Terms()
+    won = group.winner(ballots, weights, np.argsort(-ties.total(len(places)), kind="stable").tolist())
     pick = _note_bests(pick, stars)
     for member, own in zip(pick.going, stars, strict=True):
         pick = pick.with_attendee(member, expected=float(own[won]))
@@ -127,7 +120,7 @@ async def choose_winner(context: ServerContext, pick: Pick) -> Pick:
 
 
 def _outcomes(context: ServerContext, pick: Pick) -> dict[str, group.Outcome]:
-    """By chain. The branch that fared best speaks for the others."""
+    """Tell how each chain fared. The branch that fared best speaks for the others."""
 
     def outcome(option: Option) -> group.Outcome:
         if option.place == pick.place and pick.stage is not Stage.CANCELLED:

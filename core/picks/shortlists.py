@@ -44,7 +44,7 @@ async def draw(context: ServerContext, pick: Pick, count: int, instead_of: Colle
         return pick
     everyone, limits = pick.attendees, await _limits(context, pick)
     pick = replace(pick, attendees={member: everyone[member] for member in pick.on_time or pick.going})
-    party = await scoring.party_of(context, pick, limits.max_price)
+    party = await scoring.party_of(context, pick)
     if not pick.filters.near:
         limits = replace(limits, area=context.catalog.home_of(p for one in party.diners for p in one.ratings))
     shut = len(suitability.drawn_and_shut(context, pick))
@@ -57,21 +57,22 @@ async def draw(context: ServerContext, pick: Pick, count: int, instead_of: Colle
 
 
 def can_measure(context: ServerContext, filters: Filters) -> bool:
-    """Whether a distance has a point to be measured from, whoever joins."""
+    """Tell whether a distance has a point to be measured from, whoever joins."""
     return bool(filters.near or (context.catalog.centre and context.catalog.single_area))
 
 
 async def _limits(context: ServerContext, pick: Pick) -> Limits:
-    """A list around one home, or a stated distance from any, would tell where someone lives."""
+    """Join their limits. Homes count only where the list could not tell where someone lives."""
     own = await preferences.limits_of(context, pick.on_time)
     several = sum(home.point is not None for home in own.homes) > 1
-    return replace(own, stay=suitability.MEAL, near_homes=several and not pick.filters.within_km)
+    near_homes = several and not pick.filters.within_km
+    return replace(own, stay=suitability.MEAL, near_homes=near_homes, firm_price=True)
 
 
 def _searches(
     pick: Pick, party: Party, has_radius: bool, size: int, enough: int, one: int
 ) -> Iterator[_Search]:
-    """From the strictest to the loosest. Diets, budgets, blocks and vetoes are never relaxed."""
+    """Give the tries, the strictest first. Diets, budgets, blocks and vetoes are never relaxed."""
     further = [2, 4, None] if has_radius else []
     stale = {*party.visited, *(option.place for option in pick.having(Status.REPLACED))}
     yield _Search(1, size, stale)
@@ -108,10 +109,10 @@ def _add(
             return False
         return not (search.suits_meal and occasion.is_no_meal(place, local, pick.filters))
 
-    ids, boost = found.places, found.terms.total(len(found.places))
-    likely = scoring.likeliest(context, party, ids, boost)
+    ids, fit = found.places, found.terms
+    likely = scoring.likeliest(context, party, ids, fit)
     rows = list(compress(likely, map(allowed, catalog.places.at(catalog.places.rows(ids[likely])))))
     if not rows:
         return pick
     pick = replace(pick, widened=pick.widened or radius != km)
-    return scoring.add_best(context, pick, party, ids[rows], boost[rows], search.fill_to - len(pick.live))
+    return scoring.add_best(context, pick, party, ids[rows], fit[rows], search.fill_to - len(pick.live))

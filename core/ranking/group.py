@@ -10,34 +10,29 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from core.diner import LIKED, Diner
-from core.food.chains import chain_of
-from core.food.profile import profile_of
-from core.food.taxonomy import kinds_of
-from core.places.catalog import PlaceIds
+from core.food.chains import CHAIN, chain_of
+from core.places.catalog import Catalog, PlaceIds
 from core.places.place import Place
+from core.ranking.diversity import FOR_GROUP, FOR_REQUEST, diversify
 from core.ranking.recommender import Recommender
+from core.ranking.terms import Terms, log_terms
+from core.ranking.weights import (
+    BALLOT_DECAY,
+    BEST_FORECAST_SHARE,
+    MAX_ATTENDEE_WEIGHT,
+    MISERY_STARS,
+    MOST_OFFERED_AGAIN,
+    OWED_DECAY,
+    OWED_SCALE,
+    RATING_SHARE,
+    Weight,
+)
 
-# Chosen by simulation in invented towns: `python -m benchmarks.fairness --seed 100`.
-MISERY = 2.5  # stars; a place forecast under this for anyone comes after all the others
-MAX_WEIGHT = 6.0  # nobody counts for more than this many of anyone else
-WEIGHT_SCALE = 2.0  # stars owed that multiply a weight by e
-DECAY = 0.99  # how much of a shortfall is still owed one outing later
-BEST_FORECAST_SHARE = 0.4  # of "their best place"; the rest is 5 stars, as best forecasts vary too much
-RATING_SHARE = 0.5  # of what they got; the rest is the forecast, as one meal is partly luck
-CUISINE_PENALTY = 0.2  # stars that a place gives up for each one of its cuisine already on the list
-LIKING_BONUS = 0.3  # stars, for a cuisine that an attendee says they like, beyond its part in their forecast
-
-# In stars, and set by hand.
-ROLE_BONUS = 0.6  # for a list's first favourite, its first wanted place and its first new one
-THIRD_PENALTY = 1.0  # for a third place of one cuisine: on a small budget, all five would be kebab shops
-IGNORED_COOLDOWN, BACKED_COOLDOWN = 1.0, 0.1  # for having been on the last list, with no vote and with one
-COOLDOWN_DECAY = 0.8  # how much of that is left one list later
-MOST_REPEATS, REPEAT_PENALTY = 2, 3.0  # for each further place that an earlier list had
 LISTS_REMEMBERED = 14
 
 
 class Outcome(IntEnum):
-    """Of a place on a shortlist."""
+    """How a place fared on a shortlist."""
 
     IGNORED = 0  # it got no vote while others did, or it was struck, redrawn or called off without one
     UNJUDGED = 1  # nobody voted at all
@@ -89,7 +84,7 @@ class History:
 
     @property
     def favourite(self) -> NDArray[np.bool_]:
-        """Rated, and liked on average by those who did."""
+        """Which places are liked, on average, by the attendees who rated them."""
         return np.asarray(
             np.nansum(self.given, axis=0) >= LIKED * np.maximum(np.isfinite(self.given).sum(0), 1)
         )
@@ -98,7 +93,7 @@ class History:
 def expected_stars(
     recommender: Recommender, diners: Sequence[Diner], places: PlaceIds
 ) -> NDArray[np.float64]:
-    """A row of forecasts for each attendee, except that their own rating stands if it is under `MISERY`.
+    """Forecast a row for each attendee. Their own rating stands only if it is under `MISERY_STARS`.
 
     Other ratings count through the forecast, which tells the next meal better than the last meal does.
     """
@@ -108,121 +103,102 @@ def expected_stars(
     ):
         row[:] = found.stars
         for place, given in diner.ratings.items():
-            if given < MISERY:
+            if given < MISERY_STARS:
                 row[places == place] = given
     return stars
 
 
 def weights(histories: Sequence[Sequence[Outing]]) -> NDArray[np.float64]:
-    """How much each attendee counts, from 1 to `MAX_WEIGHT`, given their outings, oldest first.
+    """Tell how much each attendee counts, from 1 to `MAX_ATTENDEE_WEIGHT`, by their outings, oldest first.
 
-    weight ∝ exp(owed / `WEIGHT_SCALE`), where owed is their loss in stars beyond the attendees' mean.
+    weight ∝ exp(owed / `OWED_SCALE`), where owed is their loss in stars beyond the attendees' mean.
     """
     lost, outings = np.reshape([_decayed_totals(history) for history in histories], (-1, 2)).T
     # Everyone gives up something at every meal. Only what is beyond the usual is owed, so coming more
     # often earns nothing, and a newcomer starts level.
     owed = lost - outings * lost.sum() / (outings.sum() or 1)
-    bound = np.log(MAX_WEIGHT) / 2
-    log_weights = np.clip(owed / WEIGHT_SCALE, -bound, bound)
+    bound = np.log(MAX_ATTENDEE_WEIGHT) / 2
+    log_weights = np.clip(owed / OWED_SCALE, -bound, bound)
     return np.asarray(np.exp(log_weights - log_weights.min(initial=bound)))
 
 
 def _decayed_totals(history: Sequence[Outing]) -> tuple[float, float]:
-    """The stars lost and the outings, the older counting for less."""
-    decay = DECAY ** np.arange(len(history))[::-1]
+    """Add up the stars lost and the outings, the older counting for less."""
+    decay = OWED_DECAY ** np.arange(len(history))[::-1]
     lost = [
         BEST_FORECAST_SHARE * outing.best + (1 - BEST_FORECAST_SHARE) * 5 - outing.got for outing in history
     ]
     return float(decay @ lost), float(decay.sum())
 
 
-def merit(stars: ArrayLike, weights: ArrayLike) -> NDArray[np.float64]:
-    """Each place's weighted average. One under `MISERY` for anyone comes after all the others."""
+def taste(stars: ArrayLike, weights: ArrayLike) -> Terms:
+    """Give the terms for a group's taste, from a row of `stars` for each attendee."""
     stars = np.asarray(stars, np.float64)
     average = np.average(stars, axis=0, weights=np.asarray(weights))
-    return np.asarray(average - 5 * (stars.min(axis=0) < MISERY))
+    return Terms.of(forecast=average) + Weight.MISERY(stars.min(axis=0) < MISERY_STARS)
 
 
 def shortlist(
+    catalog: Catalog,
+    ids: PlaceIds,
     stars: ArrayLike,
     weights: ArrayLike,
-    places: Sequence[Place],
     size: int,
     *,
-    boost: ArrayLike = 0,
+    fit: Terms | None = None,
     history: History | None = None,
     listed: Sequence[Place] = (),
     mixed: bool = True,
 ) -> list[int]:
-    """The positions of up to `size` varied places, best first. `stars` has a row for each attendee.
+    """Choose the positions in `ids` of up to `size` places, best first, with one branch of any chain.
 
-    `boost` is in stars. The places in `listed` are on the list already. A `mixed` list makes room for a
-    favourite, a wanted place and new ones, which would only dilute the answer to a request for some food.
+    `stars` has a row for each attendee, and the places in `listed` are on the list already. A `mixed` list
+    makes room for a favourite, a wanted place and new ones, which would dilute a request for some food.
     """
-    if not len(places):
-        return []
-    chains = np.array([chain_of(place) for place in places])
-    scores = merit(stars, weights) + np.asarray(boost)
-    kinds = list(map(_kinds, places))
-    roles = []
-    offered = unjudged = np.zeros(len(places), np.bool_)
+    rows = catalog.rows(ids)
+    chains = catalog.column(CHAIN)[rows]
+    terms = taste(stars, weights) + (fit or Terms())
     if history:
-        cooldowns = cooldown(history.lists)
-        scores -= [cooldowns.get(name, 0) for name in chains]
-        silent = [
-            name
-            for last in history.lists[:1]
-            for name, outcome in last.items()
-            if outcome is Outcome.UNJUDGED
-        ]
-        if mixed:
-            scores += LIKING_BONUS * np.average(history.liking, axis=0, weights=np.asarray(weights))
-            unjudged = np.isin(chains, silent)
-            offered = np.isin(chains, list(cooldowns))
-            roles = [history.favourite, history.wanted, ~offered & history.untried]
-
-    def alike(other: Place) -> NDArray[np.bool_]:
-        theirs = _kinds(other)
-        return np.array([not own.isdisjoint(theirs) for own in kinds])
-
-    alikes = np.sum([np.zeros(len(places)), *map(alike, listed)], axis=0)
+        terms += Weight.IGNORED_BEFORE(_times(chains, history.lists, Outcome.IGNORED))
+        terms += Weight.BACKED_BEFORE(_times(chains, history.lists, Outcome.BACKED))
+    if history and mixed:
+        terms += Weight.STATED_CUISINE(np.average(history.liking, axis=0, weights=np.asarray(weights)))
     chosen: list[int] = []
-    while len(chosen) < size and np.isfinite(scores).any():
-        values = scores - REPEAT_PENALTY * offered * (offered[chosen].sum() >= MOST_REPEATS)
-        values -= CUISINE_PENALTY * alikes + THIRD_PENALTY * (mixed & (alikes >= 2))
-        if chosen or listed:
-            values -= (
-                REPEAT_PENALTY * unjudged
-            )  # of a list with no vote at all, only the best comes straight back
-            values += ROLE_BONUS * np.any([role for role in roles if not role[chosen].any()], axis=0)
-        chosen.append(int(values.argmax()))
-        scores[chains == chains[chosen[-1]]] = -np.inf
-        alikes += alike(places[chosen[-1]])
+    for _ in range(min(size, len(set(chains) - set(map(chain_of, listed))))):
+        above = [*listed, *catalog.at(rows[chosen])]
+        slot = terms + _mix(history, chains, chosen, first=not above) if history and mixed else terms
+        best, variety = diversify(
+            catalog, rows, slot.total(len(rows)), 1, FOR_GROUP if mixed else FOR_REQUEST, above
+        )
+        log_terms(catalog.at(rows[best]), slot[best] + variety)
+        chosen += best.tolist()
     return chosen
 
 
-def _kinds(place: Place) -> frozenset[str]:
-    """Its cuisines and their kinds, by its listing or its name."""
-    return frozenset[str]().union(*map(kinds_of, (*place.cuisines, *profile_of(place).named)))
+def _mix(history: History, chains: NDArray[np.object_], chosen: list[int], *, first: bool) -> Terms:
+    """Give the terms that mix old places with new ones, for the slot after those `chosen`."""
+    earlier = set[str]().union(*history.lists)
+    offered = np.array([chain in earlier for chain in chains])
+    terms = Weight.OFFERED_AGAIN(offered & (offered[chosen].sum() >= MOST_OFFERED_AGAIN))
+    if first:
+        return terms
+    roles = np.array([history.favourite, history.wanted, history.untried & ~offered])
+    unfilled = ~roles[:, chosen].any(axis=1)
+    terms += Weight.FIRST_OF_ROLE(roles[unfilled].any(axis=0))
+    return terms + Weight.UNJUDGED_BEFORE(_times(chains, history.lists[:1], Outcome.UNJUDGED))
 
 
-def cooldown(lists: Lists) -> dict[str, float]:
-    """The stars that each chain gives up for having been on these lists."""
-    cost = {
-        Outcome.BACKED: BACKED_COOLDOWN,
-        Outcome.IGNORED: IGNORED_COOLDOWN,
-        Outcome.UNJUDGED: 0,
-        Outcome.WON: 0,
-    }
-    stars: dict[str, float] = defaultdict(float)
-    for age, offered in enumerate(lists):
-        for name, outcome in offered.items():
-            stars[name] += cost[outcome] * COOLDOWN_DECAY**age
-    return stars
+def _times(chains: NDArray[np.object_], lists: Lists, outcome: Outcome) -> list[float]:
+    """Count the lists on which each chain had this outcome, the older counting for less."""
+    times: dict[str, float] = defaultdict(float)
+    for age, outcomes in enumerate(lists):
+        for chain in outcomes:
+            times[chain] += BALLOT_DECAY**age * (outcomes[chain] is outcome)
+    return [times[chain] for chain in chains]
 
 
 def on_cooldown(lists: Lists) -> set[str]:
-    """The chains that miss the next list: ignored on the last one, or with no vote on the last two."""
+    """Give the chains that miss the next list: ignored on the last one, or with no vote on the last two."""
     padded: Lists = [*lists, {}, {}]
     last, before = padded[:2]
     return {
@@ -233,7 +209,7 @@ def on_cooldown(lists: Lists) -> set[str]:
 
 
 def winner(approvals: Sequence[Set[int]], weights: ArrayLike, order: Sequence[int]) -> int:
-    """The position on the shortlist that most attendees approve. Vetoed places are already off it.
+    """Give the position that most attendees approve. Vetoed places are already off it.
 
     Every vote counts the same. A tie goes to the place whose backers weigh most, and then by `order`.
     """

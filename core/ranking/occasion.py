@@ -1,6 +1,6 @@
-"""How well a kind of place suits a meal out at some time. The figures are in stars, and set by hand."""
+"""How well a kind of place suits a meal out at some time."""
 
-import re
+from collections.abc import Sequence
 from datetime import datetime, time
 
 import numpy as np
@@ -8,15 +8,14 @@ import numpy as np
 from core.filters import Filters
 from core.food.odds import likely_price
 from core.food.profile import profile_of
-from core.food.taxonomy import Meal, Service
+from core.food.taxonomy import Meal, Service, spell_cuisine
 from core.places.columns import Column
 from core.places.place import Place
-
-_TAKEAWAY = re.compile(r"take[ -]?(away|out)|\bto go\b", re.IGNORECASE)
-_MEALS = {"breakfast", "brunch", "lunch", "dinner", "supper"}
+from core.ranking.terms import Terms
+from core.ranking.weights import Weight
 
 _LUNCH_FROM, _DINNER_FROM, _LATE_FROM, _MORNING_FROM = time(11, 30), time(16, 30), time(22, 30), time(5)
-_CHAIN, _UNDESCRIBED = -0.25, -0.15
+_FRIDAY = 4
 
 
 def _sells_only_snacks(place: Place) -> bool:
@@ -28,33 +27,38 @@ ONLY_SNACKS = Column(_sells_only_snacks, np.bool_)
 
 
 def is_no_meal(place: Place, local: datetime, filters: Filters) -> bool:
-    """Whether it is a stall or sells only snacks, at an hour when people sit down for lunch or dinner."""
+    """Tell whether it is a stall or sells only snacks, at an hour when people sit down to a meal."""
     return _LUNCH_FROM <= local.time() < _LATE_FROM and not names_food(filters) and _sells_only_snacks(place)
 
 
-def boost(place: Place, local: datetime, filters: Filters) -> float:
-    """Give the stars that a place gains or loses for a meal at this time.
-
-    What the group asked for outright is not held against it.
-    """
-    profile, clock = profile_of(place), local.time()
-    dinner, weekend = _DINNER_FROM <= clock < _LATE_FROM, local.weekday() >= 4
-    stars = _CHAIN * bool(place.brand) + _UNDESCRIBED * (not place.cuisines)
-    price = likely_price(place)
-    # A restaurant with an encyclopedia's entry is mostly one for a special day, and booked out.
-    if (place.notable or (price and price.price >= 3)) and not filters.min_price:
-        stars -= 0.4 if dinner else 0.6
+def terms(places: Sequence[Place], local: datetime, filters: Filters) -> Terms:
+    """Give the terms for a meal at this time. What was asked for outright is not held against a place."""
+    profiles, clock = list(map(profile_of, places)), local.time()
+    dinner = _DINNER_FROM <= clock < _LATE_FROM
+    found = Weight.BRAND([bool(place.brand) for place in places])
+    found += Weight.UNDESCRIBED([not place.cuisines for place in places])
+    if not filters.min_price:
+        special = Weight.SPECIAL_AT_DINNER if dinner else Weight.SPECIAL_BY_DAY
+        found += special(list(map(_is_special, places)))
     if _MORNING_FROM <= clock < _LUNCH_FROM:
-        return stars + 0.7 * (Meal.BREAKFAST in profile.meals)
-    if not dinner:
-        return stars
-    stars -= 1.0 * (profile.service is Service.STALL)
-    if filters.max_price != 1 and (profile.service is Service.COUNTER or _TAKEAWAY.search(place.name)):
-        stars -= 0.9 if weekend else 0.5
-    if not names_food(filters) and (place.kind == "cafe" or Meal.DINNER not in profile.meals):
-        stars -= 0.4
-    return stars
+        found += Weight.BREAKFAST_PLACE([Meal.BREAKFAST in each.meals for each in profiles])
+    if dinner:
+        found += Weight.STALL_AT_DINNER([each.service is Service.STALL for each in profiles])
+    if dinner and filters.max_price != 1:
+        counter = Weight.COUNTER_AT_WEEKEND if local.weekday() >= _FRIDAY else Weight.COUNTER_ON_WEEKDAY
+        found += counter([each.service is Service.COUNTER for each in profiles])
+    if dinner and not names_food(filters):
+        found += Weight.CAFE_AT_DINNER(
+            [Meal.DINNER not in each.meals or "cafe" in each.listed for each in profiles]
+        )
+    return found
+
+
+def _is_special(place: Place) -> bool:
+    price = likely_price(place)
+    return place.notable or bool(price and price.price >= 3)
 
 
 def names_food(filters: Filters) -> bool:
-    return any(term.name not in _MEALS for terms in filters.wanted for term in terms)
+    """Tell whether the request wants some food. A meal, such as brunch, is none."""
+    return any(spell_cuisine(term.name) not in set(Meal) for terms in filters.wanted for term in terms)

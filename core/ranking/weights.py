@@ -60,8 +60,8 @@ class Weight(Enum):
     SPECIAL_BY_DAY = -0.6, "famous or dear, at any other meal"
     BREAKFAST_PLACE = 0.7, "a place for breakfast, in the morning"
     STALL_AT_DINNER = -1.0, "nowhere to sit, at dinner"
-    COUNTER_ON_WEEKDAY = -0.5, "fast food or takeaway, at dinner from Monday to Thursday"
-    COUNTER_AT_WEEKEND = -0.9, "fast food or takeaway, at dinner from Friday to Sunday"
+    COUNTER_ON_WEEKDAY = -0.5, "counter service, at dinner from Monday to Thursday"
+    COUNTER_AT_WEEKEND = -0.9, "counter service, at dinner from Friday to Sunday"
     CAFE_AT_DINNER = -0.4, "a place for the daytime, at dinner"
 
     # A group, on top of the weighted average of its forecasts.
@@ -76,6 +76,10 @@ class Weight(Enum):
     BACKED_BEFORE = -0.1, "a ballot on which it got a vote and lost"
     CUISINE_OFFERED_BEFORE = -0.12, "a place of its cuisine on a ballot, if it is untried and unwanted"
     OFFERED_AGAIN = -3.0, "a place from an earlier ballot, past `MOST_OFFERED_AGAIN` of them"
+    UNJUDGED_BEFORE = (
+        -3.0,
+        "a place from the last ballot, if nobody voted",
+    )  # only the best comes straight back
 
     # Variety, against the entries just above it.
     SAME_FOOD = -0.2, "an entry with the same food"  # simulated
@@ -106,12 +110,12 @@ USUAL_LOW_SHARE, LOW_SHARE_SCALES = 0.25, (0.4, 1.2)  # trust is scaled by the s
 PAGE, CHAIN_GAP = 5, 10  # entries among which food should vary; entries from one branch to the next
 MOST_ALIKE_ON_LIST, MOST_ALIKE_ON_BALLOT = 3, 2  # entries on a page
 BALLOT_DECAY = 0.8  # how much of an earlier ballot counts one ballot later
-BALLOTS_REMEMBERED, MOST_OFFERED_AGAIN = 14, 2
+MOST_OFFERED_AGAIN = 2  # places on a ballot
 
 # How much each attendee counts. All simulated.
 MISERY_STARS = 2.5
-MAX_SAY = 6.0  # nobody counts for more than this many of anyone else
-OWED_SCALE = 2.0  # stars owed that multiply someone's say by e
+MAX_ATTENDEE_WEIGHT = 6.0  # nobody counts for more than this many of anyone else
+OWED_SCALE = 2.0  # stars owed that multiply an attendee's weight by e
 OWED_DECAY = 0.99  # how much of a shortfall is still owed one outing later
 BEST_FORECAST_SHARE = 0.4  # of "their best place"; the rest is 5 stars, as best forecasts vary too much
 RATING_SHARE = 0.5  # of what they got; the rest is the forecast, as one meal is partly luck

@@ -7,8 +7,6 @@ from core.places.place import Place
 from core.services.app import ServerContext
 from core.store import friends, wants
 
-LIFT = 0.75  # stars that a wanted place gains in the order of a list or a pick; set by hand
-
 
 async def of(
     context: ServerContext, people: Collection[int], *, public: bool = False

@@ -2,7 +2,7 @@ import numpy as np
 
 from core.places.catalog import Catalog
 from core.places.place import Place
-from core.ranking.diversity import BY_TASTE, diversify
+from core.ranking.diversity import BY_TASTE, FOR_REQUEST, diversify
 
 
 def order(places, count, variety=BY_TASTE):
@@ -27,6 +27,18 @@ def test_a_cuisine_that_nearly_all_share_makes_nothing_alike():
         3,
         4,
     ]
+
+
+def test_food_is_alike_by_its_kind_and_by_a_name():
+    places = [("A", "japanese"), ("B", "sushi"), ("Ramen House",), ("C", "greek")]
+
+    assert order(places, 4, FOR_REQUEST) == [0, 3, 1, 2]
+
+
+def test_a_longer_list_starts_with_the_shorter_one():
+    places = [(f"Place {n % 7}", ["pizza", "pizza", "thai"][n % 3]) for n in range(20)]
+
+    assert all(order(places, count) == order(places, 20)[:count] for count in range(20))
 
 
 def test_a_second_branch_waits_even_behind_a_fourth_pizzeria():

@@ -5,8 +5,10 @@ from hypothesis import strategies as st
 from core.diner import Diner
 from core.places.catalog import Catalog
 from core.places.place import Place
-from core.ranking.group import MAX_WEIGHT, History, Outing, expected_stars, shortlist, weights, winner
+from core.ranking import group
+from core.ranking.group import History, Outing, expected_stars, weights, winner
 from core.ranking.recommender import Recommender
+from core.ranking.weights import MAX_ATTENDEE_WEIGHT
 
 
 def places(*kinds):
@@ -14,6 +16,11 @@ def places(*kinds):
         Place(id=n, name=kind.split("/")[0], cuisines=tuple(kind.split("/")[1:]))
         for n, kind in enumerate(kinds, 1)
     ]
+
+
+def shortlist(stars, weights, options, size, **how):
+    catalog = Catalog(options)
+    return group.shortlist(catalog, catalog.ids, stars, weights, size, **how)
 
 
 def test_a_bad_rating_is_taken_at_its_word_and_a_good_one_lifts_the_forecast():
@@ -35,6 +42,19 @@ def test_a_list_has_one_branch_of_a_chain_and_prefers_another_cuisine():
     options = places("Pronto/pizza", "PRONTO/pizza", "Nino/pizza", "Mali/thai", "Dull/greek")
     assert shortlist([[4.5, 4.45, 4.4, 4.3, 3]], [1], options, 5) == [0, 3, 2, 4]
     assert shortlist(np.empty((2, 0)), [1, 1], [], 5) == []
+
+
+@given(st.lists(st.tuples(st.sampled_from("ABCD"), st.floats(1, 5)), min_size=1, max_size=12), st.booleans())
+def test_no_ballot_has_two_branches_of_one_chain(entries, mixed):
+    names, stars = zip(*entries, strict=True)
+    chosen = shortlist([stars], [1], places(*names), 8, listed=places("A"), mixed=mixed)
+    assert sorted(names[at] for at in chosen) == sorted(set(names) - {"A"})
+
+
+def test_each_entry_is_logged_with_its_terms(caplog):
+    caplog.set_level("DEBUG", "core.ranking.terms")
+    shortlist([[4.5, 4.4]], [1], places("Nino/pizza", "Sole/pizza"), 2)
+    assert caplog.messages == ["Nino: 4.50 = +4.50 forecast", "Sole: 4.20 = +4.40 forecast -0.20 same_food"]
 
 
 def test_a_third_place_of_one_cuisine_gives_way_unless_that_food_was_asked_for():
@@ -78,7 +98,7 @@ stars = st.floats(1, 5)
 def test_weights_are_bounded(histories):
     found = weights(histories)
     assert len(found) == len(histories)
-    assert ((found >= 1 - 1e-9) & (found <= MAX_WEIGHT + 1e-9)).all()
+    assert ((found >= 1 - 1e-9) & (found <= MAX_ATTENDEE_WEIGHT + 1e-9)).all()
 
 
 def test_votes_count_the_same_and_weights_only_break_ties():

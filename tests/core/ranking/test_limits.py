@@ -69,6 +69,18 @@ def test_for_the_gluten_free_known_places_come_clearly_first_and_pizza_and_ramen
     assert max(found["Slice"], found["Bowl"]) < found["Leaf"] - 1
 
 
+def test_a_diet_that_is_asked_for_puts_listed_places_before_likely_ones():
+    places = [entry("Curry", "indian"), entry("Known", "burgers", serves=frozenset({Diet.VEGETARIAN}))]
+    found = boosts(places, diets={Diet.VEGETARIAN}, asked_diets={Diet.VEGETARIAN})
+    assert found["Known"] == 0 and found["Curry"] <= -1
+
+
+@pytest.mark.parametrize("firm", [False, True])
+def test_doubt_about_price_is_one_term(firm):
+    _, terms = fitting(SAMPLE, Limits(max_price=1, firm_price=firm))
+    assert list(terms.stars) == ["firm_price_doubt" if firm else "price_doubt"]
+
+
 def test_cuisines_are_known_by_their_kinds_and_by_name():
     untagged = entry("Pizzeria Sole", "") | {"cuisines": ()}
     places = [entry("A", "sushi"), entry("B", "thai"), entry("C", "pizza"), untagged]

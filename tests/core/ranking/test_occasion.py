@@ -13,18 +13,22 @@ PLACES = [
 ]
 
 
+def stars(place, local, filters):
+    return occasion.terms([place], local, filters).total(1)[0]
+
+
 def saturday(hour):
     return datetime(2027, 3, 6, hour, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(("hour", "first", "last"), [(9, "Morning", "Counter"), (19, "Evening", "Counter")])
 def test_the_kind_of_place_follows_the_meal(hour, first, last):
-    ranked = sorted(PLACES, key=lambda place: -occasion.boost(place, saturday(hour), Filters()))
+    ranked = sorted(PLACES, key=lambda place: -stars(place, saturday(hour), Filters()))
     assert (ranked[0].name, ranked[-1].name) == (first, last)
 
 
 def test_a_counter_is_not_held_against_a_cheap_dinner():
-    assert occasion.boost(PLACES[2], saturday(19), Filters(max_price=1)) == 0
+    assert stars(PLACES[2], saturday(19), Filters(max_price=1)) == 0
 
 
 def test_a_kiosk_is_a_meal_only_late_at_night():
