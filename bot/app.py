@@ -13,15 +13,11 @@ from discord import app_commands
 from discord.ext import commands
 
 import bot.commands
-from bot.commands import mentions, setup
-from bot.commands.picks import buttons as pick_cards
-from bot.commands.picks.messages import PickMessages
-from bot.commands.picks.private_ballots import PickBallots
+from bot.commands import mentions, picks, setup
 from bot.framework.card import Card
-from bot.framework.client import BallotOpening, Client
+from bot.framework.client import Client
 from bot.framework.errors import explain
 from bot.framework.replies import on_press, reply
-from core.services.app import App
 from core.store import kv
 
 log = logging.getLogger(__name__)
@@ -38,21 +34,6 @@ PERMISSIONS = discord.Permissions(
 
 
 class Dinecast(Client):
-    def __init__(self, app: App, *, message_content: bool = True) -> None:
-        super().__init__(app, message_content=message_content)
-        self._pick_messages = PickMessages(self, pick_cards.own_card, pick_cards.news_card)
-        self._pick_ballots = PickBallots(app, pick_cards.ballot_card)
-
-    async def show_pick(self, pick_id: int) -> bool:
-        reached = await self._pick_messages.show(pick_id)
-        await self._pick_ballots.refresh(pick_id)
-        return reached
-
-    async def show_ballot(
-        self, interaction: discord.Interaction, pick_id: int, opening: BallotOpening
-    ) -> None:
-        await self._pick_ballots.show(interaction, pick_id, opening)
-
     async def setup_hook(self) -> None:
         assert self.application
         team = self.application.team
@@ -65,6 +46,7 @@ class Dinecast(Client):
                 slash.allowed_contexts = app_commands.AppCommandContext(
                     guild=True, dm_channel=False, private_channel=False
                 )
+        await picks.set_up(self)
         self.add_listener(on_press, "on_interaction")
         await self._sync_if_changed()
 

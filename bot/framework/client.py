@@ -1,9 +1,7 @@
 """What a command may use of the running bot."""
 
 import asyncio
-from abc import ABC, abstractmethod
 from collections.abc import Coroutine
-from enum import Enum, auto
 from typing import Any
 
 import discord
@@ -17,18 +15,10 @@ from core.services.app import App
 GRACE_S = 8  # for commands under way to finish in. Docker kills 10 s after it asks to stop
 
 
-class BallotOpening(Enum):
-    """When a press sends a new private ballot. Otherwise one that is open is edited."""
+class Client(commands.AutoShardedBot):
+    """The connection to Discord, with the app and the scheduler. `bot.app` adds the commands."""
 
-    TO_WARN = auto()  # only if it has a warning that they have not seen
-    IF_NONE = auto()  # also if none is open
-    ANEW = auto()
-
-
-class Client(commands.AutoShardedBot, ABC):
-    """The bot without its commands, which `bot.app` adds."""
-
-    def __init__(self, app: App, *, message_content: bool) -> None:
+    def __init__(self, app: App, *, message_content: bool = True) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned_or(app.settings.prefix),
             intents=discord.Intents(guilds=True, messages=True, message_content=message_content),
@@ -46,20 +36,10 @@ class Client(commands.AutoShardedBot, ABC):
         self.app = app
         self.operators = set(app.settings.operators)
         self.member_locks = KeyedLock()
-        self.scheduler = Scheduler(app, self.spawn, self.show_pick)
+        self.scheduler = Scheduler(app, self.spawn)
         self.stopping = False
         self._tasks: set[asyncio.Task[object]] = set()
         self._in_flight: set[asyncio.Task[object]] = set()
-
-    @abstractmethod
-    async def show_pick(self, pick_id: int) -> bool:
-        """Bring a pick's message up to date. False if its channel is out of reach."""
-
-    @abstractmethod
-    async def show_ballot(
-        self, interaction: discord.Interaction, pick_id: int, opening: BallotOpening
-    ) -> None:
-        """Answer a press with the member's private ballot."""
 
     def spawn(self, work: Coroutine[Any, Any, object]) -> None:
         """Run something that outlasts the command that started it."""

@@ -1,5 +1,4 @@
-"""What happens by itself: picks' deadlines and repeats, retraining and clean-up. All of it is read from
-the store, so a restart loses nothing."""
+"""One alarm for all that happens by itself: the jobs that commands add, retraining and clean-up."""
 
 import asyncio
 import logging
@@ -7,26 +6,26 @@ from collections.abc import Awaitable, Callable, Coroutine
 from datetime import datetime, timedelta
 from typing import Any
 
-from core.picks import repeating
 from core.services.app import App
-from core.store import button_state, friends, kv, listings, picks, repeats
+from core.store import button_state, friends
 
 log = logging.getLogger(__name__)
 
 MAINTAIN_EVERY = timedelta(minutes=15)
 RETRY = timedelta(seconds=30)  # also the wait before the first maintenance, which leaves start-up to members
 KEEP_BUTTON_STATE = timedelta(days=7)
-_LISTINGS_SEEN = "listings that picks have seen"
+
+
+Job = Callable[[datetime], Awaitable[datetime | None]]
+"""Does what is due at the given time, and returns when it is next due."""
 
 
 class Scheduler:
-    def __init__(
-        self,
-        app: App,
-        spawn: Callable[[Coroutine[Any, Any, None]], None],
-        show_pick: Callable[[int], Awaitable[object]],
-    ) -> None:
-        self._app, self._spawn, self._show_pick = app, spawn, show_pick
+    def __init__(self, app: App, spawn: Callable[[Coroutine[Any, Any, None]], None]) -> None:
+        self._app, self._spawn = app, spawn
+        self.jobs: list[Job] = []
+        self.chores: list[Callable[[App], Awaitable[None]]] = []
+        """Run with each maintenance, before the jobs."""
         self._alarm: asyncio.TimerHandle | None = None
         self._alarm_at: datetime | None = None
         self._maintain_at = self._app.now() + RETRY
@@ -54,40 +53,31 @@ class Scheduler:
         self._maintain_at = min(self._maintain_at, self._app.now() + RETRY)
         self.wake_by(self._maintain_at)
 
+    async def guarded(self, name: str, work: Awaitable[object]) -> None:
+        """Await some work, and have it tried again if it fails, so that it holds up no other."""
+        try:
+            await work
+        except Exception:
+            log.exception("%s is stuck, and will be tried again.", name)
+            self.retry_soon()
+
     async def _tick(self) -> None:
         async with self._ticking:
             self.stop()
             try:
                 began = self._app.now()
-                await self._notice_new_listings()
-                for repeat in await repeats.due(self._app.db, began):
-                    await self._guarded(f"Repeat {repeat.id}", repeating.post(self._app, repeat))
-                waiting = await picks.waiting(self._app.db, began)
-                await asyncio.gather(*(self._guarded(f"Pick {id_}", self._show_pick(id_)) for id_ in waiting))
-                if self._maintain_at <= began:
+                clock_set_back = self._maintain_at > began + MAINTAIN_EVERY
+                maintains = self._maintain_at <= began or clock_set_back
+                for chore in self.chores if maintains else ():
+                    await self.guarded(chore.__name__, chore(self._app))
+                due = [await job(began) for job in self.jobs]
+                if maintains:
                     self._maintain_at = began + MAINTAIN_EVERY
                     await self._maintain(began)
-                due = [await store.next_due(self._app.db, began) for store in (picks, repeats)]
                 self.wake_by(min(filter(None, [*due, self._maintain_at])))
             except Exception:
                 log.exception("Timed work failed, and will be tried again.")
                 self.retry_soon()
-
-    async def _notice_new_listings(self) -> None:
-        """An import, in any process, may have closed a place that is on a card."""
-        db = self._app.db
-        revision, seen = await listings.revision(db), await kv.read(db, _LISTINGS_SEEN)
-        if revision != seen:
-            if seen is not None and await listings.imported_since(db, seen):
-                await picks.mark_outdated(db, None)
-            await kv.write(db, _LISTINGS_SEEN, revision)
-
-    async def _guarded(self, name: str, work: Awaitable[object]) -> None:
-        try:
-            await work
-        except Exception:  # one pick's trouble must not hold up the others
-            log.exception("%s is stuck, and will be tried again.", name)
-            self.retry_soon()
 
     async def _maintain(self, now: datetime) -> None:
         await button_state.sweep(self._app.db, now - KEEP_BUTTON_STATE)

@@ -5,29 +5,80 @@ from enum import Enum
 
 from core.language.time_words import TIME_WORDS
 
-_WHICH = r"(?: (?:it|this|that|the|our|me|pick|vote|meal|week|one|please))*"
-_DAYS = "mon|tues|wednes|thurs|fri|satur|sun|week"
+FILLER = frozenset(
+    [
+        "it",
+        "this",
+        "that",
+        "the",
+        "our",
+        "my",
+        "a",
+        "pick",
+        "picks",
+        "vote",
+        "meal",
+        "meals",
+        "one",
+        "please",
+        "pls",
+        "for",
+        "on",
+        "at",
+        "of",
+        "to",
+        "in",
+        "from",
+        "next",
+        "just",
+        "only",
+        "repeating",
+        "series",
+    ]
+)
+"""Words that do not help to tell one pick from another."""
 
 
 class Verb(Enum):
-    """Each is a pattern for the whole line, less its times. So "skip sushi" and "close by" stay requests."""
+    """Each is a pattern for the words that a line begins with. The first that fits is taken."""
 
-    HISTORY = "history"
-    REPEATS = "every|repeats"
-    STOP = rf"stop(?: every| repeating)?{_WHICH}|every (?:stop|off)|(?:cancel|stop) every.*"
-    CALL_OFF = rf"(?:cancel|call{_WHICH} off)(?: .*)?|(?:skip|off){_WHICH}"
-    BUTTON = rf"(?:join|leave|close|vote|votes|veto|status|new list){_WHICH}"
-    HELP = "help"
-    MOVE = "(?:move|postpone|delay|reschedule)(?: .*)?"
+    HISTORY = r"history$"
+    REPEATS = r"(?:every|repeats|schedules?)$"
+    HELP = r"help$"
+    STOP = r"stop|every (?:stop|off)$"
+    CALL_OFF = r"cancel|call(?: it| this| that)? off|call(?= .* off$)"
+    SKIP = r"skip|off"
+    POSTPONE = r"postpone|delay|(?:push|put|move)(?: it)? (?:back|off)|push"
+    MOVE = r"move|reschedule|change"
+    INVITE = r"add|invite|include"
+    REMIND = r"remind(?:er)?|nudge|ping"
+    STATUS = (
+        r"status|who(?:['’]?s| is| else is)? (?:coming|going|joining|invited|in)"
+        r"|(?:when|where|what time)(?: is|['’]s| are we (?:going|eating|meeting))"
+    )
+    BUTTON = r"join(?: me)?|leave|close|votes?|veto|new list"
 
 
-def read_verb(line: str) -> Verb | None:
-    words = " ".join(line.lower().split()).strip("?!.")
-    if is_schedule(words) and TIME_WORDS.search(words):
-        return None
-    untimed = " ".join(TIME_WORDS.sub("", words).split())
-    return next((verb for verb in Verb if re.fullmatch(verb.value, untimed)), None)
+# These also begin requests, such as "skip sushi", "close to the station" and "who's in for pizza".
+_ONLY_ALONE = {Verb.SKIP, Verb.STATUS, Verb.BUTTON}
+_WHOM = re.compile(
+    r"(?i)\b(?:every(?:one|body)|all|us|them|people|(?:the )?(?:group|others)|to (?:vote|join))\b"
+)
 
 
-def is_schedule(line: str) -> bool:
-    return bool(re.match(rf"(?i)(?:every|each|weekly|(?:on )?(?:{_DAYS})days)\b", line))
+def read_verb(line: str) -> tuple[Verb, str] | None:
+    """Return the line's verb and the words after it, or None if the line asks for a new pick."""
+    line = re.sub(r"(?i)^(?:please|pls|(?:can|could) (?:you|we)) ", "", " ".join(line.split()).strip("?!."))
+    for verb in Verb:
+        if found := re.match(rf"(?i)(?:{verb.value})(?![^\s,:])", line):
+            rest = line[found.end() :].strip(" ,:")
+            rest = rest.removesuffix(" off") if verb is Verb.CALL_OFF else rest
+            if verb not in _ONLY_ALONE or FILLER.issuperset(TIME_WORDS.sub("", rest).lower().split()):
+                return verb, rest
+    return None
+
+
+def read_reminder(words: str) -> tuple[str, str]:
+    """Return which pick the words after "remind" are about, and any that ask for more, as "me at 6" does."""
+    unread, *which = re.split(r"(?i)\b(?:about|of)\b", _WHOM.sub("", words), maxsplit=1)
+    return "".join(which).strip(), " ".join(word for word in unread.split() if word.lower() not in FILLER)

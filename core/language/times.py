@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
 
 from core.errors import DinecastError
-from core.language.time_words import MONTHS, NUMBERS, TIME_WORDS, WEEKDAYS
-from core.picks.schedule import Schedule
+from core.language.time_words import MONTHS, NUMBERS, TIME_WORDS, WEEKDAYS, ZONES
+from core.places.countries import countries_by_zone
 
 Parts = dict[str, str]  # the named groups of TIME_WORDS
 
@@ -25,41 +25,25 @@ _PERIODS = {
     "evening": (19, 21.5, 24),
     "night": (19, 22, 24),
 }
-_UNIT_MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
+_UNIT_MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60, "f": 14 * 24 * 60}
 _SMALL_HOURS = 4  # "tonight at 3" is after midnight, and "tonight at 5" before it
+_LONGEST_RANGE = 8  # hours, as in "12-2pm"
+_MONTH_FIRST = {"US", "PH", "PR", "GU", "CN", "JP", "KR", "TW", "HU"}  # where 1/2 is in January
 
-_DAY_PARTS = {
-    "today",
-    "tonight",
-    "tomorrow",
-    "iso",
-    "month",
-    "month_first",
-    "ordinal",
-    "unit",
-    "weekend",
-    "week",
-}
+_DATE_PARTS = {"iso", "numeric", "month", "month_first", "ordinal"}
+_DAY_PARTS = {*_DATE_PARTS, "today", "tonight", "tomorrow", "unit", "weekend", "week"}
 _CLOCK_PARTS = {"hour", "twelve", "meal", "period", "late", "tonight"}
-_SHIFT = re.compile(r"(?:by )?(?P<length>.+) (?P<way>later|earlier)")
-_WEEKDAY = r"(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?"
-_REPEATED_DAY = re.compile(
-    rf"""[\s,/]*(?:(?P<weekday>{_WEEKDAY})(?:\s?(?:-|–|to)\s?(?P<until>{_WEEKDAY}))?
-    |(?P<span>week\s?day|work\s?day|weekend|day)s?|(?P<other>other|second|2nd)
-    |(?P<but>but|except)(?=\s+{_WEEKDAY}\b|\s+weekends?\b)|every|each|week(?:ly)?|and|&|on)(?![\w'’])""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_SPANS = {"weekday": range(5), "workday": range(5), "weekend": range(5, 7), "day": range(7)}
+_SHIFT = re.compile(r"(?:by )?(?P<length>.+?)(?: (?P<way>later|earlier))?")
 
 
 def read_time(text: str, local_now: datetime) -> datetime:
-    """The next moment that fits the words, in the zone of `local_now`."""
+    """Return the next moment that fits the words, in the zone of `local_now`. Every word must be read."""
     text = _tidy(text)
     parts = _parts(text)
     # Two times in one zone compare by the wall clock, which is wrong when the clocks change.
     now = local_now.astimezone(UTC)
     try:
-        moments = list(_readings(parts, local_now))
+        moments = list(_readings(parts, local_now.astimezone(_zone(parts) or local_now.tzinfo)))
     except (ValueError, OverflowError):
         raise DinecastError(f'"{text[:60]}" is not a real date or time.') from None
     coming = [moment for moment in moments if moment >= now.replace(second=0, microsecond=0)]
@@ -67,8 +51,24 @@ def read_time(text: str, local_now: datetime) -> datetime:
         passed = max(moments).astimezone(local_now.tzinfo)
         raise DinecastError(f"{passed:%A %d %B at %H:%M} has already passed here.")
     if min(coming) - now > MAX_AHEAD:
-        raise DinecastError(f"I plan up to {MAX_AHEAD.days} days ahead.")
+        raise DinecastError(f"That is {min(coming):%d %B %Y}, and I plan up to {MAX_AHEAD.days} days ahead.")
     return max(min(coming), now).astimezone(local_now.tzinfo)
+
+
+def read_time_of_day(text: str, near: int | None = None) -> int:
+    """Return the minutes since the day began. A bare "9" is whichever of the two is closer to `near`."""
+    text = _tidy(text)
+    parts = _parts(text)
+    if not parts.keys().isdisjoint({*_DAY_PARTS, "weekday", "now", "zone"}):
+        raise DinecastError(f'Give the local time of day, such as lunch or 19:30, and not "{text[:60]}".')
+    starts = [start // timedelta(minutes=1) for start, _ in _clock_times(parts, text)]
+    if near is None:
+        return starts[0]
+    bare = parts.keys().isdisjoint({"half", "end_half", "twelve", "meal", "period", "late"})
+    if bare and not parts["hour"].startswith("0") and _number(parts["hour"]) <= 12:
+        starts += [start % (12 * 60) for start in starts]
+    starts = [start + 24 * 60 * (start < _SMALL_HOURS * 60) for start in starts]
+    return min(starts, key=lambda start: abs(start - near))
 
 
 def next_meal(local_now: datetime) -> datetime:
@@ -79,82 +79,78 @@ def next_meal(local_now: datetime) -> datetime:
     return read_time("dinner" if time(14) <= now < time(17, 30) else "lunch", local_now)
 
 
-def day_named(text: str, local_now: datetime) -> date | None:
-    """The day that some words name, among others: "the thai one on friday"."""
+def days_named(text: str, local_now: datetime) -> list[date]:
+    """Return the coming days that fit the times among some words: seven for "the thai one next week"."""
+    phrases = [found[0] for found in TIME_WORDS.finditer(_tidy(text)) if _names_day(found.groupdict())]
+    if not phrases:
+        return []
+    try:
+        days = _days(_parts(" ".join(phrases)), local_now)
+    except (ValueError, OverflowError):
+        raise DinecastError(f'"{" ".join(phrases)[:60]}" is not a real date.') from None
+    return [day for day in days if day >= local_now.date()] or days[-1:]
+
+
+def fits_time_of_day(text: str, meal_time: time) -> bool:
+    """Tell whether a meal at this time is one that the words may mean, as "the lunch" or "7pm" do."""
+    minutes = meal_time.hour * 60 + meal_time.minute + 24 * 60 * (meal_time.hour < _SMALL_HOURS)
     for found in TIME_WORDS.finditer(_tidy(text)):
-        if any(found[part] for part in (*_DAY_PARTS, "weekday")):
-            with suppress(DinecastError, ValueError, OverflowError):
-                days = _days(_parts(found[0]), local_now.date())
-                return min((day for day in days if day >= local_now.date()), default=None)
-    return None
+        if period := found["meal"] or found["period"]:
+            usual, _, over = _PERIODS[period]
+            if not (usual - 2) * 60 <= minutes <= (over + _SMALL_HOURS * (over == 24)) * 60:
+                return False
+        elif (found["hour"] or found["twelve"]) and read_time_of_day(found[0], minutes) != minutes:
+            return False
+    return True
 
 
 def split_move(text: str) -> tuple[str, str]:
-    """What is to move, and where to: "friday's dinner to 8pm". "Quarter to 8" is one time."""
-    text = _tidy(text).removeprefix("it ").removeprefix("to ")
-    in_times = [range(*found.span()) for found in TIME_WORDS.finditer(text)]
-    for to in re.finditer(" to ", text):
-        if not any(to.start() in span for span in in_times):
-            return text[: to.start()], text[to.end() :]
-    return "", text
-
-
-def read_move(text: str, local_meal: datetime, local_now: datetime) -> datetime:
-    """A meal's new time. "8pm" keeps its day, "saturday" keeps its hour, and "30 min later" shifts it."""
+    """Return what is to move, and where to: "friday's dinner to 8pm". "Quarter to 8" is one time."""
     text = _tidy(text)
-    if (shift := _SHIFT.fullmatch(text)) and TIME_WORDS.fullmatch(f"in {shift['length']}"):
-        delay = _delay(_parts(f"in {shift['length']}"))
-        wall = local_meal + (delay if shift["way"] == "later" else -delay)
-        return read_time(f"{wall:%Y-%m-%d %H:%M}", local_now)
+    in_times = [range(*found.span()) for found in TIME_WORDS.finditer(text) if found["side"]]
+    for to in re.finditer(r"(?<!\S)(?:to|until|till?|(?=by ))(?:(?<=\w) |(?<!\w))", text):
+        if not any(to.start() in span for span in in_times):
+            return text[: to.start()].strip(), text[to.end() :]
+    return "", text.removeprefix("it ")
+
+
+def read_move(text: str, local_meal: datetime, local_now: datetime, *, later: bool = False) -> datetime:
+    """Return a meal's new time. "8pm" keeps its day, "saturday" its hour, and "30 min later" shifts it.
+
+    With `later`, as for "postpone", a weekday is the first after the meal, and an earlier time is refused.
+    """
+    text = _tidy(text)
+    shift = _SHIFT.fullmatch(text)
+    if shift and (later or shift["way"]) and TIME_WORDS.fullmatch(length := f"in {shift['length']}"):
+        wall = local_meal + _delay(_parts(length)) * (-1 if shift["way"] == "earlier" else 1)
+        moved = read_time(f"{wall:%Y-%m-%d %H:%M}", local_now)
+    else:
+        zone = _zone(_parts(text)) or local_now.tzinfo
+        moved = _moved(text, local_meal.astimezone(zone), local_now.astimezone(zone), later)
+    if later and moved.timestamp() < local_meal.timestamp():
+        raise DinecastError(
+            f"That is before the meal, on {local_meal:%A at %H:%M}. To bring it forward, say move."
+        )
+    return moved.astimezone(local_now.tzinfo)
+
+
+def _moved(text: str, local_meal: datetime, local_now: datetime, later: bool) -> datetime:
     parts = _parts(text)
     if _is_exact(parts):
         return read_time(text, local_now)
+    if not _names_day(parts):
+        day_began = datetime.combine((local_meal - timedelta(hours=_SMALL_HOURS)).date(), time())
+        minutes = (local_meal.replace(tzinfo=None) - day_began) // timedelta(minutes=1)
+        clock = text.replace(f" {parts['zone']}", "") if "zone" in parts else text
+        wall = day_began + timedelta(minutes=read_time_of_day(clock, minutes))
+        return read_time(f"{wall:%Y-%m-%d %H:%M}", local_now)
+    if "week" in parts and parts.keys().isdisjoint({"weekday", "weekend"}):
+        text += f" {WEEKDAYS[local_meal.weekday()]}"
     if parts.keys().isdisjoint(_CLOCK_PARTS):
-        return read_time(f"{text} {local_meal:%H:%M}", local_now)
-    if not parts.keys().isdisjoint({*_DAY_PARTS, "weekday", "this"}):
-        return read_time(text, local_now)
-    day_began = datetime.combine(
-        (local_meal - timedelta(hours=_SMALL_HOURS)).date(), time(), local_meal.tzinfo
-    )
-    starts = [start for start, _ in _clock_times(parts, text)]
-    if parts.keys().isdisjoint({"half", "twelve", "meal", "period", "late"}) and not parts["hour"].startswith(
-        "0"
-    ):
-        starts += [start % timedelta(hours=12) for start in starts if _number(parts["hour"]) <= 12]
-    walls = (day_began + start + timedelta(days=start < timedelta(hours=_SMALL_HOURS)) for start in starts)
-    return read_time(f"{min(walls, key=lambda wall: abs(wall - local_meal)):%Y-%m-%d %H:%M}", local_now)
-
-
-def read_schedule(text: str) -> tuple[Schedule, str]:
-    """Such as "every friday lunch" or "every tue and thu 19:30", and the words that are left."""
-    weekdays: set[int] = set()
-    rest, fortnightly, note = text, False, weekdays.update
-    while found := _REPEATED_DAY.match(rest):
-        if found["but"]:
-            note = weekdays.difference_update
-        if found["weekday"]:
-            first, last = (
-                WEEKDAYS.index(day[:3].lower())
-                for day in (found["weekday"], found["until"] or found["weekday"])
-            )
-            note((first + step) % 7 for step in range((last - first) % 7 + 1))
-        note(_SPANS["".join(found["span"].lower().split())] if found["span"] else ())
-        rest, fortnightly = rest[found.end() :].lstrip(" ,"), fortnightly or bool(found["other"])
-    if not weekdays or (fortnightly and len(weekdays) > 1):
-        raise DinecastError(
-            "I repeat by the days of the week. Try every friday lunch, every tue and thu 19:00, "
-            "every weekday 12:15 or every other sunday brunch."
-        )
-    clocks = [found for found in TIME_WORDS.finditer(rest) if not found["weekday"]]  # "Sun Wah" is a name
-    for found in reversed(clocks):
-        rest = rest[: found.start()] + rest[found.end() :]
-    clock = _tidy(" ".join(found[0] for found in clocks)) or "dinner"
-    parts = _parts(clock)
-    if not parts.keys().isdisjoint({*_DAY_PARTS, "now"}):
-        raise DinecastError(f'Give the time of day, such as lunch or 19:30, and not "{clock[:60]}".')
-    start, _ = _clock_times(parts, clock)[0]
-    schedule = Schedule(tuple(sorted(weekdays)), start // timedelta(minutes=1), fortnightly)
-    return schedule, " ".join(rest.split())
+        text += f" {local_meal:%H:%M}"
+    if later and "weekday" in parts and parts.keys().isdisjoint({*_DAY_PARTS, "weeks_on"}):
+        return read_time(text, max(local_meal + timedelta(minutes=1), local_now))
+    return read_time(text, local_now)
 
 
 def _tidy(text: str) -> str:
@@ -164,6 +160,22 @@ def _tidy(text: str) -> str:
 def _is_exact(parts: Parts) -> bool:
     """Whether it counts from this very minute."""
     return "now" in parts or parts.get("unit", "d")[0] in "mh"
+
+
+def _names_day(parts: Parts) -> bool:
+    return any(parts.get(part) for part in (*_DAY_PARTS, "weekday", "this"))
+
+
+def _zone(parts: Parts) -> tzinfo | None:
+    if not (name := parts.get("zone")):
+        return None
+    if offset := re.search(r"([+-])(1[0-4]|0?\d):?(\d\d)?$", name):
+        ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        return timezone(ahead if offset[1] == "+" else -ahead)
+    known = ZONES.get(name) or next((zone for zone in countries_by_zone() if zone.lower() == name), None)
+    if known is None:
+        raise DinecastError(f'I do not know the time zone "{name[:60]}". Try CET, UTC+1 or Europe/London.')
+    return ZoneInfo(known)
 
 
 def _clock_times(parts: Parts, text: str) -> list[tuple[timedelta, timedelta]]:
@@ -201,7 +213,9 @@ def _readings(parts: Parts, local_now: datetime) -> Iterator[datetime]:
     if parts.keys() == {"count", "unit"}:
         walls = [wall_now + _delay(parts)]
     else:
-        starts = [datetime.combine(day, time()) for day in _days(parts, wall_now.date())]
+        if "week" in parts and parts.keys().isdisjoint({"weekday", "weekend"}):
+            raise DinecastError("Which day of the week? Try next week friday.")
+        starts = [datetime.combine(day, time()) for day in _days(parts, local_now)]
         spans = _times_of_day(parts)
         # A meal or a part of the day that is under way starts now.
         walls = [
@@ -222,8 +236,12 @@ def _delay(parts: Parts) -> timedelta:
     return timedelta(minutes=count * _UNIT_MINUTES[parts["unit"][0]] + int(parts.get("and_minutes", 0)))
 
 
-def _days(parts: Parts, today: date) -> list[date]:
-    """The days that fit. Yesterday is among them where its night may not be over."""
+def _days(parts: Parts, local_now: datetime) -> list[date]:
+    """Return the days that fit. Yesterday is among them where its night may not be over."""
+    today = local_now.date()
+    if "weeks_on" in parts:  # "a week on friday"
+        days = _days({name: word for name, word in parts.items() if name != "weeks_on"}, local_now)
+        return [min(day for day in days if day >= today) + timedelta(weeks=_number(parts["weeks_on"]))]
     if "tonight" in parts:
         offsets = range(-1, 1)
     elif "today" in parts or ("this" in parts and parts.keys().isdisjoint({"weekday", "weekend"})):
@@ -231,11 +249,13 @@ def _days(parts: Parts, today: date) -> list[date]:
     elif "tomorrow" in parts:
         offsets = range(2, 3) if "after" in parts["tomorrow"] else range(1, 2)
     elif "week" in parts or ("weekend" in parts and "next" in parts):
-        if parts.keys().isdisjoint({"weekday", "weekend"}):
-            raise DinecastError("Which day of the week? Try next week friday.")
-        monday = 7 * (parts.get("week") != "this week") - today.weekday()
+        week = parts.get("week", "next week")
+        monday = 7 * (2 if "after" in week else week != "this week") - today.weekday()
         offsets = range(monday, monday + 7)
-    elif named := _date(parts, today):
+    elif "weekday" in parts and parts.get("unit", "d")[0] in "wf":  # "friday in two weeks" is in that week
+        monday = _delay(parts).days - (today + _delay(parts)).weekday()
+        offsets = range(monday, monday + 7)
+    elif named := _date(parts, local_now):
         offsets = range((named - today).days, (named - today).days + 1)
     else:
         offsets = range(1 if "next" in parts else -1, 8)
@@ -250,7 +270,8 @@ def _days(parts: Parts, today: date) -> list[date]:
     return days
 
 
-def _date(parts: Parts, today: date) -> date | None:
+def _date(parts: Parts, local_now: datetime) -> date | None:
+    today = local_now.date()
     if "iso" in parts:
         return date.fromisoformat(parts["iso"])
     if "unit" in parts:
@@ -260,10 +281,15 @@ def _date(parts: Parts, today: date) -> date | None:
         month_start = today.replace(day=1) + timedelta(days=31 * (day < today.day))
         return month_start.replace(day=day)
     if name := parts.get("month") or parts.get("month_first"):
-        month = MONTHS.index(name[:3]) + 1
-        year = int(parts.get("year", today.year + (month <= today.month - 6)))
-        return date(year, month, int(parts.get("day") or parts["day_second"]))
-    return None
+        day, month = int(parts.get("day") or parts["day_second"]), MONTHS.index(name[:3]) + 1
+        year = int(parts.get("year", 0))
+    elif "numeric" in parts:
+        day, month, year, *_ = map(int, [*re.findall(r"\d+", parts["numeric"]), 0])
+        if month > 12 or (day <= 12 and countries_by_zone().get(str(local_now.tzinfo)) in _MONTH_FIRST):
+            day, month = month, day
+    else:
+        return None
+    return date(2000 + year % 100 if year else today.year + (month <= today.month - 6), month, day)
 
 
 def _times_of_day(parts: Parts) -> list[tuple[timedelta, timedelta]]:
@@ -280,7 +306,7 @@ def _times_of_day(parts: Parts) -> list[tuple[timedelta, timedelta]]:
         if "offset" in parts:
             offset = {"half": 30, "quarter": 15}.get(parts["offset"]) or int(_number(parts["offset"]))
             minutes += -offset if parts["side"] == "to" else offset
-        starts = [hour + minutes / 60 for hour in _hours(parts, period)]
+        starts = [hour + minutes / 60 for hour in _range_starts(parts, _hours(parts, period))]
     else:
         usual, late, over = _PERIODS[period or "dinner"]
         start = late if "late" in parts else usual
@@ -288,6 +314,23 @@ def _times_of_day(parts: Parts) -> list[tuple[timedelta, timedelta]]:
         lasts = period or "weekday" not in parts
         return [(timedelta(hours=start), timedelta(hours=over if lasts else start))]
     return [(timedelta(minutes=round(60 * start)),) * 2 for start in starts]
+
+
+def _range_starts(parts: Parts, hours: list[int]) -> list[int]:
+    """Keep the readings of a range's start that its end allows: "11-1pm" starts in the morning."""
+    if "end_hour" not in parts:
+        return hours
+    end = int(parts["end_hour"])
+    ends = (
+        [end % 12 + 12 * (parts["end_half"] == "p")] if "end_half" in parts else [end, end + 12 * (end <= 12)]
+    )
+    other_half = [hour % 12 for hour in hours if "half" not in parts and _number(parts["hour"]) < 12]
+    for starts in (hours, other_half):
+        if fitting := [
+            start for start in starts if any((end - start) % 24 <= _LONGEST_RANGE for end in ends)
+        ]:
+            return fitting
+    raise ValueError(end)
 
 
 def _hours(parts: Parts, period: str | None) -> list[int]:

@@ -1,4 +1,7 @@
-"""Joining a pick and leaving it."""
+"""Joining a pick, leaving it, and inviting others."""
+
+from collections.abc import Collection
+from dataclasses import replace
 
 from core.errors import DinecastError
 from core.picks import stages, suitability
@@ -21,7 +24,7 @@ async def join(context: ServerContext, pick_id: int, member: int) -> Pick:
 
 
 async def joined(context: ServerContext, pick: Pick, member: int) -> Pick:
-    """A latecomer's limits strike nothing unless they share them, since all could tell whose they were."""
+    """Count a member in. A latecomer's limits strike nothing unless shared, as all could tell whose."""
     _require_room(pick)
     late = pick.stage is not Stage.GATHERING
     pick = pick.with_attendee(member, standing=Standing.GOING, late=late)
@@ -43,24 +46,44 @@ async def apply_limits(context: ServerContext, pick_id: int, member: int) -> Pic
 
 
 async def leave(context: ServerContext, pick_id: int, member: int) -> Standing:
-    """Also for someone who did not come after all. Gives back how they stood, for `undo_leave`.
+    """Take a member out, even after the meal, and return how they stood, for `undo_leave`.
 
-    Their votes are kept but not counted, and the outing counts neither for nor against them.
+    Their votes are kept but not counted, and the outing counts neither for nor against them. If anyone at all
+    has voted, the card stops showing counts, since the drop would show how they voted.
     """
     async with stages.locked(context, pick_id, *UNDER_WAY, Stage.EATEN) as pick:
         if member not in pick.going + pick.who(Standing.INVITED):
             raise DinecastError("You are not in this pick.")
+        if member in pick.going and any(own.approves for own in pick.attendees.values()):
+            pick = replace(pick, counts_hidden=True)
         await stages.save(context, pick.with_attendee(member, standing=Standing.LEFT))
         return pick.attendees[member].standing
 
 
-async def undo_leave(context: ServerContext, pick_id: int, member: int, standing: Standing) -> None:
+async def undo_leave(context: ServerContext, pick_id: int, member: int, standing: Standing) -> Pick:
+    """Put a member back as they stood. A list may have been drawn meanwhile, so they count as late."""
     async with stages.locked(context, pick_id, *UNDER_WAY, Stage.EATEN) as pick:
         if member not in pick.who(Standing.LEFT):
             raise DinecastError("There is nothing to undo.")
         if standing is Standing.GOING:
-            _require_room(pick)
-        await stages.save(context, pick.with_attendee(member, standing=standing))
+            return await stages.save(context, await joined(context, pick, member))
+        return await stages.save(context, pick.with_attendee(member, standing=standing))
+
+
+async def invite(
+    context: ServerContext, pick_id: int, member: int, people: Collection[int], *, admin: bool
+) -> Pick:
+    """Invite more people. Nothing of theirs is read until they join, and whoever is going stays so."""
+    async with stages.locked(context, pick_id, *UNDER_WAY) as pick:
+        if not admin:
+            require_going(pick, member)
+        if not (new := [person for person in people if person not in pick.going]):
+            raise DinecastError("They are going already.")
+        if len({*pick.going, *pick.who(Standing.INVITED), *new}) > MAX_ATTENDEES:
+            raise DinecastError(f"A pick holds {MAX_ATTENDEES} people at most.")
+        for person in new:
+            pick = pick.with_attendee(person, standing=Standing.INVITED)
+        return await stages.save(context, pick, *new)
 
 
 async def meal_of(context: ServerContext, pick_id: int, member: int) -> int:
@@ -71,9 +94,11 @@ async def meal_of(context: ServerContext, pick_id: int, member: int) -> int:
         return pick.place
 
 
-async def check_going(context: ServerContext, pick_id: int, member: int) -> None:
+async def attended(context: ServerContext, pick_id: int, member: int) -> Pick:
+    """Return a pick under way, if this member is going to it."""
     async with stages.locked(context, pick_id, *UNDER_WAY) as pick:
         require_going(pick, member)
+        return pick
 
 
 class NotGoing(DinecastError):

@@ -11,7 +11,6 @@ from core.picks import suitability
 from core.picks.state import Option, Pick, Stage
 from core.services import preferences
 from core.services.app import ServerContext
-from core.store import picks
 
 
 @dataclass(frozen=True)
@@ -23,19 +22,20 @@ class Ballot:
     rough: Mapping[int, bool]
     ratings: Mapping[int, float]
     broken: Mapping[int, Sequence[suitability.Broken]]
+    unlikely: Sequence[int]  # the places that probably do not suit their diet, though no listing says so
     preferences: Preferences
     can_strike: bool  # some option would come off for their limits, if they asked
 
 
-async def of(context: ServerContext, pick_id: int, member: int) -> Ballot | None:
-    """None unless they are going to a pick that is under way."""
-    pick = await picks.load(context.db, pick_id)
-    if pick is None or pick.server != context.server or pick.due_at is None or member not in pick.going:
+async def of(context: ServerContext, pick: Pick, member: int) -> Ballot | None:
+    """Return a member's ballot, or None unless they are going to a pick that is under way."""
+    if pick.due_at is None or member not in pick.going:
         return None
     options = [option for option in pick.options if option.place == pick.place] or pick.live
     diner, ids = await context.diner(member), np.array([option.place for option in options], np.int64)
     found = await asyncio.to_thread(context.loaded.recommender.forecast, diner, ids)
     broken = await suitability.broken(context, pick, [member])
+    own = await preferences.of(context, member)
     return Ballot(
         pick=pick,
         options=options,
@@ -44,6 +44,7 @@ async def of(context: ServerContext, pick_id: int, member: int) -> Ballot | None
         rough=dict(zip(ids.tolist(), found.rough.tolist(), strict=True)),
         ratings=diner.ratings,
         broken=broken,
-        preferences=await preferences.of(context, member),
+        unlikely=suitability.probably_unsuitable(context, options, own.diets),
+        preferences=own,
         can_strike=pick.stage is Stage.VOTING and bool(suitability.strikable(pick, broken)),
     )

@@ -1,14 +1,15 @@
 """Starting a pick, and what its organiser can do with it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import datetime
 
 from core.errors import DinecastError
 from core.filters import Filters
-from core.language.times import next_meal, read_move
+from core.language.times import next_meal
 from core.picks import shortlists, stages, suitability
 from core.picks.attending import MAX_ATTENDEES
+from core.picks.schedule import SOONEST
 from core.picks.state import MAX_LIVE, UNDECIDED, UNDER_WAY, Attendee, News, Pick, Stage, Standing, Status
 from core.picks.voting import suggestable
 from core.services.app import ServerContext
@@ -22,8 +23,8 @@ class Plan:
     """What a pick is started with."""
 
     filters: Filters
-    places: Sequence[int] = ()
-    people: Collection[int] = ()
+    places: tuple[int, ...] = ()
+    people: tuple[int, ...] = ()
     draws: bool = False
     """Fill the list up, even where `places` are named."""
 
@@ -32,6 +33,7 @@ async def start(context: ServerContext, organiser: int, channel: int, plan: Plan
     """Named friends are counted at once. Anyone else is only invited, and counts once they join."""
     now, server = context.app.now(), context.required_server
     check(context, plan)
+    _require_coming(plan.filters.at or now, now)
     counted = (await friends.of(context.db, organiser)).accepted | {organiser}
     pick = Pick(
         server=server,
@@ -44,6 +46,7 @@ async def start(context: ServerContext, organiser: int, channel: int, plan: Plan
         },
     )
     pick = planned(context, stages.enter(pick, Stage.GATHERING, now), plan)
+    pick = pick.telling(News.INVITED) if set(plan.people) - {organiser} else pick
     if pick.stage is Stage.DECIDED:
         return await picks.create(context.db, pick.telling(News.DECIDED), now)
     if sum(other.stage in UNDECIDED for other in await picks.under_way(context.db, server)) >= MAX_UNDECIDED:
@@ -73,12 +76,14 @@ def planned(context: ServerContext, pick: Pick, plan: Plan) -> Pick:
     return pick
 
 
-async def current(
-    context: ServerContext, channel: int, member: int, *among: Stage, on: date | None = None
-) -> list[Pick]:
-    """The picks that a command may mean, the soonest first: theirs here, or else any here, or else theirs."""
-    found = [p for p in await picks.under_way(context.db, context.required_server) if p.stage in among]
-    found = [pick for pick in found if on in (None, pick.meal_at.astimezone(context.catalog.zone).date())]
+async def in_reach(context: ServerContext, channel: int, member: int, *among: Stage) -> list[Pick]:
+    """Return the picks at these stages that are in this channel, or that this member is going to."""
+    found = await picks.under_way(context.db, context.required_server)
+    return [p for p in found if p.stage in among and (p.channel == channel or member in p.going)]
+
+
+def likeliest(found: Sequence[Pick], channel: int, member: int) -> list[Pick]:
+    """Return a member's picks in this channel, or else any in it, or else theirs. The soonest comes first."""
     here = [pick for pick in found if pick.channel == channel]
     theirs = [pick for pick in here or found if member in pick.going]
     return sorted(theirs or here, key=lambda pick: (pick.meal_at, pick.id))
@@ -96,21 +101,23 @@ async def managed(context: ServerContext, pick_id: int, member: int, *, admin: b
         return pick
 
 
-async def end_stage(context: ServerContext, pick_id: int, stage: Stage, member: int, *, admin: bool) -> None:
+async def end_stage(context: ServerContext, pick_id: int, stage: Stage, member: int, *, admin: bool) -> Pick:
     """Start or close the vote before its deadline."""
     async with stages.locked(context, pick_id, *({stage} & {*UNDECIDED})) as pick:
         _require_in_charge(pick, member, admin)
         if not pick.going:
             raise DinecastError("Nobody is going yet. Press Join first.")
-        await stages.save(context, await stages.advance(context, await stages.follow_places(context, pick)))
+        return await stages.save(
+            context, await stages.advance(context, await stages.follow_places(context, pick))
+        )
 
 
-async def move(context: ServerContext, pick_id: int, member: int, when: str, *, admin: bool) -> Pick:
-    """Votes stay as they are. The stage's deadline is set anew from the new time."""
+async def move(context: ServerContext, pick_id: int, member: int, meal_at: datetime, *, admin: bool) -> Pick:
+    """Give the meal a new time, from which the stage's deadline is set anew. Votes stay as they are."""
     async with stages.locked(context, pick_id, *UNDER_WAY) as pick:
         _require_in_charge(pick, member, admin)
-        now, zone = context.app.now(), context.catalog.zone
-        meal_at = read_move(when, pick.meal_at.astimezone(zone), now.astimezone(zone))
+        now = context.app.now()
+        _require_coming(meal_at, now)
         if meal_at.timestamp() == pick.meal_at.timestamp():
             raise DinecastError("The pick is at that time already.")
         pick = stages.enter(replace(pick, meal_at=meal_at.astimezone(now.tzinfo)), pick.stage, now)
@@ -137,6 +144,12 @@ async def call_off(context: ServerContext, pick_id: int, member: int, *, admin: 
     async with stages.locked(context, pick_id, *UNDER_WAY) as pick:
         _require_in_charge(pick, member, admin)
         await stages.save(context, stages.end(pick, Stage.CANCELLED).telling(News.CALLED_OFF))
+
+
+def _require_coming(meal_at: datetime, now: datetime) -> None:
+    """A button that confirms a time may be pressed long after it was offered."""
+    if meal_at < now - SOONEST:
+        raise DinecastError("That time has passed meanwhile. Give another.")
 
 
 def _require_in_charge(pick: Pick, member: int, admin: bool) -> None:

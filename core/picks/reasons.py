@@ -72,7 +72,7 @@ def _from_past(option: Option, went: Mapping[int, datetime], lists: Sequence[Pic
         return Reason(ReasonKind.VISITED, when=went[option.place])
     for earlier in lists:
         if earlier.option(option.place):
-            votes = earlier.approvals(option.place)
+            votes = earlier.shown_votes(option.place)
             return Reason(ReasonKind.BACKED, votes) if votes else Reason(ReasonKind.RETURNING)
     return None
 

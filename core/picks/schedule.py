@@ -1,35 +1,77 @@
-"""A pick that starts by itself, such as every Friday at 12:30."""
+"""A pick that starts by itself, such as every Friday at 12:30, and the recurrence rule that it follows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, time, timedelta, tzinfo
-from itertools import count
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from enum import StrEnum
 from typing import Self
 
+from dateutil import rrule
+
 from core.filters import Filters
+
+SOONEST = timedelta(minutes=15)  # a meal that is closer than this gets no pick
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """By the wall clock, so a meal keeps its time when the clocks change."""
+    """The parts of a recurrence rule (RFC 5545). It goes by the wall clock, so summer time moves no meal."""
 
-    weekdays: tuple[int, ...]  # Monday is 0
+    weekdays: tuple[int, ...]  # Monday is 0. Empty for a day of the month
     minutes: int  # since the day began. Past 24 hours is the night after it
-    fortnightly: bool = False
+    interval: int = 1  # in weeks, or in months where there is an `nth`
+    nth: int | None = None  # makes it monthly: the nth of its weekday, or else the nth day. -1 is the last
+    start: date | None = None  # the day from which the interval and the count run. None until it is set up
+    until: date | None = None  # the last day that may have a meal
+    count: int | None = None
+    skipped: tuple[date, ...] = ()
 
-    def first_after(self, moment: datetime, zone: tzinfo) -> datetime:
-        yesterday = moment.astimezone(zone).date() - timedelta(days=1)
-        days = (yesterday + timedelta(days=offset) for offset in count())
-        starts = (datetime.combine(day, time(), zone) for day in days if day.weekday() in self.weekdays)
-        meals = ((start + timedelta(minutes=self.minutes)).astimezone(UTC) for start in starts)
-        return next(meal for meal in meals if meal > moment)
+    def meals_after(self, moment: datetime, zone: tzinfo) -> Iterator[datetime]:
+        """Yield its meals in order, in UTC."""
+        start = self.start or self.day_of(moment, zone)
+        by_weekday = [rrule.weekday(day, self.nth) for day in self.weekdays]
+        days = rrule.rrule(
+            rrule.MONTHLY if self.nth else rrule.WEEKLY,
+            dtstart=start,
+            interval=self.interval,
+            wkst=start.weekday(),  # so that "every other Friday" begins with the coming one
+            byweekday=by_weekday or None,
+            bymonthday=None if by_weekday else self.nth,
+            until=self.until,
+            count=self.count,
+        )
+        for day in days:
+            meal = (day + timedelta(minutes=self.minutes)).replace(tzinfo=zone).astimezone(UTC)
+            if meal > moment and day.date() not in self.skipped:
+                yield meal
 
-    def following(self, meal_at: datetime, zone: tzinfo) -> datetime:
-        return self.first_after(meal_at + timedelta(days=8 * self.fortnightly), zone)
+    def first_after(self, moment: datetime, zone: tzinfo) -> datetime | None:
+        return next(self.meals_after(moment, zone), None)
+
+    def day_of(self, meal_at: datetime, zone: tzinfo) -> date:
+        """Return the day that a meal belongs to, which is the day before for one after midnight."""
+        return meal_at.astimezone(zone).date() - timedelta(days=self.minutes // (24 * 60))
+
+    def coincides_with(self, other: Self) -> bool:
+        """Tell whether two schedules have the same days and time, wherever they start and end."""
+        mine, theirs = ((one.weekdays, one.minutes, one.interval, one.nth) for one in (self, other))
+        return mine == theirs
+
+    @property
+    def time_of_day(self) -> time:
+        return time(*divmod(self.minutes % (24 * 60), 60))
 
     @property
     def lead(self) -> timedelta:
         """How long before the meal its pick is posted. A near-daily one waits for the day itself."""
-        return timedelta(hours=4 if len(self.weekdays) > 3 else 24)
+        return timedelta(hours=72 if self.nth else 4 if len(self.weekdays) > 3 else 24)
+
+
+class RepeatStatus(StrEnum):
+    RUNNING = "running"
+    PAUSED = "paused"  # since nobody came, or its channel is out of reach
+    STOPPED = "stopped"  # by a member. It is kept so that they can undo that
+    FINISHED = "finished"  # its last meal has passed. It is kept in case the clock was wrong
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,9 +84,28 @@ class Repeat:
     filters: Filters
     places: tuple[int, ...]  # that go on every ballot
     regulars: tuple[int, ...]  # who are invited each time
-    since: datetime  # it was set up, or last resumed
+    status: RepeatStatus = RepeatStatus.RUNNING
+    since: datetime  # it was set up, or last stopped or resumed
     meal_at: datetime  # the next one that has no pick yet
-    opens_at: datetime | None = None  # None while it is paused
+    opens_at: datetime | None = None  # when that pick is posted. None unless it is running
+    last_meal_at: datetime | None = None  # the latest that it posted a pick for
 
-    def next_at(self, meal_at: datetime) -> Self:
-        return replace(self, meal_at=meal_at, opens_at=meal_at - self.schedule.lead)
+    @property
+    def is_over(self) -> bool:
+        return self.status in (RepeatStatus.STOPPED, RepeatStatus.FINISHED)
+
+    def coming_meals(self, now: datetime, zone: tzinfo) -> Iterator[datetime]:
+        """Yield the meals that have no pick yet. One day never gets two, even if the time has changed."""
+        last = self.last_meal_at
+        if last and last > now + self.schedule.lead + timedelta(days=1):  # posted by a clock that was ahead
+            last = None
+        for meal in self.schedule.meals_after(now + SOONEST, zone):
+            if last is None or self.schedule.day_of(meal, zone) > self.schedule.day_of(last, zone):
+                yield meal
+
+    def running_from(self, now: datetime, zone: tzinfo) -> Self:
+        """Return it waiting for its next meal, or finished if it has none left."""
+        if (meal_at := next(self.coming_meals(now, zone), None)) is None:
+            return replace(self, status=RepeatStatus.FINISHED, opens_at=None)
+        opens_at = meal_at - self.schedule.lead
+        return replace(self, status=RepeatStatus.RUNNING, meal_at=meal_at, opens_at=opens_at)

@@ -31,13 +31,18 @@ _LENGTHS = {
 }
 
 
+async def load(context: ServerContext, pick_id: int) -> Pick:
+    pick = await picks.load(context.db, pick_id)
+    if pick is None or pick.server != context.server:
+        raise DinecastError("That pick is gone.")
+    return pick
+
+
 @asynccontextmanager
 async def locked(context: ServerContext, pick_id: int, *stages: Stage) -> AsyncIterator[Pick]:
     """The pick, for a member's step that needs it to be at one of these stages."""
     async with context.app.pick_locks.acquire(pick_id):
-        pick = await picks.load(context.db, pick_id)
-        if pick is None or pick.server != context.server:
-            raise DinecastError("That pick is gone.")
+        pick = await load(context, pick_id)
         overdue = pick.stage is Stage.VOTING and pick.due_at and pick.due_at <= context.app.now()
         if pick.stage not in stages or overdue:
             raise DinecastError("Too late: that pick has moved on.")
@@ -45,14 +50,22 @@ async def locked(context: ServerContext, pick_id: int, *stages: Stage) -> AsyncI
 
 
 async def save(context: ServerContext, pick: Pick, *joining: int) -> Pick:
+    """Store a pick, and return it with the revision that this gives it."""
     await picks.save(context.db, pick, context.app.now(), joining)
-    return pick
+    return replace(pick, revision=pick.revision + 1)
 
 
-async def catch_up(app: App, pick_id: int) -> Pick | None:
-    """The pick, once it has followed its places' closures and merges, and its deadline if that has come."""
+async def catch_up(app: App, pick_id: int, at_hand: Pick | None = None) -> Pick | None:
+    """Return the pick, once it has followed its places' closures and merges, and any deadline that has come.
+
+    A caller that has just saved the pick passes it as `at_hand`, which saves loading it if it is current.
+    """
     async with app.pick_locks.acquire(pick_id):
-        before = await picks.load(app.db, pick_id)
+        before = (
+            at_hand
+            if at_hand and await picks.is_current(app.db, at_hand)
+            else await picks.load(app.db, pick_id)
+        )
         if before is None or before.due_at is None:
             return before
         context = await app.context(before.server)
@@ -63,6 +76,13 @@ async def catch_up(app: App, pick_id: int) -> Pick | None:
             return before
         await save(context, pick)
         return await picks.load(app.db, pick_id)
+
+
+async def withdraw(app: App, pick_id: int) -> None:
+    """Cancel a pick that should never have been posted, and notify nobody."""
+    async with app.pick_locks.acquire(pick_id):
+        if pick := await picks.load(app.db, pick_id):
+            await picks.save(app.db, end(pick, Stage.CANCELLED), app.now())
 
 
 async def abandon(app: App, pick_id: int) -> None:
@@ -119,11 +139,15 @@ async def follow_places(context: ServerContext, pick: Pick) -> Pick:
 
 
 async def refill(context: ServerContext, before: Pick, pick: Pick) -> Pick:
-    """After options came off the list: refill it, and give those who lost their only choice time to vote."""
+    """Refill the list after options came off it, and give time to vote again if one of them had votes.
+
+    Whether anyone is left with no vote plays no part, since that could show whose the votes were.
+    """
     if pick.stage is not Stage.VOTING:
         return pick
     pick = await shortlists.top_up(context, pick)
-    if set(before.voters) <= set(pick.voters):
+    gone = {context.catalog.redirect(option.place) for option in before.live} - {o.place for o in pick.live}
+    if not any(map(pick.was_backed, gone)):
         return pick
     assert pick.due_at
     return replace(pick, due_at=max(pick.due_at, context.app.now() + SHORTEST_VOTE)).telling(News.VOTE_AGAIN)
@@ -149,10 +173,10 @@ async def _close_vote(context: ServerContext, pick: Pick) -> Pick:
         before, pick = pick, await refill(context, pick, pick.with_status(misfits, Status.STRUCK))
         if not pick.live:
             return end(replace(pick, notices=before.notices), Stage.NOWHERE).telling(News.NOWHERE)
-        if pick.notices != before.notices:  # it was their only choice, so the vote goes on
+        if pick.notices != before.notices:  # one of them had votes, so the vote goes on
             return pick
     pick = pick.with_status([option.place for option in suitability.cannot_win(context, pick)], Status.SHUT)
-    pick = await scoring.choose_winner(context, pick)
+    pick = (await scoring.choose_winner(context, pick)).with_final_counts()
     return enter(pick, Stage.DECIDED, context.app.now()).telling(News.DECIDED)
 
 
@@ -165,5 +189,4 @@ async def _lapse(context: ServerContext, pick: Pick) -> Pick:
     latest = await picks.of_repeat(context.db, repeat.id, 2)
     if sum(not one.going and one.meal_at > repeat.since for one in latest) < 2:
         return pick
-    await repeats.pause(context.db, repeat.id)
-    return pick.telling(News.PAUSED)
+    return pick.telling(News.PAUSED) if await repeats.pause(context.db, repeat.id) else pick

@@ -45,6 +45,7 @@ class Status(StrEnum):
 class News(StrEnum):
     """What a pick tells the channel in a message of its own, since an edit notifies nobody."""
 
+    INVITED = "invited"
     VOTE_OPEN = "vote open"
     VOTE_AGAIN = "vote again"
     DECIDED = "decided"
@@ -79,6 +80,7 @@ class Option:
     place: int
     status: Status = Status.LIVE
     suggested: bool = False  # by a member. Nobody's limit takes it off
+    votes: int | None = None  # when the vote closed. None before that, or if the counts were hidden
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,6 +99,7 @@ class Pick:
     place: int | None = None
     attendees: Mapping[int, Attendee] = field(default_factory=dict)
     options: tuple[Option, ...] = ()
+    counts_hidden: bool = False  # someone left after votes were cast, so a count would show theirs
     notices: tuple[Notice, ...] = ()  # yet to be sent
     revision: int = 0  # grows with each change
     shown_revision: int = 0  # the last that reached the channel
@@ -125,9 +128,19 @@ class Pick:
         return next((option for option in self.options if option.place == place), None)
 
     def approvals(self, place: int) -> int:
-        """Once the vote has closed they stand, or the card would show how someone who leaves had voted."""
+        """Count the votes of those who are going, or were when the vote closed. Cards use `shown_votes`."""
         at_close = [member for member, own in self.attendees.items() if own.expected is not None]
         return sum(place in self.attendees[member].approves for member in at_close or self.going)
+
+    def shown_votes(self, place: int) -> int:
+        """Return the count that the channel may see, which never changes because someone left."""
+        if self.place:
+            return sum(option.votes or 0 for option in self.options if option.place == place)
+        return 0 if self.counts_hidden else self.approvals(place)
+
+    def was_backed(self, place: int) -> bool:
+        """Tell whether anyone approved a place, even someone who has left since."""
+        return any(place in own.approves for own in self.attendees.values())
 
     def backed_by(self, member: int) -> list[Option]:
         return [option for option in self.live if option.place in self.attendees[member].approves]
@@ -172,10 +185,17 @@ class Pick:
         place = into if self.place == duplicate else self.place
         return replace(self, options=tuple(options), attendees=attendees, place=place)
 
+    def with_final_counts(self) -> Self:
+        options = (
+            replace(o, votes=None if self.counts_hidden else self.approvals(o.place)) for o in self.options
+        )
+        return replace(self, options=tuple(options))
+
     def undecided(self) -> Self:
-        """Without its winner."""
+        """Return it without its winner and its final counts."""
+        options = tuple(replace(option, votes=None) for option in self.options)
         attendees = {member: replace(own, expected=None) for member, own in self.attendees.items()}
-        return replace(self, place=None, attendees=attendees)
+        return replace(self, place=None, attendees=attendees, options=options)
 
     def telling(self, news: News) -> Self:
         return replace(self, notices=(*self.notices, Notice(news)))

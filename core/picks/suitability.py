@@ -1,4 +1,4 @@
-"""Which options of a pick do not fit: someone's limits, or the time of the meal."""
+"""Which options of a pick do not suit someone's limits, the time of the meal, or what was asked for."""
 
 import asyncio
 from collections import defaultdict
@@ -7,12 +7,19 @@ from dataclasses import replace
 from datetime import timedelta
 from enum import StrEnum
 
+import numpy as np
+
+from core.filters import Part
+from core.food.odds import NEVER_GUESSED, diet_chances, price_chances
 from core.picks.state import Option, Pick
+from core.places.area import distance_km
+from core.places.place import Diet
 from core.ranking.limits import Limits, fitting
 from core.services import preferences
 from core.services.app import ServerContext
 
 MEAL = timedelta(minutes=45)  # a place must stay open this long
+NEAR_KM = 3.0  # further than this from somewhere, a place is not near it
 
 
 class Broken(StrEnum):
@@ -44,6 +51,41 @@ async def broken(context: ServerContext, pick: Pick, people: Collection[int]) ->
         return dict(found)
 
     return await asyncio.to_thread(find)
+
+
+def probably_unsuitable(
+    context: ServerContext, options: Collection[Option], diets: Collection[Diet]
+) -> list[int]:
+    """Return the places that more likely than not have nothing for a diet, where no listing says so."""
+    places = context.catalog.places
+    ids = np.array([option.place for option in options if option.place in places], np.int64)
+    unlikely = np.zeros(len(ids), np.bool_)
+    for diet in set(diets) - NEVER_GUESSED:
+        chances = diet_chances(places, diet)[places.rows(ids)]
+        unlikely |= (chances > 0) & (chances < 0.5)
+    return list(ids[unlikely].tolist())
+
+
+def unmet(context: ServerContext, pick: Pick) -> list[Part]:
+    """Return the limits in the request that the winner, or some place on the list, may not keep.
+
+    It reads only the places, which all can see, and never why they were drawn.
+    """
+    catalog, filters = context.catalog, pick.filters
+    shown = [pick.place] if pick.place else [option.place for option in pick.live]
+    rows = catalog.places.rows(np.array([place for place in shown if place in catalog.places], np.int64))
+    if near := filters.near:
+        km = distance_km(near.latitude, near.longitude, *(axis[rows] for axis in catalog.places.coordinates))
+    else:
+        km = catalog.distances[rows]
+    in_price = price_chances(catalog.places)[rows, (filters.min_price or 1) - 1 : filters.max_price or 4]
+    breaks = {
+        Part.DIETS: any((diet_chances(catalog.places, diet)[rows] < 0.5).any() for diet in filters.diets),
+        Part.PRICE: (in_price.sum(axis=1) < 0.5).any(),
+        Part.WHERE: filters.near_home or (km > max(NEAR_KM, filters.within_km or 0)).any(),
+        Part.RADIUS: filters.near_home or (km > (filters.within_km or 0)).any(),
+    }
+    return [part for part in filters.parts if breaks.get(part)]
 
 
 async def misfits(context: ServerContext, pick: Pick, people: Collection[int]) -> list[int]:

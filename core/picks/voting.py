@@ -29,11 +29,11 @@ async def for_veto(context: ServerContext, pick_id: int, member: int) -> Pick:
         return pick
 
 
-async def veto(context: ServerContext, pick_id: int, member: int, place: int) -> None:
+async def veto(context: ServerContext, pick_id: int, member: int, place: int) -> Pick:
     async with stages.locked(context, pick_id, Stage.VOTING) as pick:
         _require_veto(pick, member)
         struck = pick.with_status([_on_list(context, pick, place)], Status.STRUCK)
-        await stages.save(
+        return await stages.save(
             context, await stages.refill(context, pick, struck.with_attendee(member, vetoed=True))
         )
 
@@ -83,7 +83,7 @@ def suggestable(context: ServerContext, place_id: int) -> Place:
 
 
 def _replaceable(pick: Pick) -> list[int]:
-    return [option.place for option in pick.live if not (option.suggested or pick.approvals(option.place))]
+    return [option.place for option in pick.live if not (option.suggested or pick.was_backed(option.place))]
 
 
 def _on_list(context: ServerContext, pick: Pick, place: int) -> int:

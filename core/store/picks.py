@@ -69,6 +69,21 @@ async def load(db: Database, pick_id: int) -> Pick | None:
     return next(iter(await _select(db, "id = ?", pick_id)), None)
 
 
+async def is_current(db: Database, pick: Pick) -> bool:
+    """Tell whether a pick that is at hand is as stored, which is far cheaper than loading it again."""
+    row = await db.one(
+        "SELECT revision, shown_revision, message_id, shown_digest FROM picks WHERE id = ?", pick.id
+    )
+    at_hand = pick.revision, pick.shown_revision, pick.message, pick.shown_digest
+    return row is not None and tuple(row) == at_hand and not pick.notices  # a notice may have been sent since
+
+
+async def posted_for_after(db: Database, moment: datetime) -> list[int]:
+    """Return the picks under way that a repeat posted for a meal after this moment."""
+    sql = "SELECT id FROM picks WHERE due_at IS NOT NULL AND repeat_id IS NOT NULL AND meal_at > ?"
+    return [pick_id for (pick_id,) in await db.all(sql, moment)]
+
+
 async def under_way(db: Database, server: int) -> list[Pick]:
     """The newest first."""
     return await _select(db, "server_id = ? AND due_at IS NOT NULL ORDER BY id DESC", server)
@@ -126,7 +141,7 @@ async def _select(db: Database, where: str, *values: object) -> list[Pick]:
         f"""SELECT *,
               (SELECT json_group_array(json_array(rowid, member_id, standing, vetoed, best, expected, late))
                FROM attendees WHERE pick_id = picks.id) AS attendees,
-              (SELECT json_group_array(json_array(number, place_id, status, suggested))
+              (SELECT json_group_array(json_array(number, place_id, status, suggested, votes))
                FROM options WHERE pick_id = picks.id) AS options,
               (SELECT json_group_array(json_array(member_id, place_id))
                FROM approvals WHERE pick_id = picks.id) AS approvals,
@@ -150,9 +165,10 @@ async def _select(db: Database, where: str, *values: object) -> list[Pick]:
             place=row["place_id"],
             attendees=_attendees(row["attendees"], row["approvals"]),
             options=tuple(
-                Option(number, place, Status(status), bool(suggested))
-                for number, place, status, suggested in sorted(json.loads(row["options"]))
+                Option(number, place, Status(status), bool(suggested), votes)
+                for number, place, status, suggested, votes in sorted(json.loads(row["options"]))
             ),
+            counts_hidden=bool(row["counts_hidden"]),
             notices=tuple(Notice(News(news), id_) for id_, news in sorted(json.loads(row["notices"]))),
             revision=row["revision"],
             shown_revision=row["shown_revision"],
@@ -176,13 +192,22 @@ def _attendees(attendees: str, approvals: str) -> dict[int, Attendee]:
 async def _write(tx: Transaction, pick: Pick) -> None:
     await tx.execute(
         """UPDATE picks SET meal_at = ?, own_list = ?, widened = ?, stage = ?, due_at = ?, place_id = ?,
-           revision = revision + 1 WHERE id = ?""",
-        (pick.meal_at, pick.own_list, pick.widened, pick.stage, pick.due_at, pick.place, pick.id),
+           counts_hidden = max(counts_hidden, ?), revision = revision + 1 WHERE id = ?""",
+        (
+            pick.meal_at,
+            pick.own_list,
+            pick.widened,
+            pick.stage,
+            pick.due_at,
+            pick.place,
+            pick.counts_hidden,
+            pick.id,
+        ),
     )
     await tx.execute("DELETE FROM options WHERE pick_id = ?", (pick.id,))  # and with them, the approvals
     await tx.executemany(
-        "INSERT INTO options (pick_id, number, place_id, status, suggested) VALUES (?, ?, ?, ?, ?)",
-        [(pick.id, o.number, o.place, o.status, o.suggested) for o in pick.options],
+        "INSERT INTO options (pick_id, number, place_id, status, suggested, votes) VALUES (?, ?, ?, ?, ?, ?)",
+        [(pick.id, o.number, o.place, o.status, o.suggested, o.votes) for o in pick.options],
     )
     # Each row is selected from its parent, so that someone forgotten since the pick was read stays gone.
     await tx.executemany(

@@ -3,6 +3,7 @@
 import inspect
 import itertools
 from dataclasses import replace
+from datetime import date, timedelta
 
 import pytest
 
@@ -11,7 +12,10 @@ from bot.framework.actions import _ACTIONS
 from bot.framework.card import Button, Card
 from bot.framework.layout import render
 from core.diner import Preferences
+from core.filters import Filters
 from core.language.blocks import Group, GroupKind
+from core.picks.organising import Plan
+from core.picks.schedule import Schedule
 from core.picks.state import Stage, Standing
 from core.places.area import Area
 from core.places.place import Correction, Details
@@ -75,6 +79,9 @@ async def steps_against_ana(chat, actions):
         **{"details": [Details(name="Hers")], "said": [Correction(names=("Hers",))], "position": [0]},
         **{"encoded": ["ratings.forecast:[-1]"], "hidden": [True], "upload": [1], "guesses": [True]},
         **{"repeat_id": [1], "time": ["8pm"], "given": [True], "standing": [Standing.GOING]},
+        **{"meal_at": [pick.meal_at + timedelta(hours=1)], "people": [(ana,)], "skips": [True]},
+        **{"schedule": [Schedule((0,), 720)], "days": [(date(2027, 3, 7),)]},
+        "plan": [Plan(Filters(), (added, rating.place))],
         "draft": [PendingPick("", "", places=(added, rating.place))],
         **{"top_mark": [None], "from_menu": [False], "choice_id": [1], "own": [Preferences()]},
     }
@@ -103,7 +110,7 @@ async def test_from_her_own_server_no_action_reads_or_changes_what_is_not_hers(c
 
 
 async def test_as_a_member_she_cannot_steer_a_pick_or_do_what_admins_do(chat):
-    open_to_all = ("start", "go_on", "join", "join_and_approve")
+    open_to_all = ("start", "go_on", "create", "set_up_repeat", "join", "join_and_approve")
     open_to_all += ("suggest", "suggest_here", "suggest_for", "ask_suggestion")
     closed = [name for name in _ACTIONS if name.startswith("picks.") and name[6:] not in open_to_all]
     closed += [

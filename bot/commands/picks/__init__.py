@@ -1,14 +1,23 @@
-"""`pick` and `suggest`."""
+"""`pick` and `suggest`, with all of a pick's actions, cards and messages.
+
+`starting` and `verbs` read a line. `voting`, `inviting`, `managing` and `repeating` are the actions. `cards`
+has the words and `buttons` the buttons. `messages` and `private_ballots` keep Discord in step with the store.
+"""
 
 from typing import Literal
 
 from discord import app_commands
 from discord.ext import commands
 
-from bot.commands.picks import starting
+from bot.commands.picks import buttons, starting
+from bot.commands.picks.messages import PickMessages
+from bot.commands.picks.private_ballots import PrivateBallots
 from bot.commands.place_lookup import complete_cuisine, complete_place
+from bot.framework.client import Client
 from bot.framework.options import given
 from bot.framework.replies import CommandContext, Commands, answer
+from core.language.schedules import find_schedule
+from core.picks import deadlines
 
 
 @commands.hybrid_command(
@@ -44,7 +53,9 @@ async def pick(
 ) -> None:
     """Settle where a group eats: a fair shortlist or your own, then a vote."""
     options = given(when=when, cuisine=cuisine, price=price, within=within, near=near, places=places)
-    line = show or (move and f"move {move}") or (f"every {every} {people}" if every else people)
+    if every:
+        people = f"{every} {people}" if find_schedule(every) else f"every {every} {people}"
+    line = show or (move and f"move {move}") or people
     await answer(ctx, starting.start(line, options), private=True, slow=True)
 
 
@@ -55,6 +66,15 @@ async def pick(
 async def suggest(ctx: CommandContext, *, place: str) -> None:
     """Put a place on the ballot of the pick that is under way."""
     await answer(ctx, starting.suggest_here(place), private=True)
+
+
+async def set_up(bot: Client) -> None:
+    """Have the bot keep picks' messages up to date, and meet their deadlines."""
+    ballots = PrivateBallots(bot.app, buttons.ballot_card)
+    messages = PickMessages(bot, buttons.own_card, buttons.news_card, ballots)
+    await bot.add_cog(messages)
+    bot.scheduler.jobs.append(messages.run_due)
+    bot.scheduler.chores.append(deadlines.recover_from_wrong_clock)
 
 
 COMMANDS: Commands = [pick, suggest]

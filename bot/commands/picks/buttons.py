@@ -11,19 +11,15 @@ from bot.commands.stars import star_buttons
 from bot.framework.card import Button, Card, Link
 from bot.framework.layout import ROW
 from core.picks import ballots, reasons, suitability
-from core.picks.attending import MAX_ATTENDEES
 from core.picks.calendar_file import calendar_file
 from core.picks.state import UNDECIDED, News, Pick, Stage
 from core.services.app import ServerContext
 
 
 async def own_card(context: ServerContext, pick: Pick) -> Card:
-    """When it is first posted, it notifies those who were named."""
+    """Draw the pick's card. It notifies nobody, since Discord shows no text for a ping in such a message."""
     why = await reasons.of(context, pick) if pick.stage in UNDECIDED else {}
-    named = [] if pick.message else [m for m in pick.attendees if m != pick.organiser or pick.repeat]
-    named = [member for member in named if not (pick.notices and member in pick.going)]
-    roll_call = status.roll_call(pick, MAX_ATTENDEES if named else status.NAMES_SHOWN)
-    return Card(roll_call, status.summary(context, pick, why), _buttons(pick), pings=named)
+    return Card(status.roll_call(pick), status.summary(context, pick, why), _buttons(pick))
 
 
 def news_card(context: ServerContext, pick: Pick, news: News) -> Card | None:
@@ -46,24 +42,24 @@ def news_card(context: ServerContext, pick: Pick, news: News) -> Card | None:
         if news in (News.DECIDED, News.MOVED):
             files = [("meal.ics", calendar_file(pick, place, maps_url(place), context.app.now()))]
     elif pick.due_at:
-        rows = [[Link("Open the ballot", card_url)]]
+        rows = [[Link("Open the ballot" if pick.live else "Open the card", card_url)]]
     return Card(news_cards.words(context, pick, news, people), rows=rows, files=files, pings=people)
 
 
-async def ballot_card(context: ServerContext, pick_id: int, member: int) -> Card:
-    """Its text is its warnings alone."""
-    if (ballot := await ballots.of(context, pick_id, member)) is None:
+async def ballot_card(context: ServerContext, pick: Pick, member: int) -> Card:
+    """Draw a member's private ballot, whose text is its warnings alone."""
+    if (ballot := await ballots.of(context, pick, member)) is None:
         return Card(panel=ballot_cards.CLOSED)
     buttons = [
         Button(
             f"{option.number}.{' ✓' * (option in ballot.approved)}",
-            voting.approve(pick_id, option.place, option not in ballot.approved),
+            voting.approve(pick.id, option.place, option not in ballot.approved),
             ButtonStyle.success if option in ballot.approved else ButtonStyle.secondary,
         )
         for option in ballot.options
         if ballot.pick.stage in UNDECIDED
     ]
-    strike = [Button("Take them off", voting.apply_limits(pick_id))] if ballot.can_strike else []
+    strike = [Button("Take them off", voting.apply_limits(pick.id))] if ballot.can_strike else []
     rows = [buttons[:ROW], buttons[ROW:], strike]
     return Card(ballot_cards.warnings(context, ballot), ballot_cards.summary(context, ballot), rows)
 

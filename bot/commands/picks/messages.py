@@ -1,18 +1,23 @@
 """Keeps each pick's card in step with the store, and sends each of its notices once."""
 
+import asyncio
 import hashlib
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from datetime import datetime
+from typing import Any, cast
 
 import discord
+from discord.ext import commands
 
+from bot.commands.picks.private_ballots import PrivateBallots
+from bot.framework.actions import Request
 from bot.framework.card import ANYONE, Card
 from bot.framework.client import Client
 from bot.framework.layout import as_edit, render
-from core.picks import stages
+from core.picks import deadlines, repeating, stages
 from core.picks.state import News, Pick
 from core.runtime.locks import KeyedLock
 from core.services.app import ServerContext
@@ -23,42 +28,68 @@ log = logging.getLogger(__name__)
 THREAD_ARCHIVED, THREAD_LOCKED = 50083, 160005  # Discord's error codes
 
 
-class PickMessages:
+class PickMessages(commands.Cog):
+    """The functions that draw cards are passed in, since the cards' buttons call actions that use this."""
+
     def __init__(
         self,
         bot: Client,
         own_card: Callable[[ServerContext, Pick], Awaitable[Card]],
         news_card: Callable[[ServerContext, Pick, News], Card | None],
+        ballots: PrivateBallots,
     ) -> None:
         self._bot, self._app, self._own_card, self._news_card = bot, bot.app, own_card, news_card
+        self.ballots = ballots
         self._locks = KeyedLock()
 
-    async def show(self, pick_id: int) -> bool:
-        """False if the channel is out of reach, which ends the pick.
+    @classmethod
+    def of(cls, request: Request) -> "PickMessages":
+        return cast(PickMessages, request.bot.get_cog(cls.__cog_name__))
 
-        Calls run one at a time and each reads the store anew, so a late edit never covers a newer one, and a
-        burst of votes needs only a few edits.
+    async def show(self, pick_id: int, at_hand: Pick | None = None) -> bool:
+        """Bring a pick's messages up to date. Return False if its channel is out of reach, which ends it.
+
+        Calls run one at a time and each starts from the stored pick, so a late edit never covers a newer one,
+        and a burst of votes needs only a few edits. `at_hand` saves loading it, if it is still current.
         """
         async with self._locks.acquire(pick_id):
-            if (pick := await stages.catch_up(self._app, pick_id)) is None:
+            if (pick := await stages.catch_up(self._app, pick_id, at_hand)) is None:
                 return True
             if pick.due_at:
                 self._bot.scheduler.wake_by(pick.due_at)
-            if pick.shown_revision == pick.revision:
+            if pick.shown_revision != pick.revision and not await self._deliver(pick):
+                await stages.abandon(self._app, pick_id)
+                return False
+            await self.ballots.refresh(pick)
+        return True
+
+    def show_soon(self, pick_id: int, at_hand: Pick | None = None) -> None:
+        """Show it in the background. Discord limits edits, and a member need not wait for them."""
+        self._bot.spawn(self.show(pick_id, at_hand))
+
+    async def run_due(self, now: datetime) -> datetime | None:
+        """Post the repeats and show the picks that are due, and return the next deadline."""
+        guarded = self._bot.scheduler.guarded
+        for repeat in await deadlines.due_repeats(self._app, now):
+            await guarded(f"Repeat {repeat.id}", repeating.post(self._app, repeat))
+        waiting = await deadlines.waiting_picks(self._app, now)
+        await asyncio.gather(*(guarded(f"Pick {pick_id}", self.show(pick_id)) for pick_id in waiting))
+        return await deadlines.next_deadline(self._app, now)
+
+    async def _deliver(self, pick: Pick) -> bool:
+        """Send its card and notices, or arrange another try. Return False if the channel is out of reach."""
+        try:
+            await self._send(pick)
+        except discord.HTTPException as error:
+            if error.status in (403, 404) or error.code in (THREAD_ARCHIVED, THREAD_LOCKED):
+                log.warning("Pick %d ends, since its channel is out of reach: %s", pick.id, error)
+                return False
+            if error.status != 400:
+                log.warning("Pick %d could not be shown, and will be tried again: %s", pick.id, error)
+                self._bot.scheduler.retry_soon()
                 return True
-            try:
-                await self._send(pick)
-            except discord.HTTPException as error:
-                if error.status in (403, 404) or error.code in (THREAD_ARCHIVED, THREAD_LOCKED):
-                    log.warning("Pick %d ends, since its channel is out of reach: %s", pick_id, error)
-                    await stages.abandon(self._app, pick_id)
-                    return False
-                if error.status != 400:
-                    log.warning("Pick %d could not be shown, and will be tried again: %s", pick_id, error)
-                    self._bot.scheduler.retry_soon()
-                    return True
-                log.error("Discord refused a message of pick %d, and would again: %s", pick_id, error)
-            await picks.mark_shown(self._app.db, pick)
+            log.error("Discord refused a message of pick %d, and would again: %s", pick.id, error)
+        await picks.mark_shown(self._app.db, pick)
         return True
 
     async def _send(self, pick: Pick) -> None:

@@ -1,24 +1,35 @@
 """From a typed line to a new pick."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from discord import ButtonStyle
 
-from bot.commands.help import show_help
-from bot.commands.picks import managing, repeating, voting
+from bot.cards.requests import parts
+from bot.commands.picks import choosing, repeating, verbs, voting
+from bot.commands.picks.cards import news
+from bot.commands.picks.cards.status import name, when
+from bot.commands.picks.messages import PickMessages
 from bot.commands.place_lookup import find, require_places, with_place
-from bot.framework.actions import Request, action
-from bot.framework.card import Button, Card
+from bot.framework.actions import Request, action, no_state
+from bot.framework.card import Button, Card, in_rows
+from bot.framework.confirming import Proposal, act_or_ask, dismiss, not_understood
 from bot.framework.options import Options
+from bot.framework.text import day_and_time, dotted, escape, listed, mentions
 from core.errors import DinecastError
-from core.language.pick_verbs import Verb, is_schedule, read_verb
-from core.language.times import read_schedule
+from core.filters import Part
+from core.language import meal_times
+from core.language.pick_verbs import Verb, read_verb
+from core.language.schedules import find_schedule, read_schedule
+from core.language.time_words import TIME_WORDS
+from core.language.times import next_meal
 from core.picks import organising, reading
 from core.picks.organising import Plan
 from core.picks.reading import Name
 from core.picks.schedule import Schedule
-from core.picks.state import UNDECIDED
+from core.picks.state import UNDECIDED, UNDER_WAY
 from core.places.confidence import Confidence
 from core.places.search import Match
 from core.services.requests import read_request
@@ -49,39 +60,71 @@ async def start(request: Request, line: str, options: Options = None) -> Card | 
     line = _MENTION.sub(" ", line).strip()
     if _OTHER_MENTION.search(line):
         raise DinecastError("Mention people one by one, or name nobody and let them press Join.")
-    options, schedule = dict(options or {}), None
-    if verb := read_verb(line):
-        return await _obey(request, verb, line)
-    if is_schedule(line) and not request.context.catalog.names.exact(line.split()[0]).places:  # "Fridays"
-        schedule, line = read_schedule(f"{line} {options.pop('when', '')}")
+    options, schedule, order = dict(options or {}), None, read_verb(line)
+    if order and order[0] is Verb.INVITE and not people and order[1]:  # "add Bæst"
+        return await request.run(suggest_here(order[1]))
+    if order:
+        return await verbs.obey(request, *order, people)
+    beginning = find_schedule(line)
+    if beginning and not request.context.catalog.names.exact(beginning[0]).places:  # as "Fridays" may be
+        schedule, line = read_schedule(f"{line} {options.pop('when', '')}", _local_now(request))
+    else:  # the "or" of "friday or saturday" must not part two names
+        alternatives, line = meal_times.take_alternatives(line)
+        options |= {"when": f"{options.get('when', '')} {alternatives}"} if alternatives else {}
     found = await reading.read(request.context, line, options.pop("places", ""))
     draft = PendingPick(line, found.request, options, people, schedule, found.draws, found.names)
     return await request.run(go_on(draft))
 
 
-@action("picks.go_on", secret=True)
+@action("picks.go_on", secret=True, changes=no_state)
 async def go_on(request: Request, draft: PendingPick, place_id: int | None = None) -> Card | None:
-    """`place_id` is what the first of the draft's names turned out to mean."""
+    """Look up the draft's next name, or start it. `place_id` is what its first name turned out to mean."""
     if place_id is not None:
         draft = replace(draft, names=draft.names[1:], places=(*draft.places, place_id))
     if draft.names:
         return await _look_up(request, draft)
-    filters = await read_request(request.context, draft.request, draft.options)
-    if not draft.draws and "cuisine" not in (draft.options or {}):  # "brunch" then only tells the time
-        filters = replace(filters, wanted=())
-    plan = Plan(filters, draft.places, draft.people, draft.draws)
+    plan, choices, doubts = await _read_plan(request, draft)
+    organising.check(request.context, plan)
     if draft.schedule:
-        return await repeating.set_up(request, draft.schedule, plan)
+        would = f"repeat a pick **{news.schedule(draft.schedule)}**{_details(request, plan)}"
+        return await act_or_ask(
+            request, Proposal(repeating.set_up(draft.schedule, plan), would, doubts, yes="Yes, repeat it")
+        )
+    if len(choices) > 1:
+        days = [Button(day_and_time(at), create(_timed(plan, at))) for at in choices[: choosing.MAX_CHOICES]]
+        question = "\n".join([*doubts, f"When shall the meal be{_details(request, plan)}?"])
+        return Card(question, rows=in_rows([*days, Button("None of these", dismiss())]))
+    others = []
+    says_nothing = not (choices or plan.places or plan.filters.parts) and (draft.line or plan.people)
+    if says_nothing and (
+        open_here := await organising.in_reach(
+            request.context, request.channel.id, request.member, *UNDER_WAY
+        )
+    ):
+        doubts.append(f"A pick for {when(request.context, open_here[0])} is under way already.")
+        others = [Button("Invite them to that one", verbs.invite_here(plan.people))] if plan.people else []
+    meal_at = choices[0] if choices else next_meal(_local_now(request))
+    would = f"start a pick for **{day_and_time(meal_at)}**{_details(request, plan)}"
+    return await act_or_ask(
+        request, Proposal(create(_timed(plan, meal_at)), would, doubts, others, "Yes, start it")
+    )
+
+
+@action("picks.create", secret=True, changes=no_state)
+async def create(request: Request, plan: Plan) -> Card | None:
     made = await organising.start(request.context, request.member, request.channel.id, plan)
-    if not await request.bot.show_pick(made.id):
+    if not await PickMessages.of(request).show(made.id):
         raise DinecastError("A pick needs me to post in this channel, and I may not. An admin can allow it.")
-    return await voting.confirmation(request, made.id, "The pick is up.") if request.interaction else None
+    return await voting.confirmation(request, made, "The pick is up.") if request.interaction else None
 
 
 @action("picks.suggest_here", secret=True)
 async def suggest_here(request: Request, name: str) -> Card | None:
-    if found := await organising.current(request.context, request.channel.id, request.member, *UNDECIDED):
-        return await managing.with_pick(request, found, lambda pick_id: voting.suggest_for(pick_id, name))
+    found = (await choosing.picks_meant(request, "", UNDECIDED)).candidates
+    if len(found) == 1:
+        return await request.run(voting.suggest_for(found[0].id, name))
+    if found:
+        return choosing.which_meal(request, [(pick, voting.suggest_for(pick.id, name)) for pick in found])
     button = Button(
         "Start a pick with it", go_on(PendingPick("", "", names=(Name(name),))), ButtonStyle.primary
     )
@@ -90,22 +133,46 @@ async def suggest_here(request: Request, name: str) -> Card | None:
     )
 
 
-async def _obey(request: Request, verb: Verb, line: str) -> Card | None:
-    match verb:
-        case Verb.HISTORY:
-            return await request.run(managing.show_history(0))
-        case Verb.REPEATS:
-            return await request.run(repeating.show_all())
-        case Verb.STOP:
-            return await request.run(repeating.stop_here())
-        case Verb.CALL_OFF:
-            return await request.run(managing.call_off_here(line))
-        case Verb.BUTTON:
-            return await managing.point_to_cards(request)
-        case Verb.HELP:
-            return await request.run(show_help("pick"))
-        case Verb.MOVE:
-            return await managing.move_here(request, line)
+async def _read_plan(request: Request, draft: PendingPick) -> tuple[Plan, Sequence[datetime], list[str]]:
+    """Return what the draft asks for, each time that it may mean, and the reasons to ask before starting."""
+    now, words, options = _local_now(request), draft.request, dict(draft.options or {})
+    timing = f"{words} , {options.get('when', '')}"
+    if choices := meal_times.time_choices(timing, now):
+        words = TIME_WORDS.sub(lambda found: found["meal"] or "", words)
+        options.pop("when", None)
+    filters = await read_request(request.context, words, options)
+    if not draft.draws and "cuisine" not in options:  # "brunch" then only tells the time
+        filters = replace(filters, wanted=())
+    if not choices and (meal_at := filters.at or meal_times.meal_named(words, now)):
+        choices = [meal_at.astimezone(now.tzinfo)]
+    unread = meal_times.unread_times(timing)
+    unread += [typed for typed in filters.left_out if not any(typed in other for other in unread)]
+    doubts = not_understood(unread)
+    doubts += [
+        f"I took “{escape(typed, 40)}” for {escape(meant, 60)}." for typed, meant in filters.guesses[:5]
+    ]
+    if filters.near_home:
+        doubts.append(
+            "A list around one home would show where it is. I can go by a street or a station instead."
+        )
+        filters = filters.without(Part.WHERE, Part.RADIUS)
+    filters = replace(filters, at=None, guesses=())
+    return Plan(filters, draft.places, draft.people, draft.draws), choices, doubts
+
+
+def _timed(plan: Plan, meal_at: datetime) -> Plan:
+    return replace(plan, filters=replace(plan.filters, at=meal_at))
+
+
+def _details(request: Request, plan: Plan) -> str:
+    places = listed([name(request.context, place) for place in plan.places], 8)
+    asked = (escape(words, 300) for words in parts(request.context.catalog, plan.filters).values())
+    details = dotted([places, *asked, f"with {mentions(plan.people)}" if plan.people else None])
+    return f" ({details})" if details else ""
+
+
+def _local_now(request: Request) -> datetime:
+    return request.now.astimezone(request.context.catalog.zone)
 
 
 async def _look_up(request: Request, draft: PendingPick) -> Card | None:

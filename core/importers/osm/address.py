@@ -1,9 +1,8 @@
 """A street address from OpenStreetMap's tags, in the order that its country writes it."""
 
 from collections.abc import Mapping
-from functools import cache
-from importlib.resources import files
 
+from core.places.countries import countries_by_zone
 from core.places.fields import tidy
 from core.places.hours import Point, time_zone
 
@@ -23,14 +22,6 @@ def address(tags: Mapping[str, str], spot: Point) -> str | None:
     if not number:
         return street
     country = tags.get("addr:country", "").strip().upper()
-    if country not in _countries().values():
-        country = _countries().get(str(time_zone(spot)), "")
+    if country not in countries_by_zone().values():
+        country = countries_by_zone().get(str(time_zone(spot)), "")
     return tidy(f"{number} {street}" if country in _NUMBER_FIRST.split() else f"{street} {number}")
-
-
-@cache
-def _countries() -> dict[str, str]:
-    """By time zone. Few places have a country tag, and their coordinates tell their zone."""
-    table = files("tzdata").joinpath("zoneinfo/zone.tab").read_text("utf-8")
-    rows = (line.split("\t") for line in table.splitlines() if not line.startswith("#"))
-    return {zone: country for country, _, zone, *_ in rows}

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from core.errors import DinecastError
 from core.language.time_words import TIME_WORDS
-from core.language.times import MAX_AHEAD, next_meal, read_move, read_schedule, read_time, split_move
-from core.picks.schedule import Schedule
+from core.language.times import MAX_AHEAD, next_meal, read_move, read_time, split_move
 
 ZONE = ZoneInfo("Europe/Copenhagen")
 MONDAY = datetime(2027, 3, 1, 16, tzinfo=ZONE)
@@ -84,6 +83,25 @@ MONDAY = datetime(2027, 3, 1, 16, tzinfo=ZONE)
         ("thursday this week", "Thu 04 19:00"),
         ("later tonight at 9", "Mon 01 21:00"),
         ("in a week", "Mon 08 16:00"),
+        ("saturday 12-2pm", "Sat 06 12:00"),
+        ("sat 11-1pm", "Sat 06 11:00"),
+        ("fri 9-11am", "Fri 05 09:00"),
+        ("fri 10-11pm", "Fri 05 22:00"),
+        ("fri from 7 to 9", "Fri 05 19:00"),
+        ("fri between 7 and 8", "Fri 05 19:00"),
+        ("friday in two weeks", "Fri 19 19:00"),
+        ("tuesday in a fortnight", "Tue 16 19:00"),
+        ("a week on friday", "Fri 12 19:00"),
+        ("two weeks from tomorrow", "Tue 16 19:00"),
+        ("friday the week after next", "Fri 19 19:00"),
+        ("15/3", "Mon 15 19:00"),
+        ("3/15", "Mon 15 19:00"),
+        ("03/04/2027", "Sat 03 19:00"),
+        ("15.3.2027 noon", "Mon 15 12:00"),
+        ("friday 19:00 UTC", "Fri 05 20:00"),
+        ("friday 1pm EST", "Fri 05 19:00"),
+        ("friday 19:00 utc+5:30", "Fri 05 14:30"),
+        ("friday 7pm Europe/London", "Fri 05 20:00"),
     ],
 )
 def test_a_time_reads_as_a_diner_means_it(text, expected):
@@ -94,7 +112,8 @@ def test_a_time_reads_as_a_diner_means_it(text, expected):
     ("text", "cause"),
     [
         ("soonish", "cannot read"),
-        ("03/04/2027", "cannot read"),
+        ("31/4", "not a real"),
+        ("7pm europe/atlantis", "time zone"),
         ("25:00", "not a real"),
         ("2027-02-30", "not a real"),
         ("today 12:00", "already passed"),
@@ -112,6 +131,12 @@ def test_a_time_reads_as_a_diner_means_it(text, expected):
 def test_a_bad_time_names_its_cause(text, cause):
     with pytest.raises(DinecastError, match=cause):
         read_time(text, MONDAY)
+
+
+@pytest.mark.parametrize(("zone", "day"), [("America/Chicago", "4 March"), ("Europe/Dublin", "3 April")])
+def test_a_date_in_figures_follows_the_areas_custom(zone, day):
+    moment = read_time("3/4", MONDAY.astimezone(ZoneInfo(zone)))
+    assert f"{moment.day} {moment:%B}" == day
 
 
 def test_a_delay_is_elapsed_time_when_the_clocks_change():
@@ -145,6 +170,7 @@ def test_a_time_near_midnight_or_a_clock_change_is_the_coming_one(now, text, exp
         ("pizza under 12.50", []),
         ("about 15 euros or $ 12 or 9.50 €", []),
         ("6 people, top 10, 4 stars", []),
+        ("open 24/7, 4/5 stars, 4-6 people, 10-15 min", []),
         ("five guys may do a latte", []),
         ("afternoon tea or a night market", []),
         ("pho 88 on the 5th floor", []),
@@ -232,6 +258,9 @@ def test_the_next_meal_is_soon_and_at_a_time_when_people_eat(now):
         ("03-05 12:30", "1", "03-05 13:00"),
         ("03-05 23:00", "00:30", "03-06 00:30"),
         ("03-06 00:30", "11pm", "03-05 23:00"),
+        ("03-05 19:00", "next week", "03-12 19:00"),
+        ("03-05 19:00", "from 7 to 8", "03-05 20:00"),
+        ("03-05 19:00", "19:00 utc", "03-05 20:00"),
     ],
 )
 def test_a_move_keeps_what_it_does_not_name(meal, typed, moved):
@@ -241,48 +270,38 @@ def test_a_move_keeps_what_it_does_not_name(meal, typed, moved):
 
 
 @pytest.mark.parametrize(
-    ("typed", "schedule", "rest"),
+    ("typed", "moved"),
     [
-        ("every friday lunch", Schedule((4,), 750), ""),
-        ("every Fridays at 7 cheap thai", Schedule((4,), 19 * 60), "cheap thai"),
-        ("every tue and thu 12:15", Schedule((1, 3), 735), ""),
-        ("every mon, wed, fri", Schedule((0, 2, 4), 19 * 60), ""),
-        ("every mon-thu noon", Schedule((0, 1, 2, 3), 720), ""),
-        ("every weekday noon", Schedule((0, 1, 2, 3, 4), 720), ""),
-        ("every other sunday brunch", Schedule((6,), 660, fortnightly=True), ""),
-        ("every week on saturday night at 1", Schedule((5,), 25 * 60), ""),
-        ("every friday lunch Sun Wah or Second Home", Schedule((4,), 750), "Sun Wah or Second Home"),
+        ("monday", "Mon 08 19:00"),
+        ("tuesday", "Tue 09 19:00"),
+        ("by 30 min", "Tue 02 19:30"),
+        ("a week", "Tue 09 19:00"),
     ],
 )
-def test_a_schedule_is_days_of_the_week_and_a_time(typed, schedule, rest):
-    assert read_schedule(typed) == (schedule, rest)
+def test_to_postpone_is_to_move_past_the_meal(typed, moved):
+    assert f"{read_move(typed, MONDAY.replace(day=2, hour=19), MONDAY, later=True):%a %d %H:%M}" == moved
 
 
-WORDS = "every other fri day 25:99 8 pm later hour a tomorrow now late to this 0"
+WORDS = "fri sun day 25:99 8 pm later earlier hour a tomorrow now late to this next week 0 utc 7-9 1/4"
 
 
 @given(st.lists(st.sampled_from(WORDS.split())))
-def test_any_words_give_a_move_and_a_schedule_or_a_refusal(words):
+def test_any_words_give_a_move_or_a_refusal_and_never_postpone_to_earlier(words):
     now = datetime(2027, 3, 27, 23, tzinfo=ZONE)
+    meal = now + timedelta(hours=20)
     with suppress(DinecastError):
-        assert read_move(" ".join(words), now + timedelta(hours=2), now) >= now
+        assert read_move(" ".join(words), meal, now) >= now
     with suppress(DinecastError):
-        schedule, _ = read_schedule(" ".join(["every", *words]))
-        assert now < schedule.first_after(now, ZONE) <= now + timedelta(days=8)
+        assert read_move(" ".join(words), meal, now, later=True) >= meal
 
 
 @pytest.mark.parametrize(
     ("typed", "which", "time"),
     [
         ("Friday to 8pm", "friday", "8pm"),
-        ("it to quarter to 8", "", "quarter to 8"),
+        ("it to quarter to 8", "it", "quarter to 8"),
         ("the dinner to ten to 9", "the dinner", "ten to 9"),
     ],
 )
 def test_a_move_may_say_which_meal(typed, which, time):
     assert split_move(typed) == (which, time)
-
-
-def test_a_schedule_may_leave_days_out():
-    schedule, rest = read_schedule("every weekday but friday lunch, but no pizza")
-    assert (schedule.weekdays, schedule.minutes) == ((0, 1, 2, 3), 750) and "but no pizza" in rest

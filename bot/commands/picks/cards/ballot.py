@@ -23,6 +23,9 @@ def warnings(context: ServerContext, ballot: Ballot) -> str:
     if misfits:
         remedy = " You have one **Veto**." if ballot.pick.stage is Stage.VOTING else ""
         lines.append(f"⚠️ These break your limits: {listed(misfits, 8)}. Nobody else is told.{remedy}")
+    if ballot.unlikely:
+        names = listed([f"**{name(context, place)}**" for place in ballot.unlikely], 8)
+        lines.append(f"⚠️ Probably little for your diet at {names}. Nobody else is told.")
     if ballot.preferences.allergies and ballot.options:
         lines.append(
             f"⚠️ No listing tells of allergens. Ask about: {escape(ballot.preferences.allergies, 200)}"

@@ -1,21 +1,23 @@
 """The messages that a pick sends, and its past and repeating ones in words."""
 
 from calendar import day_name
-from datetime import time
+from collections.abc import Sequence
+from datetime import date
 
 from discord.utils import format_dt
 
 from bot.cards.places import contact
 from bot.cards.requests import reading
 from bot.commands.picks.cards.status import name, warning, when
-from bot.framework.text import counted, day_and_time, dotted, listed, mentions
+from bot.framework.text import counted, day_and_time, dotted, listed, mention, mentions
 from core.picks import suitability
-from core.picks.schedule import Repeat
-from core.picks.state import UNDER_WAY, News, Pick, Stage, Standing
+from core.picks.schedule import Repeat, Schedule
+from core.picks.state import UNDER_WAY, News, Pick, Stage, Standing, Status
 from core.services.app import ServerContext
 
 # News that waited for Discord is dropped if the pick has moved on meanwhile.
 _TRUE_AT = {
+    News.INVITED: UNDER_WAY,
     News.VOTE_OPEN: (Stage.VOTING,),
     News.VOTE_AGAIN: (Stage.VOTING,),
     News.DECIDED: (Stage.DECIDED,),
@@ -29,8 +31,9 @@ def audience(pick: Pick, news: News) -> list[int] | None:
     """Whom it notifies, or None if it is no longer worth sending."""
     if pick.stage not in _TRUE_AT.get(news, Stage):
         return None
-    if news is News.VOTE_AGAIN:
-        return [member for member in pick.going if member not in pick.voters] or None
+    if news is News.INVITED:  # where the place is settled, its own news notifies those who are going
+        counted_in = [member for member in pick.going if member != pick.organiser and not pick.place]
+        return counted_in + pick.who(Standing.INVITED) or None
     told_too = pick.who(Standing.INVITED) if news in (News.CALLED_OFF, News.MOVED) else []
     return pick.going + told_too
 
@@ -38,12 +41,14 @@ def audience(pick: Pick, news: News) -> list[int] | None:
 def words(context: ServerContext, pick: Pick, news: News, people: list[int]) -> str:
     who, at, place = mentions(people), when(context, pick), pick.place and name(context, pick.place)
     match news:
+        case News.INVITED:
+            return invitation(context, pick, people, None if pick.repeat else pick.organiser)
         case News.VOTE_OPEN if not pick.live:
             return f"No place fits everyone for {at}. Suggest one, or move the time: {who}"
         case News.VOTE_OPEN:
             return f"The vote is open, so cast yours: {who}"
         case News.VOTE_AGAIN:
-            return f"{_lost(context, pick, people)} No vote of yours counts now, so please vote again: {who}"
+            return f"{_lost(context, pick)} If you had voted for it, please vote again: {who}"
         case News.DECIDED:
             return _with_details(context, pick, f"It's **{place}**, {at}. Enjoy, {who}!")
         case News.MOVED if place:
@@ -66,28 +71,55 @@ def words(context: ServerContext, pick: Pick, news: News, people: list[int]) -> 
             return "Nobody joined the last two times, so I have paused this repeating pick."
 
 
+def invitation(context: ServerContext, pick: Pick, people: Sequence[int], host: int | None) -> str:
+    asks = f"{mention(host)} invites you" if host else "You are invited"
+    step = (
+        "Press **Join** on the card if you are in." if set(people) - set(pick.going) else "Vote on the card."
+    )
+    return f"{asks} to eat on **{when(context, pick)}**: {mentions(people)}. {step}"
+
+
 def outing(context: ServerContext, pick: Pick) -> str:
     assert pick.place
-    coming, votes = pick.meal_at > context.app.now(), pick.approvals(pick.place)
+    coming, votes = pick.meal_at > context.app.now(), pick.shown_votes(pick.place)
     details = dotted([when(context, pick), counted(votes, "vote") if votes else None])
     people = f"{'Going' if coming else 'Went'}: {mentions(pick.going, 8)}"
     return f"**{name(context, pick.place)}**\n-# {details}\n-# {people}"
 
 
-def schedule(repeat: Repeat) -> str:
-    """Such as "every Friday at 12:30"."""
-    weekdays, (nights, minutes) = repeat.schedule.weekdays, divmod(repeat.schedule.minutes, 24 * 60)
-    spans: dict[tuple[int, ...], str] = {tuple(range(5)): "weekday", tuple(range(7)): "day"}
-    days = spans.get(weekdays) or " and ".join(day_name[day] for day in weekdays)
-    other, night = "other " * repeat.schedule.fortnightly, " night" * nights
-    return f"every {other}{days}{night} at {time(*divmod(minutes, 60)):%H:%M}"
+def schedule(rule: Schedule) -> str:
+    """Put a schedule in words, such as "every Friday at 12:30" or "on the last Sunday of every month"."""
+    spans: dict[tuple[int, ...], str] = {tuple(range(5)): "weekday", tuple(range(7)): "day", (): "day"}
+    days = spans.get(rule.weekdays) or " and ".join(day_name[day] for day in rule.weekdays)
+    days += " night" * (rule.minutes >= 24 * 60)
+    every = {1: "every", 2: "every other"}.get(rule.interval) or f"every {_ordinal(rule.interval)}"
+    days = f"on the {_ordinal(rule.nth)} {days} of {every} month" if rule.nth else f"{every} {days}"
+    end = (
+        f", until {day(rule.until)}"
+        if rule.until
+        else f", {counted(rule.count, 'time')}"
+        if rule.count
+        else ""
+    )
+    return f"{days} at {rule.time_of_day:%H:%M}{end}"
+
+
+def day(on: date) -> str:
+    return f"{on:%a} {on.day} {on:%b}"
+
+
+def _ordinal(number: int) -> str:
+    suffix = {1: "st", 2: "nd", 3: "rd"}.get(number if number < 20 else number % 10, "th")
+    return "last" if number < 0 else f"{number}{suffix}"
 
 
 def repeating(context: ServerContext, repeat: Repeat) -> str:
     places = listed([name(context, place) for place in repeat.places], 8)
-    head = dotted([f"**A pick {schedule(repeat)}**", places, reading(context.catalog, repeat.filters)])
+    head = dotted(
+        [f"**A pick {schedule(repeat.schedule)}**", places, reading(context.catalog, repeat.filters)]
+    )
     if repeat.opens_at is None:
-        return f"{head}\n-# Paused"
+        return f"{head}\n-# {'It has no more meals' if repeat.is_over else 'Paused'}"
     meal, opens = (
         day_and_time(at.astimezone(context.catalog.zone)) for at in (repeat.meal_at, repeat.opens_at)
     )
@@ -102,10 +134,11 @@ def _with_details(context: ServerContext, pick: Pick, text: str) -> str:
     )
 
 
-def _lost(context: ServerContext, pick: Pick, people: list[int]) -> str:
-    approved = {place for member in people for place in pick.attendees[member].approves}
-    gone = [f"**{name(context, option.place)}**" for option in pick.options if option.place in approved]
-    return f"Off the list: {listed(gone, 5)}." if gone else "The list has changed."
+def _lost(context: ServerContext, pick: Pick) -> str:
+    """Name the places with votes that came off the list. Who cast those votes must make no difference."""
+    off = pick.having(Status.STRUCK, Status.CLOSED)
+    gone = [f"**{name(context, option.place)}**" for option in off if pick.was_backed(option.place)]
+    return f"Off the list: {listed(gone, 5)}." if gone else "A place is off the list."
 
 
 def _shut_then(context: ServerContext, pick: Pick) -> str:

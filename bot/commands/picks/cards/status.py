@@ -9,16 +9,17 @@ from textwrap import wrap
 from discord.utils import format_dt
 
 from bot.cards.places import contact, credit, facts
-from bot.cards.requests import reading
+from bot.cards.requests import parts, reading
 from bot.framework.card import Entry, Panel, panel
 from bot.framework.text import counted, day_and_time, dotted, escape, mentions
 from core.picks import suitability
 from core.picks.reasons import Reason, ReasonKind
-from core.picks.state import UNDECIDED, Option, Pick, Stage, Standing, Status
+from core.picks.state import Option, Pick, Stage, Standing, Status
 from core.services.app import ServerContext
 
 NAMES_SHOWN = 12  # of those going, and of those invited
 SCREEN_LINES = 32  # that fit 750 pixels. A row of buttons takes two
+COUNTS_HIDDEN = "Counts are hidden, so that nobody can tell the votes of someone who left"
 TIE_BREAK = "A tie goes to the place whose backers have lost out most lately, then to the group's best fit."
 
 _MARKUP = re.compile(r"<@\d+>|<t:\d+:R>|[*~\\]")
@@ -31,10 +32,12 @@ _OFF_THE_LIST = {
 }
 
 
-def roll_call(pick: Pick, limit: int = NAMES_SHOWN) -> str:
-    invited = pick.who(Standing.INVITED) if pick.stage in UNDECIDED or not pick.message else []
-    going = f"**Going:** {mentions(pick.going, limit) or 'nobody yet'}" if pick.going or pick.due_at else ""
-    return going + (f"\n**Invited:** {mentions(invited, limit)}" if invited else "")
+def roll_call(pick: Pick) -> str:
+    invited = pick.who(Standing.INVITED) if pick.due_at else []
+    going = (
+        f"**Going:** {mentions(pick.going, NAMES_SHOWN) or 'nobody yet'}" if pick.going or pick.due_at else ""
+    )
+    return going + (f"\n**Invited:** {mentions(invited, NAMES_SHOWN)}" if invited else "")
 
 
 def summary(context: ServerContext, pick: Pick, reasons: Mapping[int, Reason]) -> Panel:
@@ -74,11 +77,12 @@ def warning(context: ServerContext, pick: Pick, place: int) -> str | None:
 
 def _ballot(context: ServerContext, pick: Pick, reasons: Mapping[int, Reason]) -> Panel:
     assert pick.due_at
-    due, tally = format_dt(pick.due_at, "R"), f"{len(pick.voters)} of {len(pick.going)} have voted"
+    due = format_dt(pick.due_at, "R")
+    tally = COUNTS_HIDDEN if pick.counts_hidden else f"{len(pick.voters)} of {len(pick.going)} have voted"
     if pick.stage is Stage.GATHERING:
         title = "Who's eating?"
         state = f"Press **Join** to have your taste and limits counted. Voting opens {due}."
-        state += f" Early votes count: {tally}." if pick.live else ""
+        state += f" Early votes count. {tally}." if pick.live else ""
     elif pick.live:
         title, state = "Where shall we eat?", f"Press every number that you like. {tally}. Closes {due}."
     else:
@@ -108,7 +112,7 @@ def _ballot(context: ServerContext, pick: Pick, reasons: Mapping[int, Reason]) -
 
 def _wordings(context: ServerContext, pick: Pick, option: Option, reason: Reason) -> list[str]:
     """An entry, from its fullest form to its shortest. My votes always has the facts."""
-    votes = pick.approvals(option.place)
+    votes = pick.shown_votes(option.place)
     head = f"**{option.number}. {name(context, option.place)}**" + (f"  👍 {votes}" if votes else "")
     shut = "⚠️ Shut at that time" if suitability.is_shut(context, pick, option.place) else ""
     near = pick.filters.near  # and never the middle of the homes, which is private
@@ -153,9 +157,9 @@ def _reason(context: ServerContext, reason: Reason) -> str:
 def _decided(context: ServerContext, pick: Pick) -> Panel:
     assert pick.place
     place = context.any_place(pick.place)
-    others = sorted((o.place for o in pick.live if o.place != place.id), key=pick.approvals, reverse=True)
+    others = sorted((o.place for o in pick.live if o.place != place.id), key=pick.shown_votes, reverse=True)
     also = dotted(
-        f"{name(context, other)}: {pick.approvals(other)}" for other in others if pick.approvals(other)
+        f"{name(context, other)}: {pick.shown_votes(other)}" for other in others if pick.shown_votes(other)
     )
     return panel(
         f"{'Closed for good' if place.closed else 'Locked in'}: {escape(place.name)}",
@@ -172,13 +176,15 @@ def _decided(context: ServerContext, pick: Pick) -> Panel:
 
 def _how_it_won(pick: Pick, others: list[int]) -> str | None:
     assert pick.place
-    if votes := pick.approvals(pick.place):
-        tied = f"\n-# {TIE_BREAK}" if others and pick.approvals(others[0]) == votes else ""
+    if votes := pick.shown_votes(pick.place):
+        tied = f"\n-# {TIE_BREAK}" if others and pick.shown_votes(others[0]) == votes else ""
         return f"It won with {counted(votes, 'vote')}.{tied}"
     if len(pick.options) == 1 and pick.own_list:
         return None
-    if any(attendee.approves for attendee in pick.attendees.values()):
-        return "It has no vote. Those that were cast went to other places, or came from people who left."
+    if all(option.votes is None for option in pick.options):
+        return f"-# {COUNTS_HIDDEN}." if pick.counts_hidden else None
+    if any(option.votes for option in pick.options):
+        return "It has no vote. Those that were cast went to places that are off the list."
     return "Nobody voted, so it is the first on the list."
 
 
@@ -196,5 +202,9 @@ def _off_the_list(context: ServerContext, pick: Pick) -> str | None:
 
 
 def _heading(context: ServerContext, pick: Pick) -> str:
-    filters = replace(pick.filters, within_km=None) if pick.widened else pick.filters
-    return dotted([f"**{when(context, pick)}**", reading(context.catalog, filters)])
+    """Say when the meal is and what was asked for, and set apart any limit that the list does not keep."""
+    unmet, asked = suitability.unmet(context, pick), parts(context.catalog, pick.filters)
+    heading = dotted([f"**{when(context, pick)}**", reading(context.catalog, pick.filters.without(*unmet))])
+    if not unmet:
+        return heading
+    return f"{heading}\n-# Asked for, but may not hold here: {dotted(escape(asked[part]) for part in unmet)}"

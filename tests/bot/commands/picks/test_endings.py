@@ -34,7 +34,7 @@ async def test_calling_off_asks_first_and_then_tells_everyone(prefix_chat):
     await chat("ana: !pick @cho tonight", "ben: [Join]")
     assert "Only the one who started" in await chat("ben: [Call off]")
     assert not (await chat("ana: [Call off]")).public
-    assert not (await chat("ana: [Keep it]")).public
+    assert not (await chat("ana: [No]")).public
     assert "This pick was called off" in await chat("ana: [Call off]", "ana: [Yes, call it off]")
     assert pinged(chat, "The meal on Mon 1 Mar") == ["ana", "ben", "cho"]
 

@@ -3,7 +3,7 @@
 import pytest
 
 from core.store import picks
-from tests.support.picks import latest, options, own_card, votes
+from tests.support.picks import latest, options, own_card, pinged, votes
 
 
 async def meals(chat):
@@ -23,8 +23,8 @@ async def test_with_two_meals_a_move_or_a_call_off_asks_which(chat):
 
 async def test_a_day_tells_which_meal(chat):
     await chat("ana: !pick Pho 88 tonight", "ben: !pick Golden Lotus friday")
-    assert "No pick here is for Saturday 6 March" in await chat("ana: %pick cancel saturday")
-    assert "Call off the meal on Fri 5 Mar" in await chat("ana: %pick cancel the thai one on friday")
+    assert "No pick here is for Sat 6 Mar" in await chat("ana: %pick cancel saturday")
+    assert "call off Golden Lotus on Fri 5 Mar" in await chat("ana: %pick cancel the one on friday")
     await chat("ana: %pick move friday to saturday", "ana: %pick postpone by 30 min")
     assert await meals(chat) == ["Mon 18:30", "Sat 18:00"]
 
@@ -40,7 +40,9 @@ async def test_every_meal_is_offered_and_no_two_buttons_read_alike(prefix_chat):
     ["anywhere but Five Guys or Golden Lotus tomorrow", "we went to Golden Lotus last time, so not there"],
 )
 async def test_a_place_that_is_ruled_out_is_not_where_the_group_goes(prefix_chat, line):
-    assert "not Golden Lotus" in await prefix_chat(f"ana: !pick {line}")
+    assert "not Golden Lotus" in (said := await prefix_chat(f"ana: !pick {line}"))
+    if "[Yes, start it]" in said:
+        await prefix_chat("ana: [Yes, start it]")
     assert not (await latest(prefix_chat)).options
 
 
@@ -82,11 +84,11 @@ async def test_a_winner_that_is_booked_out_can_be_given_up(prefix_chat):
     )
     await chat("ana: [Start the vote]", "ana: [Close the vote]")
     assert "Only the one who started" in await chat("ben: [Choose again]")
-    assert "Give up Pho 88" in (await chat("ana: [Choose again]")).private
+    assert "give up Pho 88" in (await chat("ana: [Choose again]")).private
     await chat("ana: [Yes, choose again]")
     assert (await options(chat), await votes(chat)) == (["Golden Lotus"], [1])
     await chat("ben: [Leave]")
-    assert await votes(chat) == [0]
+    assert "Counts are hidden" in await own_card(chat)
 
 
 async def test_leaving_after_the_result_does_not_show_how_they_voted(prefix_chat):
@@ -104,3 +106,69 @@ async def test_a_tie_between_named_places_passes_over_one_that_someone_disliked(
     await chat("ben: /rate Pho 88 1", "ana: !pick Pho 88 or Golden Lotus tomorrow", "ben: [Join]")
     await chat("ana: [1.]", "ben: [2.]", "ana: [Start the vote]")
     assert "It's Golden Lotus" in await chat("ana: [Close the vote]")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["@ben dinner fredag", "@ben next month", "not friday", "friday after next", "7pm london time", "zzyzx"],
+)
+async def test_words_that_were_not_read_start_nothing_until_confirmed(prefix_chat, line):
+    assert "Shall I start a pick for" in await prefix_chat(f"ana: !pick {line}")
+    assert await latest(prefix_chat) is None
+    assert "Who's eating?" in await prefix_chat("ana: [Yes, start it]")
+
+
+@pytest.mark.parametrize(
+    ("line", "label", "meal"),
+    [
+        ("@ben dinner next week", "Wed 10 Mar, 19:00", "Wed 18:00"),
+        ("Pho 88 friday or saturday at 8", "Sat 6 Mar, 20:00", "Sat 19:00"),
+        ("lunch this weekend", "Sun 7 Mar, 12:30", "Sun 11:30"),
+    ],
+)
+async def test_several_days_are_a_question_with_a_button_for_each(chat, line, label, meal):
+    assert "When shall the meal be" in await chat(f"ana: %pick {line}") and await latest(chat) is None
+    await chat(f"ana: [{label}]")
+    assert await meals(chat) == [meal]
+
+
+async def test_a_meals_name_alone_is_its_time(prefix_chat):
+    assert "Tue 2 Mar, 12:30" in await prefix_chat("ana: !pick lunch")
+
+
+async def test_a_move_goes_by_the_place_that_it_names(prefix_chat):
+    chat = prefix_chat
+    asked = await chat("ana: !pick Pho 88 friday", "ana: !pick move Golden Lotus to 9pm")
+    assert "Shall I move Pho 88" in asked and await meals(chat) == ["Fri 18:00"]
+    await chat("ana: !pick Golden Lotus saturday", "ana: !pick move Golden Lotus to 9pm")
+    assert await meals(chat) == ["Fri 18:00", "Sat 20:00"]
+    assert "No pick here goes by" in await chat("ana: !pick cancel friday's lunch")
+
+
+async def test_postponing_never_brings_a_meal_forward(prefix_chat):
+    assert "before the meal" in await prefix_chat("ana: !pick Pho 88 tuesday", "ana: !pick postpone to 6pm")
+    assert "moved to Mon 8 Mar, 19:00" in await prefix_chat("ana: !pick postpone to monday")
+
+
+@pytest.mark.parametrize("line", ["add @dev", "invite @dev to friday's dinner"])
+async def test_more_people_can_be_invited(chat, line):
+    await chat("ana: !pick friday", f"ana: %pick {line}")
+    assert "Invited: @dev" in await own_card(chat) and await meals(chat) == ["Fri 18:00"]
+    assert pinged(chat, chat.sim.person("ana").mention) == ["dev"]
+    assert "Press Join first" in await chat("cho: %pick add @ben")
+
+
+async def test_a_mention_alone_may_mean_the_pick_under_way(prefix_chat):
+    assert "under way already" in await prefix_chat("ana: !pick friday", "ana: !pick @dev")
+    assert "Invited: @dev" in await prefix_chat("ana: [Invite them to that one]")
+    assert "Pho 88 on the ballot" in await prefix_chat("ana: !pick add Pho 88")
+    assert await meals(prefix_chat) == ["Fri 18:00"]
+
+
+async def test_who_is_coming_is_answered_and_a_reminder_reaches_all_the_others(chat):
+    await chat("ana: !pick @dev Pho 88 or Five Guys friday", "ben: [Join]", "ben: [1.]")
+    assert "Going: @ana, @ben\n  Invited: @dev" in await chat("cho: %pick who is coming?")
+    assert "only remind people now" in await chat("ben: %pick remind me tomorrow")
+    await chat("ana: %pick remind everyone")
+    assert pinged(chat, f"{chat.sim.person('ana').mention} reminds") == ["ben", "dev"]
+    assert await meals(chat) == ["Fri 18:00"]

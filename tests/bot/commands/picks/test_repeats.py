@@ -1,5 +1,9 @@
-from datetime import datetime
+import re
+from datetime import datetime, timedelta
 
+import pytest
+
+from core.picks import deadlines, repeating
 from tests.support.picks import announcements, context_of, latest, own_card
 
 
@@ -49,5 +53,86 @@ async def test_meals_that_pass_while_the_bot_is_down_get_no_pick(prefix_chat):
 
 
 async def test_a_schedule_that_cannot_be_kept_is_explained(chat):
-    assert "every friday lunch" in await chat("ana: %pick every month")
+    assert "Which day of the month" in await chat("ana: %pick every month")
     assert "already" in await chat("ana: %pick every friday", "ana: %pick every fri dinner")
+
+
+async def upcoming(chat):
+    return re.findall(r"The next is for (.+?)\.", await chat("ana: !pick every"))
+
+
+@pytest.mark.parametrize(
+    "line", ["stop every friday", "stop every tuesday dinner", "cancel every tuesday sushi"]
+)
+async def test_stopping_a_series_that_does_not_exist_stops_no_other(prefix_chat, line):
+    asked = await prefix_chat("ana: !pick every tuesday lunch", f"ana: !pick {line}")
+    assert "No pick here goes by" in asked and await upcoming(prefix_chat)
+
+
+async def test_of_two_series_the_named_one_stops_and_can_be_brought_back(prefix_chat):
+    chat = prefix_chat
+    await chat("ana: !pick every wednesday lunch", "ana: !pick every friday", "ana: !pick stop fridays")
+    assert await upcoming(chat) == ["Wed 3 Mar, 12:30"]
+    await chat("restart", "ana: [Undo]")
+    assert await upcoming(chat) == ["Wed 3 Mar, 12:30", "Fri 5 Mar, 19:00"]
+
+
+@pytest.mark.parametrize("line", ["stop this week", "skip", "cancel saturday", "skip 6/3"])
+async def test_one_meal_is_skipped_and_the_series_goes_on(prefix_chat, line):
+    assert "skipped Sat 6 Mar" in await prefix_chat("ana: !pick every saturday 7pm", f"ana: !pick {line}")
+    assert await upcoming(prefix_chat) == ["Sat 13 Mar, 19:00"]
+    assert "The next is for Sat 6 Mar" in await prefix_chat("ana: [Undo]")
+
+
+async def test_a_later_week_can_be_skipped_ahead_of_time(prefix_chat):
+    await prefix_chat("ana: !pick every saturday 7pm", "ana: !pick skip next week")
+    for days in (5, 7, 7):
+        await skip(prefix_chat, days)
+    assert await meals(prefix_chat) == ["Sat 06 Mar 19:00", "Sat 20 Mar 19:00"]
+
+
+async def test_a_series_changes_its_time_or_day_and_no_day_gets_two_picks(prefix_chat):
+    chat = prefix_chat
+    await chat("ana: !pick every tuesday lunch", "wait 1s", "ana: !pick move every tuesday to 7pm")
+    assert await meals(chat) == ["Tue 02 Mar 12:30"] and await upcoming(chat) == ["Tue 9 Mar, 19:00"]
+    assert "every Thursday at 19:00" in await chat("ana: !pick move tuesdays to thursday")
+    assert "Only the one who set that up" in await chat("ben: !pick move thursdays to 8")
+    assert "would change every meal" in await chat("ana: !pick move thursday to 8")
+
+
+async def test_a_monthly_series_with_an_end_posts_its_meals_and_no_more(prefix_chat):
+    told = await prefix_chat("ana: !pick first friday of every month until may")
+    assert "on the 1st Friday of every month at 19:00, until Fri 30 Apr" in told
+    for days in (3, 28, 35):
+        await skip(prefix_chat, days)
+    assert await meals(prefix_chat) == ["Fri 05 Mar 19:00", "Fri 02 Apr 19:00"]
+    assert "None yet" in await prefix_chat("ana: !pick every")
+
+
+async def test_a_schedule_with_words_left_over_is_asked_about(prefix_chat):
+    assert "[Yes, repeat it]" in await prefix_chat("ana: !pick every friday until christmas")
+    assert not await upcoming(prefix_chat)
+
+
+@pytest.mark.parametrize("line", ["every friday lunch", "every friday lunch until june"])
+async def test_a_series_recovers_from_a_clock_that_was_a_year_ahead(prefix_chat, line):
+    chat = prefix_chat
+    await chat(f"ana: !pick {line}")
+    app, right = chat.sim.app, chat.sim.app.now
+    app.now = lambda: right() + timedelta(days=367)  # a Thursday, so Friday's pick is due
+    [repeat] = await deadlines.due_repeats(app, app.now())
+    await repeating.post(app, repeat)
+    app.now = right
+    assert await upcoming(chat) != ["Fri 5 Mar, 12:30"]
+    await chat("restart", "wait 1m")
+    assert await upcoming(chat) == ["Fri 5 Mar, 12:30"]
+    assert "No pick is under way" in await chat("ana: !pick status")
+    assert "Invited: @ana" in await skip(chat, 3)
+
+
+async def test_a_week_with_a_pick_and_a_meal_of_a_series_asks_which_is_off(prefix_chat):
+    await prefix_chat(
+        "ana: !pick every saturday 7pm", "ana: !pick Pho 88 friday", "ana: !pick stop this week"
+    )
+    await prefix_chat("ana: [Skip Sat 6 Mar, 19:00]")
+    assert await upcoming(prefix_chat) == ["Sat 13 Mar, 19:00"] and (await latest(prefix_chat)).due_at

@@ -74,7 +74,7 @@ class Play:
         """Any of a pick's buttons that they can see, stale ones too. Those not pressed yet come first."""
         person, by_action = self.sim.person(name), {}
         for message, control in self.sim.controls(person):
-            if found := re.search(r":picks\.(\w+):", control["custom_id"]):
+            if found := re.search(r":(?:picks|confirming)\.(\w+):", control["custom_id"]):
                 by_action.setdefault(found[1], []).append((message, control))
         if not by_action:
             return

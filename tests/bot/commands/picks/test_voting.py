@@ -1,6 +1,12 @@
+from unittest.mock import AsyncMock
+
 import pytest
 
+from core.picks import ballots
 from core.services import privacy
+from core.store import picks
+from tests.support import sample_places
+from tests.support.chat import LAYOUT, open_chat
 from tests.support.picks import (
     announcements,
     context_of,
@@ -121,15 +127,15 @@ async def test_an_allergy_is_on_its_owners_ballot_alone(prefix_chat):
     assert "peanuts" in voted.private and "peanuts" not in voted.public
 
 
-async def test_those_whose_only_choice_is_vetoed_are_asked_to_vote_again(prefix_chat):
+async def test_when_a_place_with_votes_is_vetoed_all_are_asked_to_vote_again(prefix_chat):
     chat = prefix_chat
     await chat.befriend("ana", "ben", "cho", "dev")
     first, second, *_ = (await chat("ana: !pick @ben @cho @dev tonight")).numbered
     await chat("ana: [2.]", "ben: [2.]", "cho: [2.]", "dev: [2.]", "dev: [3.]", "wait 88m")
     vetoed = await chat("ben: [Veto]", "ben: [Veto 2.]")
     assert "1 of 4 have voted" in vetoed
-    assert f"{second}. No vote of yours counts now, so please vote again: @ana, @ben, @cho\n" in vetoed.public
-    assert pinged(chat, "Off the list") == ["ana", "ben", "cho"]
+    assert f"{second}. If you had voted for it, please vote again:" in vetoed.public
+    assert pinged(chat, "Off the list") == ["ana", "ben", "cho", "dev"]
     assert "Locked in" not in await chat("wait 4m")  # they get five minutes at least
     await press_on_card(chat, "dev", "3.")
     result = await chat("wait 2m")
@@ -184,7 +190,8 @@ async def test_leaving_can_be_undone_with_the_votes_even_by_the_last_one_going(p
     chat = prefix_chat
     await chat("ana: !pick @ana tonight", "ana: [2.]", "ana: [Leave]")
     assert await votes(chat) == [0] * 5
-    assert "Going: @ana" in await chat("ana: [Undo]") and await votes(chat) == [0, 1, 0, 0, 0]
+    assert "Going: @ana" in await chat("ana: [Undo]")
+    assert f"You back {(await options(chat))[1]}." in await chat("ana: [My votes]")
     assert "Nobody was going" in await chat("ana: [Leave]", "wait 2h")
 
 
@@ -194,3 +201,42 @@ async def test_an_erased_member_leaves_the_live_card_at_once(prefix_chat):
     await chat("ben: !pick @ana tonight", "ben: [2.]", "ben: /mydata forget", "ben: [Forget me]")
     assert "ben" not in await own_card(chat) and await votes(chat) == [0] * 5
     assert "Locked in" in await chat("ana: [Close the vote]")
+
+
+async def test_an_invitation_notifies_in_a_plain_message_and_the_card_notifies_nobody(chat):
+    await chat.befriend("ana", "ben")
+    await chat("ana: %pick @ben @cho friday")
+    assert pinged(chat, chat.sim.person("ana").mention) == ["ben", "cho"]
+    bodies = [request.json for request in chat.sim.backend.http_requests if isinstance(request.json, dict)]
+    layouts = [body for body in bodies if (body.get("flags") or 0) & LAYOUT and "Going:" in str(body)]
+    assert layouts and not any(body["allowed_mentions"].get("users") for body in layouts)
+
+
+async def test_a_place_that_probably_does_not_suit_a_diet_is_flagged_in_private(settings):
+    await sample_places.install(settings, [sample_places.entry(name, "steak") for name in ("Ox", "Embers")])
+    async with open_chat(settings) as chat:
+        joined = await chat("ben: /prefs diet:vegetarian", "ana: !pick @ana sunday steak", "ben: [Join]")
+        assert "Probably little for your diet at " in joined.private and "Ox" in joined.private
+        assert "diet" not in joined.public and "diet" not in await chat("cho: [Join]")
+
+
+async def test_the_heading_sets_apart_a_limit_that_the_list_does_not_keep(prefix_chat):
+    card = await prefix_chat("ana: /prefs budget:1", "ana: !pick @ana saturday 8pm fancy")
+    assert "Sat 6 Mar, 20:00\n" in card and "may not hold here: $$$ and up" in card
+    card = await prefix_chat("ben: !pick @ben friday price:2")
+    assert "Fri 5 Mar, 19:00 · up to $$" in card and "may not hold" not in card
+
+
+async def test_a_pick_never_claims_to_be_near_a_home(prefix_chat):
+    asked = await prefix_chat("ana: /prefs home:Mill Road", "ana: /pick near:home within:300m")
+    assert "would show where it is" in asked and not asked.public
+    card = (await prefix_chat("ana: [Yes, start it]")).public
+    assert "Who's eating?" in card and "home" not in card and "300 m" not in card
+
+
+async def test_a_vote_loads_the_pick_once_and_builds_the_ballot_once(prefix_chat, monkeypatch):
+    await prefix_chat("ana: !pick @ana tonight", "wait 1m")
+    monkeypatch.setattr(picks, "load", load := AsyncMock(wraps=picks.load))
+    monkeypatch.setattr(ballots, "of", build := AsyncMock(wraps=ballots.of))
+    assert "👍 1" in await prefix_chat("ana: [1.]")
+    assert (load.await_count, build.await_count) == (1, 1)

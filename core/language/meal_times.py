@@ -1,0 +1,90 @@
+"""The times among the other words of a line that starts a pick, where nothing may be guessed.
+
+`time_choices` gives the range of days that "next week" leaves open, and `unread_times` the words that speak
+of time and were not read.
+"""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+
+from core.errors import DinecastError
+from core.language.time_words import CALENDAR_WORDS, TIME_WORDS
+from core.language.times import days_named, read_time
+
+_OR = re.compile(r"(?i),?\s+(?:or|/)\s+")
+_QUALIFIER = re.compile(r"(?i)(?<!\S)(?:not|no|except|but|before|until|till?|last|next|after)\s+$")
+_CLOCK_GROUPS = ("hour", "twelve", "meal", "period", "late")
+
+
+def take_alternatives(line: str) -> tuple[str, str]:
+    """Return a run of times such as "friday or saturday at 7", and the line without it."""
+    runs: list[tuple[int, int]] = []
+    for found in TIME_WORDS.finditer(line):
+        gap = line[runs[-1][1] : found.start()] if runs else "."
+        joined = not gap.strip(" ,") or _OR.fullmatch(gap)
+        runs.append((runs.pop()[0] if joined else found.start(), found.end()))
+    for start, end in runs:
+        if _OR.search(line[start:end]):
+            return line[start:end], f"{line[:start]} {line[end:]}".strip()
+    return "", line
+
+
+def time_choices(text: str, local_now: datetime) -> list[datetime]:
+    """Return each moment that the times in a text leave open, in order. A text with one time gives none.
+
+    "Dinner next week" gives seven, and "this weekend" and "friday or saturday at 7" two.
+    """
+    run, rest = take_alternatives(text)
+    alternatives = [list(TIME_WORDS.finditer(words)) for words in re.split(rf"{_OR.pattern}|,\s+", run)]
+    everything = [*(found for own in alternatives for found in own), *TIME_WORDS.finditer(rest)]
+    weekday = any(found["weekday"] for found in everything)
+    if not run and (weekday or not any(found["week"] or found["weekend"] for found in everything)):
+        return []
+    moments: set[datetime] = set()
+    refusal = None
+    for own in alternatives:
+        # What an alternative does not say, it takes from the others.
+        shared = {_aspect(found): found for found in everything if _aspect(found) not in map(_aspect, own)}
+        try:
+            moments.update(_moments([*own, *shared.values()], local_now))
+        except DinecastError as error:
+            refusal = error
+    if refusal and not moments:
+        raise refusal
+    return sorted(moments)
+
+
+def unread_times(text: str) -> list[str]:
+    """Return the words that speak of time and were not read, such as "next month" and "not friday"."""
+    qualified = [
+        text[before.start() : found.end()]
+        for found in TIME_WORDS.finditer(text)
+        if (before := _QUALIFIER.search(text[: found.start()]))
+        and not (found["hour"] and before[0].lower().startswith("after"))  # "after 8" may be at 8
+    ]
+    return qualified + [found[0] for found in CALENDAR_WORDS.finditer(TIME_WORDS.sub(",", text))]
+
+
+def meal_named(text: str, local_now: datetime) -> datetime | None:
+    """Return the next lunch, brunch or other meal that the text names."""
+    meals = [found["meal"] for found in TIME_WORDS.finditer(text) if found["meal"]]
+    return read_time(meals[0], local_now) if meals else None
+
+
+def _aspect(found: re.Match[str]) -> str:
+    return "clock" if any(map(found.group, _CLOCK_GROUPS)) else "week" if found["week"] else "day"
+
+
+def _moments(phrases: list[re.Match[str]], local_now: datetime) -> list[datetime]:
+    words = " ".join(found[0] for found in phrases)
+    if any(found["weekday"] for found in phrases) or not any(f["week"] or f["weekend"] for f in phrases):
+        return [read_time(words, local_now)]
+    clock = " ".join(found[0] for found in phrases if _aspect(found) == "clock")
+    days = days_named(words, local_now)
+    moments = []
+    for day in days:
+        if day.isocalendar().week == days[0].isocalendar().week:  # on a Saturday, "the weekend" is this one
+            with suppress(DinecastError):  # today's may have passed
+                moments.append(read_time(f"{day} {clock}", local_now))
+    return moments or [read_time(f"{days[0]} {clock}", local_now)]

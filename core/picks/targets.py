@@ -1,0 +1,99 @@
+"""Which pick, or repeating pick, some words point to: "the thai one on friday", "every tuesday lunch".
+
+Each function gives the candidates and the words that fit none of them. With such words nothing is certain.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, time
+from itertools import islice, takewhile
+from typing import Generic, TypeVar
+
+from core.filters import Filters
+from core.language.pick_verbs import FILLER
+from core.language.schedules import weekdays_named
+from core.language.time_words import TIME_WORDS
+from core.language.times import days_named, fits_time_of_day
+from core.picks.schedule import Repeat
+from core.picks.state import Pick
+from core.places.spelling import fold
+from core.services.app import ServerContext
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Meant(Generic[T]):
+    candidates: Sequence[T]
+    unmatched: str = ""
+
+
+def days_in(context: ServerContext, words: str) -> list[date]:
+    return days_named(_plain(words), context.app.now().astimezone(context.catalog.zone))
+
+
+def picks_meant(context: ServerContext, found: Sequence[Pick], words: str) -> Meant[Pick]:
+    """A pick on another day than the one named is no candidate at all."""
+    zone, days = context.catalog.zone, days_in(context, words)
+
+    def fits(pick: Pick) -> bool:
+        places = [pick.place] if pick.place else [option.place for option in pick.live]
+        return _describes(context, words, pick.meal_at.astimezone(zone).time(), places, pick.filters)
+
+    return _narrowed([p for p in found if not days or p.meal_at.astimezone(zone).date() in days], fits, words)
+
+
+def repeats_meant(context: ServerContext, found: Sequence[Repeat], words: str) -> Meant[Repeat]:
+    weekdays, rest = weekdays_named(re.sub(r"(?i)^(?:the|our|my|repeating)\b\s*", "", _plain(words)))
+
+    def fits(repeat: Repeat) -> bool:
+        return (
+            weekdays in ((), repeat.schedule.weekdays)
+            and not days_in(context, rest)
+            and _is_of(context, rest, repeat)
+        )
+
+    return _narrowed(found, fits, words)
+
+
+def meals_meant(
+    context: ServerContext, found: Sequence[Repeat], words: str
+) -> Meant[tuple[Repeat, tuple[date, ...]]]:
+    """Of meals that have no pick yet: each repeat with its days among those named, or else its next."""
+    zone, named = context.catalog.zone, days_in(context, words)
+    if len(named) == 2 and named[0].weekday() == named[1].weekday():  # "friday", said on a Friday
+        named = named[1:]
+
+    def days(repeat: Repeat) -> tuple[date, ...]:
+        meals = repeat.coming_meals(context.app.now(), zone)
+        coming = (repeat.schedule.day_of(meal, zone) for meal in meals)
+        if not named:
+            return tuple(islice(coming, 1))
+        return tuple(day for day in takewhile(named[-1].__ge__, coming) if day in named)
+
+    meals = [(repeat, own) for repeat in found if repeat.opens_at and (own := days(repeat))]
+    return _narrowed(meals, lambda meal: _is_of(context, words, meal[0]), words)
+
+
+def _narrowed(found: Sequence[T], fits: Callable[[T], bool], words: str) -> Meant[T]:
+    fitting = list(filter(fits, found))
+    return Meant(fitting) if fitting else Meant(found, words)
+
+
+def _is_of(context: ServerContext, words: str, repeat: Repeat) -> bool:
+    return _describes(context, words, repeat.schedule.time_of_day, repeat.places, repeat.filters)
+
+
+def _describes(context: ServerContext, words: str, at: time, places: Iterable[int], filters: Filters) -> bool:
+    """Tell whether every word is filler, a time that fits, or in the name of one of its places or foods."""
+    names = [context.any_place(place).name for place in places]
+    names += [term.name for terms in filters.wanted for term in terms]
+    own, words = set(fold(" ".join(names)).split()) | FILLER, _plain(words)
+    if own.issuperset(fold(words).split()):  # a name may hold a time, as Lunch Hatch does
+        return True
+    return own.issuperset(fold(TIME_WORDS.sub("", words)).split()) and fits_time_of_day(words, at)
+
+
+def _plain(words: str) -> str:
+    return re.sub(r"['’]s\b", "", words)

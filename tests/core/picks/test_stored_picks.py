@@ -1,0 +1,33 @@
+"""Picks and repeats that an earlier release stored."""
+
+import json
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from itertools import islice
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from core.store import repeats
+from core.store.database import migrations, open_database
+
+
+@pytest.mark.parametrize("zone", ["America/Los_Angeles", "Pacific/Auckland"])
+async def test_a_fortnightly_series_keeps_its_weeks_and_a_paused_one_stays_paused(settings, zone):
+    meal = datetime(2027, 3, 12, 19, tzinfo=ZoneInfo(zone)).astimezone(UTC).isoformat()
+    schedule = json.dumps({"weekdays": [4], "minutes": 19 * 60, "fortnightly": True})
+    settings.folder.root.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(settings.folder.store)) as store, store:
+        store.executescript(";".join(migrations()[:9]) + "; PRAGMA user_version = 9")
+        sql = "INSERT INTO repeats VALUES (NULL, 1, 2, NULL, ?, '{}', '[]', ?, ?, ?)"
+        store.executemany(sql, [(schedule, meal, meal, opens_at) for opens_at in (meal, None)])
+    async with open_database(settings.folder) as db:
+        running, paused = await repeats.of_server(db, 1)
+    meals = islice(running.coming_meals(datetime(2027, 3, 1, tzinfo=UTC), ZoneInfo(zone)), 3)
+    assert [f"{at.astimezone(ZoneInfo(zone)):%d.%m %H}" for at in meals] == [
+        "12.03 19",
+        "26.03 19",
+        "09.04 19",
+    ]
+    assert (running.status, paused.status) == ("running", "paused")
