@@ -40,8 +40,19 @@ STORIES = [
 ]
 PICK_STORIES = [
     ["ana: !pick ~ @ben friday 7pm ~", "ana: !suggest ~ Far Orchard ~", "ana: !pick move ~ saturday 8pm ~"],
-    ["ana: !pick invite @cho ~", "ana: !pick cancel ~"],
-    ["ana: !pick every ~ tuesday lunch ~", "ana: !pick stop ~ every tuesday ~"],
+    ["ana: !pick postpone ~ saturday ~ to monday ~", "ana: !pick invite ~ @cho ~", "ana: !pick remind ~"],
+    ["ben: [Veto]", "ben: [Veto 1.]", "ben: [Leave]", "ben: [Undo]", "eve: [2.]", "eve: [Join and vote]"],
+    ["ana: [Close the vote]", "ana: [Choose again]", "ana: [Yes, choose again]"],
+    ["ana: !pick cancel ~", "ana: [Yes, call it off]"],
+    [
+        "ana: !pick ~ Pho 88 ~ next week ~",
+        "ana: [Wed 10 Mar]",
+        "ana: !pick cancel",
+        "ana: [Yes, call it off]",
+    ],
+    ["ana: !pick every ~ thursday ~ lunch until may ~", "ana: !pick skip ~ next week ~", "ana: [Undo]"],
+    ["ana: !pick move ~ every thursday ~ to 1pm ~", "ana: [Undo]"],
+    ["ana: !pick stop ~ every thursday ~", "ana: [Undo]"],
 ]
 ONLY_READ = {
     *("recommend", "crave", "review", "history", "top", "taste", "help", "status"),
@@ -50,6 +61,9 @@ ONLY_READ = {
 # These need a map service, a training run, a file, a written review or a past meal, and have their own tests.
 COMMANDS_ELSEWHERE = {"setup", "retrain", "mydata import"}
 ACTIONS_ELSEWHERE = {"setup.load_area", "reviews.share", "places.fix"}
+# These read no words, and their buttons stand for as long as a pick's card does.
+ACTIONS_ELSEWHERE |= {"picks.new_list", "picks.apply_limits", "picks.resume_repeat", "picks.join"}
+STANDING = ("★]", "[Keep private]", "[Report closed]")
 
 
 def nonsense(chance):
@@ -101,23 +115,22 @@ async def play(chat, stories, chance):
     before = await consequences(chat)
     for line, name, custom_id in chance.sample(used, len(used)):
         # Such a button is for anyone at any time, and does just what its label says.
-        if not (custom_id.startswith("0:") and line.endswith(("★]", "[Keep private]", "[Report closed]"))):
+        if not (custom_id.startswith("0:") and line.endswith(STANDING)):
             said = await press_again(chat, name, custom_id)
             assert await consequences(chat) ^ before == set(), (line, said)
 
 
-async def test_nonsense_and_old_buttons_change_nothing_and_notify_nobody(prefix_chat, monkeypatch):
+@pytest.mark.parametrize("of_picks", [False, True])
+async def test_nonsense_and_old_buttons_change_nothing_and_notify_nobody(prefix_chat, monkeypatch, of_picks):
     ran, run = set(), Request.run
     monkeypatch.setattr(Request, "run", lambda request, call: ran.add(call.name) or run(request, call))
-    await play(prefix_chat, STORIES, random.Random(21))
-    changing = {name for name, action in _ACTIONS.items() if action.changes and not name.startswith("picks.")}
+    if of_picks:
+        await prefix_chat.befriend("ana", "ben")
+    await play(prefix_chat, PICK_STORIES if of_picks else STORIES, random.Random(21))
+    changing = {
+        name for name, action in _ACTIONS.items() if action.changes and name.startswith("picks.") == of_picks
+    }
     assert changing - ran - ACTIONS_ELSEWHERE == set(), "these need a story"
-
-
-@pytest.mark.xfail(reason="picks still act on words that they leave out", strict=True)
-async def test_nor_do_they_in_picks(prefix_chat, monkeypatch):
-    await prefix_chat.befriend("ana", "ben")
-    await play(prefix_chat, PICK_STORIES, random.Random(21))
 
 
 async def test_every_command_has_a_story_or_only_reads(prefix_chat):

@@ -13,6 +13,7 @@ CLOSE = "ana: [Close the vote]"
 FORGET = ("ben: /mydata forget", "ben: [Forget me]")
 
 # A list in a story holds two ways that the step may have gone. Nothing else differs between its two chats.
+# The winner must follow the votes of those who go, so each story has the same one either way.
 STORIES = {
     "a veto of the others' only choice": [
         NAMED,
@@ -25,7 +26,7 @@ STORIES = {
     ],
     "leaving an open vote": [
         *(NAMED, "ana: [1.]", ["ben: [1.]", "cho: [1.]"], ["cho: [2.]", "ben: [2.]"], "ben: [Leave]"),
-        *("ana: [New list]", "cho: [3.]", "ana: [3.]", CLOSE, "ana: !pick history"),
+        *("ana: [New list]", "cho: [3.]", "ana: [3.]", "ana: [1.]", CLOSE, "ana: !pick history"),
     ],
     "leaving without having voted": [NAMED, ["ben: [1.]", "cho: [1.]"], "ben: [Leave]", "ana: !pick remind"],
     "being forgotten in an open vote": [

@@ -179,6 +179,8 @@ class Inspector(logging.Handler):
             for menu in row.get("components", ()):
                 if menu.get("min_values") == 0 and menu.get("required", True):
                     yield "a menu that may be left empty is required"
+        if (body.get("flags") or 0) & LAYOUT and mentions.get("users"):
+            yield "a ping in Components V2 is an empty notification"
         channel = resource == "channels" and self.sim.bot.get_channel(int(first_id))
         if getattr(channel, "guild", None):
             allowed = channel.permissions_for(channel.guild.me)

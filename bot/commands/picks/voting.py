@@ -113,7 +113,7 @@ async def ask_suggestion(request: Request, pick_id: int) -> Card | None:
 
 @action("picks.suggest_for", secret=True)
 async def suggest_for(request: Request, pick_id: int, line: str) -> Card | None:
-    return await with_place(request, line, lambda place_id: suggest(pick_id, place_id))
+    return await with_place(request, line, lambda place_id: suggest(pick_id, place_id), would="suggest {}")
 
 
 @action("picks.suggest", changes=no_state)

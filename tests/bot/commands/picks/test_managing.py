@@ -40,7 +40,8 @@ async def test_every_meal_is_offered_and_no_two_buttons_read_alike(prefix_chat):
     ["anywhere but Five Guys or Golden Lotus tomorrow", "we went to Golden Lotus last time, so not there"],
 )
 async def test_a_place_that_is_ruled_out_is_not_where_the_group_goes(prefix_chat, line):
-    assert "not Golden Lotus" in (said := await prefix_chat(f"ana: !pick {line}"))
+    said = await prefix_chat(f"ana: !pick {line}")
+    assert "not Golden Lotus" in said
     if "[Yes, start it]" in said:
         await prefix_chat("ana: [Yes, start it]")
     assert not (await latest(prefix_chat)).options
