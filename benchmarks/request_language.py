@@ -1,32 +1,32 @@
-"""Score how requests are read and cravings answered, on a map of Copenhagen with no reviews.
+"""Score how requests are read and answered.
 
-    python benchmarks/request_language.py DATA_DIR readings benchmarks/request_sets/requests_dev.toml
-    python benchmarks/request_language.py DATA_DIR cravings benchmarks/request_sets/cravings_dev.toml
-    python benchmarks/request_language.py DATA_DIR words benchmarks/request_sets/unlisted_words.toml
-    python benchmarks/request_language.py DATA_DIR speed benchmarks/request_sets/requests_dev.toml
+    python -m benchmarks.request_language situations benchmarks/request_sets/situations.toml
+    python -m benchmarks.request_language readings benchmarks/request_sets/requests_test.toml --data DIR
+    python -m benchmarks.request_language cravings benchmarks/request_sets/cravings_test.toml --data DIR
+    python -m benchmarks.request_language speed benchmarks/request_sets/requests_more.toml --data DIR
 
-DATA_DIR holds the imported city, and is only read. Set DINECAST_ENCODER=off to score without the encoder.
-
-A reading is right when every part equals the set's, and the words that the set leaves out are named. A wrong
-one is silent when its card names no guess and no word left out. `speed` copies the places until there are
-8,000, and times each request from its line to five places, by CPU time and by the clock.
+DIR holds Copenhagen's map, and is only read. `situations` brings its own map, and gives precision at 5.
+`readings` counts the requests whose exact parts are all right. `speed` copies the places until there are
+`--places` of them, and times each request from its line to five places, by CPU time and by the clock.
 """
 
 import argparse
 import asyncio
 import statistics
+import sys
 import tempfile
+import threading
 import time
 import tomllib
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import fields
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from core.errors import DinecastError
-from core.places.place import Details, Listing
+from core.food.profile import profile_of
+from core.food.taxonomy import spell_cuisines
+from core.places.place import Details, Listing, Place
 from core.places.server_catalog import ServerCatalog
 from core.services import recommendations
 from core.services.app import ServerContext, open_app
@@ -36,111 +36,103 @@ from core.settings import Settings
 from core.snapshot import take_snapshot
 from core.store import listings
 from core.store.database import open_database
-from core.text.meanings import key_of, phrase_table
-from tests.support.request_sets import LANDMARKS, NOW, _key, faults
+from tests.support.request_sets import LANDMARKS, NOW, faults
 
-TOP, MANY_PLACES, MEMBER = 5, 8000, 1
+TOP, MEMBER = 5, 1
 
 
-async def readings(context: ServerContext, cases: list[dict[str, Any]]) -> None:
-    right = tidy = silent = 0
-    for case in cases:
-        try:
-            read = await read_request(context, case["text"])
-        except DinecastError as error:
-            print(f"REFUSED {case['text']!r}: {error}")
-            continue
-        wrong, needless = faults(read, case), bool(read.left_out) and "left_out" not in case
-        quiet = bool(wrong) and not (
-            read.left_out or read.guesses or any(t.like for ts in read.wanted for t in ts)
+async def readings(context: ServerContext, cases: dict[str, Any]) -> None:
+    right = 0
+    for case in cases["request"]:
+        read = await read_request(context, case["text"])
+        if wrong := faults(read, case):
+            print(f"{case['text']!r} {wrong}: { {name: part for name, part in vars(read).items() if part} }")
+        right += not wrong
+    print(f"{right} of {len(cases['request'])} right")
+
+
+async def cravings(context: ServerContext, cases: dict[str, Any]) -> None:
+    fitting = 0
+    for case in cases["craving"]:
+        right = set(spell_cuisines(case["fits"]))
+        fitting += sum(
+            not right.isdisjoint(profile_of(one).tags) for one in await _list(context, case["text"])
         )
-        right, tidy, silent = right + (not wrong), tidy + (not wrong and not needless), silent + quiet
-        if wrong or needless:
-            verdict = "SILENT" if quiet else "WRONG" if wrong else "needless"
-            parts = {name: part for name, part in vars(read).items() if part}
-            print(f"{verdict} {case['text']!r} {wrong}: {parts}")
-    print(
-        f"{right} of {len(cases)} right ({tidy} with no word needlessly left out), {silent} wrong in silence"
+    print(f"{fitting} of {TOP * len(cases['craving'])} places have a fitting cuisine")
+
+
+async def situations(context: ServerContext, cases: dict[str, Any]) -> None:
+    scores = []
+    for text, fitting in cases["requests"].items():
+        right = {cases["places"][place][0] for place in fitting.split()}
+        names = [place.name for place in await _list(context, text)]
+        scores.append(len(right.intersection(names)) / min(TOP, len(right)))
+        print(f"{scores[-1]:.1f} {text}: {', '.join(names)}", file=sys.stderr)
+    print(f"Precision at {TOP}: {statistics.mean(scores):.3f} on {len(scores)} requests")
+
+
+async def _list(context: ServerContext, text: str) -> list[Place]:
+    found, _ = await recommendations.recommend(
+        context, MEMBER, await read_request(context, text), Order.TASTE, TOP
     )
+    return [one.place for one in found]
 
 
-async def cravings(context: ServerContext, cases: list[dict[str, Any]]) -> None:
-    fitting = first = 0
-    for case in cases:
-        read = await read_request(context, case["text"])
-        found, _ = await recommendations.recommend(context, MEMBER, read, Order.CRAVING, TOP)
-        right = set(map(_key, case["fits"]))
-        fits = [not right.isdisjoint(map(_key, one.place.cuisines)) for one in found]
-        fitting, first = fitting + sum(fits), first + any(fits[:1])
-        asked = [(term.name, *term.like) for terms in read.wanted for term in terms]
-        print(f"{sum(fits)}/{TOP} {case['text']!r}: {asked} {read.moods} left out {read.left_out}")
-    print(f"{fitting} of {TOP * len(cases)} places fit, and the first for {first} of {len(cases)} cravings")
-
-
-async def words(context: ServerContext, cases: dict[str, str]) -> None:
-    counts: Counter[str] = Counter()
-    for meant, listed in cases.items():
-        for typed in map(str.strip, listed.split(",")):
-            if key_of(typed) in phrase_table():
-                continue
-            read = await read_request(context, typed)
-            found = {*(name for _, name in read.guesses), *read.moods, *read.features, *read.diets}
-            found |= {term.name for terms in read.wanted for term in terms}
-            found |= {
-                {1: "cheap", 2: "moderate"}.get(read.max_price or 0, ""),
-                "fancy" * bool(read.min_price),
-            } - {""}
-            verdict = "right" if meant in found else "wrong" if found else "left out"
-            counts[f"{'meaningless' if meant == 'nothing' else 'meaningful'}, {verdict}"] += 1
-            if verdict == "wrong" or (verdict == "left out" and meant != "nothing"):
-                print(f"{typed!r} means {meant}, read as {found or 'nothing'}")
-    print(*(f"{count} {verdict}" for verdict, count in sorted(counts.items())), sep="\n")
-
-
-async def speed(context: ServerContext, cases: list[dict[str, Any]]) -> None:
+async def speed(context: ServerContext, cases: dict[str, Any]) -> None:
     cpu, clock = [], []
-    for case in cases:
+    for case in cases["request"]:
         began = time.process_time(), time.perf_counter()
-        read = await read_request(context, case["text"])
-        await recommendations.recommend(context, MEMBER, read, Order.TASTE, TOP + 1)
+        await _list(context, case["text"])
         cpu.append(1e3 * (time.process_time() - began[0]))
         clock.append(1e3 * (time.perf_counter() - began[1]))
-    print(f"{len(context.catalog.places):,} places, {len(cases)} requests, each asked once")
+    print(f"{len(context.catalog.places):,} places, {len(cpu)} requests, each asked once")
     for name, ms in {"CPU": cpu, "clock": clock}.items():
-        median, p90 = statistics.median(ms), statistics.quantiles(ms, n=10)[-1]
-        print(f"{name}: median {median:.0f} ms, 90th percentile {p90:.0f} ms, first {ms[0]:.0f} ms")
+        median, p95 = statistics.median(ms), statistics.quantiles(ms, n=20)[-1]
+        print(f"{name}: median {median:.0f} ms, 95th percentile {p95:.0f} ms, first {ms[0]:.0f} ms")
 
 
-async def run(args: argparse.Namespace, places: Sequence[Details], scratch: Path) -> None:
-    count = MANY_PLACES if args.measure == "speed" else len(places)
-    new = []
-    for number, place in enumerate(islice(cycle(places), count)):
+def _listings(args: argparse.Namespace, cases: dict[str, Any]) -> Iterator[Listing]:
+    if "places" in cases:
+        for id_, (name, amenity, cuisine) in cases["places"].items():
+            cuisines = spell_cuisines(cuisine.split(";"))
+            yield Listing(outside_id=id_, name=name, kind=amenity.replace("_", " "), cuisines=cuisines)
+        return
+    places = list(take_snapshot(Settings(data_dir=args.data).folder).catalog)
+    for number, place in enumerate(
+        islice(cycle(places), args.places if args.measure == "speed" else len(places))
+    ):
         details = {field.name: getattr(place, field.name) for field in fields(Details)}
         if copy := number // len(places):
             details |= {"name": f"{place.name} {copy}", "latitude": (place.latitude or 0) + copy / 200}
-        new.append(Listing(outside_id=str(number), **details))
+        yield Listing(outside_id=str(number), **details)
+
+
+async def run(args: argparse.Namespace, cases: dict[str, Any], new: list[Listing], scratch: Path) -> None:
     settings = Settings(data_dir=scratch)
     async with open_database(settings.folder) as db:
         await listings.commit_import(db, "osm", listings.Changes(new=new), NOW.date(), None)
     async with open_app(settings, lambda: NOW) as app:
         loaded = await app.models.loaded()
         context = ServerContext(app, None, loaded, ServerCatalog.of(loaded.catalog, landmarks=LANDMARKS))
-        print("With the encoder" if await asyncio.to_thread(app.guesser.get, 600) else "Without the encoder")
-        [cases] = tomllib.loads(args.cases.read_text("utf-8")).values()
-        await {"readings": readings, "cravings": cravings, "words": words, "speed": speed}[args.measure](
-            context, cases
-        )
+        print("With the encoder" if await asyncio.to_thread(app.language.get, 600) else "Without the encoder")
+        while any(thread.name == "embeddings" for thread in threading.enumerate()):  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        await MEASURES[args.measure](context, cases)
+
+
+MEASURES = {measure.__name__: measure for measure in (readings, cravings, situations, speed)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("measure", choices=["readings", "cravings", "words", "speed"])
+    parser.add_argument("measure", choices=MEASURES)
     parser.add_argument("cases", type=Path)
+    parser.add_argument("--data", type=Path)
+    parser.add_argument("--places", type=int, default=8000)
     args = parser.parse_args()
-    places = list(take_snapshot(Settings(data_dir=args.data).folder).catalog)
+    cases = tomllib.loads(args.cases.read_text("utf-8"))
     with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(run(args, places, Path(scratch)))
+        asyncio.run(run(args, cases, list(_listings(args, cases)), Path(scratch)))
 
 
 if __name__ == "__main__":

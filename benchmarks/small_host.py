@@ -65,7 +65,7 @@ async def use(city: Path, work: Path) -> None:
             transcript = Transcript(sim)
             await say("ana: !setup City 25km", expecting="places within")
             await sim.app.reviewer.ready()
-            assert await asyncio.to_thread(sim.app.guesser.get, 600)
+            assert await asyncio.to_thread(sim.app.language.get, 600)
 
             begin("A month of use and retraining")
             ids = (await sim.app.context(sim.channel.guild.id)).catalog.places.ids.tolist()

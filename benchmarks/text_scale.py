@@ -21,7 +21,6 @@ from core.filters import Filters, Term
 from core.places.catalog import Catalog
 from core.ranking.cravings import Craving
 from core.ranking.recommender import Recommender
-from core.ranking.terms import Terms
 from core.ranking.text_recommender import TextRecommender
 from core.snapshot import take_snapshot
 from core.text.menus import Menus
@@ -75,7 +74,7 @@ def main() -> None:
     )
     report(
         "crave",
-        lambda: recommender.crave(member, catalog.ids, 5, Terms.of(fit=Craving(catalog, model, wish).boost)),
+        lambda: recommender.crave(member, catalog.ids, 5, Craving(catalog, model, wish).terms),
     )
     report("recommend by text", lambda: text.recommend(member, catalog.ids, 10))
     report("a menu", lambda: menus.of(busiest))

@@ -9,12 +9,12 @@ from core.places.place import Diet
 
 
 class Part(StrEnum):
-    """Of a request, in the order that a card gives them."""
+    """A part of a request, in the order that a card gives them."""
 
     WANTED = auto()
+    MOODS = auto()
     AVOIDED = auto()
     DIETS = auto()
-    MOODS = auto()
     FEATURES = auto()
     PRICE = auto()
     WHERE = auto()
@@ -22,30 +22,30 @@ class Part(StrEnum):
     WHEN = auto()
 
 
-_BLANKS: dict[Part, dict[str, Any]] = {
-    Part.WANTED: {"wanted": ()},
-    Part.AVOIDED: {"avoided": ()},
-    Part.DIETS: {"diets": ()},
-    Part.MOODS: {"moods": ()},
-    Part.FEATURES: {"features": ()},
-    Part.PRICE: {"max_price": None, "min_price": None, "money": ""},
-    Part.WHERE: {"near": None, "near_home": False},
-    Part.RADIUS: {"within_km": None},
-    Part.WHEN: {"at": None},
+_FIELDS = {
+    Part.WANTED: ("wanted",),
+    Part.MOODS: ("moods", "description"),
+    Part.AVOIDED: ("avoided",),
+    Part.DIETS: ("diets",),
+    Part.FEATURES: ("features",),
+    Part.PRICE: ("max_price", "min_price", "price_words", "price_guessed"),
+    Part.WHERE: ("near", "near_home"),
+    Part.RADIUS: ("within_km",),
+    Part.WHEN: ("at", "until"),
 }
+_REMARKS = ("guesses", "left_out", "unread", "unmapped")
 
 
 @dataclass(frozen=True)
 class Term:
-    """A cuisine, a dish, a taste or a word of a place's name."""
+    """A cuisine, a dish, an ingredient, a word that describes one, or a restaurant."""
 
     name: str
     like: tuple[str, ...] = ()
-    """The cuisines to try, where no listing here has it."""
-    typed: str | None = None
-    """The member's own word for a taste, which reviews may use too: "crispy" for "greasy"."""
+    """The cuisines that stand for it, as for "like Mother"."""
     strict: bool = False
-    """Only a place that is listed under it will do."""
+    """Only a place that is listed or named for it will do."""
+    restaurant: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,33 +57,83 @@ class Near:
 
 @dataclass(frozen=True, kw_only=True)
 class Filters:
-    """It holds only what was typed, and nobody's own limits. `Filters()` asks for anything."""
+    """It holds only what was typed, and nobody's own limits. `Filters()` asks for anything.
+
+    Picks store it as JSON, so a field keeps its name and its meaning.
+    """
 
     wanted: tuple[tuple[Term, ...], ...] = ()
     """Any one of these will do, and each is best met whole: "spicy noodles or pizza"."""
+    moods: tuple[str, ...] = ()
+    """The other things that are wanted, as typed: "cosy", "date night". They order places, and drop none."""
+    description: str = ""
+    """All that is left of the words once refusals and exact parts are out. It orders places by meaning."""
     avoided: tuple[Term, ...] = ()
     diets: tuple[Diet, ...] = ()
+    features: tuple[str, ...] = ()
     max_price: int | None = None
     min_price: int | None = None
-    money: str = ""
-    """The amount that the price was read from, as typed: "under 150 kr"."""
-    features: tuple[str, ...] = ()
-    moods: tuple[str, ...] = ()
+    price_words: str = ""
+    """What the price was roughly read from, if it was no band: "under 150 kr", "cheaper than Bæst"."""
+    price_guessed: bool = False
+    """The tagger read the price, so it orders places and drops none."""
     near: Near | None = None
     near_home: bool = False
     within_km: float | None = None
     at: datetime | None = None
+    until: datetime | None = None
+    besides: tuple[str, ...] = ()
+    """The restaurants that others are compared with, which are not themselves wanted."""
+
     guesses: tuple[tuple[str, str], ...] = ()
-    """Words that were corrected or taken for something close, each with what it was read as."""
+    """Words that were corrected, each with what it was read as."""
     left_out: tuple[str, ...] = ()
-    """The words that had no effect, as typed."""
-    landmark_unknown: bool = False
-    """Some of those were somewhere to be near."""
+    """What was asked for and has no effect, as typed."""
+    unread: tuple[str, ...] = ()
+    """Words of the description that nothing recognised. They may have been meant as a day or a command."""
+    unmapped: str = ""
+    """Somewhere to be near that is not on the server's map."""
 
     @property
     def parts(self) -> list[Part]:
-        """Those that it has."""
+        """The parts that it has."""
         return [part for part in Part if self.without(part) != self]
 
+    @property
+    def not_understood(self) -> tuple[str, ...]:
+        """The words to ask about before doing anything that has consequences."""
+        return tuple(filter(None, (*self.left_out, *self.unread, self.unmapped)))
+
     def without(self, *parts: Part) -> Self:
-        return replace(self, **{name: blank for part in parts for name, blank in _BLANKS[part].items()})
+        return self._with([name for part in parts for name in _FIELDS[part]], Filters())
+
+    def merged(self, later: "Filters") -> Self:
+        """Apply a follow-up, such as "same but vegan" or "without sushi".
+
+        Its foods, price, location and time take the place of these. Its refusals, diets, features and moods
+        add to these, and what it wants or refuses is no longer refused or wanted.
+        """
+        replaced = {Part.WANTED, Part.PRICE, Part.WHERE, Part.RADIUS, Part.WHEN}.intersection(later.parts)
+        kept = self._with([*(name for part in replaced for name in _FIELDS[part]), *_REMARKS], later)
+        refused = {term.name for term in later.avoided}
+        wished = {*later.moods, *(term.name for terms in later.wanted for term in terms)}
+        wanted = (tuple(term for term in terms if term.name not in refused) for terms in kept.wanted)
+        moods = [mood for mood in self.moods if mood not in refused]
+        description = self.description if len(moods) == len(self.moods) else ", ".join(moods)
+        return replace(
+            kept,
+            wanted=tuple(filter(None, wanted)),
+            moods=_distinct(*moods, *later.moods),
+            description=", ".join(_distinct(description, later.description)),
+            avoided=_distinct(*(term for term in self.avoided if term.name not in wished), *later.avoided),
+            diets=_distinct(*self.diets, *later.diets),
+            features=_distinct(*(name for name in self.features if name not in refused), *later.features),
+            besides=_distinct(*self.besides, *later.besides),
+        )
+
+    def _with(self, fields: list[str], other: "Filters") -> Self:
+        return replace(self, **{name: getattr(other, name) for name in fields})
+
+
+def _distinct(*items: Any) -> tuple[Any, ...]:
+    return tuple(filter(None, dict.fromkeys(items)))

@@ -55,11 +55,12 @@ def reason(why: Explanation, place: Place, name_of: Callable[[int], Place]) -> s
 
 def _fit(fit: CravingEvidence, place: Place) -> str:
     """Less the cuisines that the entry's facts give already."""
+    if fit.only_close:
+        return "Only close to what you asked for"
     kinds = {
         "Praised for": fit.praised,
         "Listed under": [tag for tag in fit.listed if tag not in place.cuisines[:2]],
         "Named for": fit.named,
         "May have": fit.may_have,
-        "May be": fit.may_be,
     }
     return dotted(f"{kind} {escape(', '.join(words), 50)}" for kind, words in kinds.items() if words)

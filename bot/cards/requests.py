@@ -1,45 +1,64 @@
 """How a request was read."""
 
-from bot.framework.text import day_and_time, distance, dotted, escape, listed
-from core.filters import Filters, Part, Term
-from core.places.server_catalog import ServerCatalog
+from datetime import datetime
 
-_NO_LANDMARK = "I cannot find that on my map. Try a restaurant's name, or ask an admin to run `/setup`"
+from bot.framework.text import clip, day_and_time, distance, dotted, escape, listed
+from core.filters import Filters, Part, Term
+from core.food.dishes import ingredient_named
+from core.places.server_catalog import ServerCatalog
 
 
 def reading(catalog: ServerCatalog, filters: Filters) -> str:
-    """One line of what was asked for, guessed at and left out. Empty for a request with nothing in it."""
+    """Say in one line what was asked for, corrected and left out. Empty for a request with nothing in it."""
     guesses = [f"“{escape(typed, 40)}” as {escape(meant, 60)}" for typed, meant in filters.guesses]
     left_out = [f"“{escape(words, 60)}”" for words in filters.left_out]
+    ingredients = [escape(term.name, 30) for term in filters.avoided if ingredient_named(term.name)]
     return dotted(
         [
             *(escape(words, 300) for words in parts(catalog, filters).values()),
             f"I read {listed(guesses, 5)}" if guesses else None,
+            f"I have no menus, so ask about {listed(ingredients, 5)}" if ingredients else None,
             f"**Left out:** {listed(left_out, 5)}" if left_out else None,
-            _NO_LANDMARK if filters.landmark_unknown else None,
+            _unmapped(catalog, filters.unmapped) if filters.unmapped else None,
         ]
     )
 
 
 def parts(catalog: ServerCatalog, filters: Filters) -> dict[Part, str]:
-    """What was asked for, in words that are not escaped."""
+    """Put each part of the request into words, which are not escaped."""
     price = _price(filters.min_price, filters.max_price)
+    times = [("", filters.at), ("until ", filters.until)]
     said = {
         Part.WANTED: " or ".join(" + ".join(map(_term, terms)) for terms in filters.wanted),
+        Part.MOODS: ", ".join(filters.moods) or f"closest to “{clip(_gist(filters), 60)}”",
         Part.AVOIDED: ", ".join(f"not {_term(term)}" for term in filters.avoided),
         Part.DIETS: ", ".join(filters.diets),
-        Part.MOODS: ", ".join(filters.moods),
         Part.FEATURES: ", ".join(filters.features),
-        Part.PRICE: f"{filters.money} (roughly {price})" if filters.money else price,
+        Part.PRICE: f"{filters.price_words} (roughly {price})" if filters.price_words else price,
         Part.WHERE: f"near {filters.near.name if filters.near else 'home'}",
         Part.RADIUS: f"within {distance(filters.within_km or 0)}",
-        Part.WHEN: f"open {day_and_time(filters.at.astimezone(catalog.zone))}" if filters.at else "",
+        Part.WHEN: "open " + " ".join(f"{word}{_time(catalog, time)}" for word, time in times if time),
     }
-    return {part: said[part] for part in filters.parts}
+    # Beside anything firmer, the loose words of a sentence would only be noise.
+    loose = not filters.moods and len(filters.parts) > 1
+    return {part: said[part] for part in filters.parts if not (part is Part.MOODS and loose)}
+
+
+def _gist(filters: Filters) -> str:
+    return filters.description.strip(" .?!")
+
+
+def _unmapped(catalog: ServerCatalog, typed: str) -> str:
+    covered = f", which covers {escape(catalog.area.name, 40)}" if catalog.area else ""
+    return f"**“{escape(typed, 60)}” is not on my map**{covered}, so these are not chosen for being there"
+
+
+def _time(catalog: ServerCatalog, time: datetime) -> str:
+    return day_and_time(time.astimezone(catalog.zone))
 
 
 def _term(term: Term) -> str:
-    return term.name + (f" (maybe {', '.join(term.like)})" if term.like else "")
+    return term.name + (f" ({', '.join(term.like)})" if term.like else "")
 
 
 def _price(least: int | None, most: int | None) -> str:

@@ -138,7 +138,7 @@ async def _list(
     require_places(request)
     context = request.context
     filters = (await read_request(context, line, options)).without(*dropped)
-    if order is Order.CRAVING and filters.left_out and not filters.parts:
+    if order is Order.CRAVING and filters.not_understood and not filters.parts:
         return Card(
             "I could make nothing of that. Try a dish, a cuisine, a taste or a mood.\n"
             f"-# {requests.reading(context.catalog, filters)}",

@@ -53,7 +53,7 @@ async def is_sentence(ctx: CommandContext) -> bool:
         named = (await asyncio.to_thread(context.catalog.find, rest)).confidence >= Confidence.SURE
     except DinecastError:
         return False
-    return not (named or filters.left_out or filters.guesses)
+    return not (named or filters.not_understood or filters.guesses)
 
 
 async def answer_sentence(ctx: CommandContext) -> None:

@@ -12,6 +12,7 @@ from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import counted, escape
 from core import charts
 from core.errors import DinecastError
+from core.language.opinions import without_faults
 from core.services import stats
 from core.text.notes import favourite_words
 
@@ -32,7 +33,7 @@ async def show_taste(request: Request) -> Card:
     diner = await request.context.diner(request.member)
     cuisines, words = (
         stats.cuisines(request.context, diner.ratings),
-        await asyncio.to_thread(favourite_words, diner),
+        await asyncio.to_thread(lambda: favourite_words(without_faults(diner)[0])),
     )
     if not cuisines and not words:
         raise DinecastError(f"Rate a few places first, with {request.prefix}rate or {request.prefix}start.")

@@ -37,7 +37,7 @@ async def run_demo(settings: Settings, *, browser: bool) -> None:
             with console.status(
                 "Getting the sentence encoder ready. The first time, that means a 23 MB download."
             ):
-                await asyncio.to_thread(sim.app.guesser.get, _ENCODER_WAIT_S)
+                await asyncio.to_thread(sim.app.language.get, _ENCODER_WAIT_S)
             if browser:
                 await _in_browser(sim)
             else:

@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from core.errors import DinecastError
 from core.food.taxonomy import find_cuisine
+from core.language.lexicon import DIETS
 from core.language.patterns import read_distance
 from core.places.place import Diet
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import fold
-from core.text.meanings import Kind, meanings
 
 MAX_LINE = 500  # characters
 
@@ -66,7 +66,7 @@ def read_cuisine(typed: str, catalog: ServerCatalog) -> str:
 def read_diets(typed: str) -> dict[Diet, bool]:
     """ "vegan, no halal" says yes to the first and no to the second."""
     words = fold(typed)
-    diets = {said: diet for diet in Diet for said in meanings()[Kind.DIET, diet].says if "not " not in said}
+    diets = {said: diet for diet, others in DIETS.items() for said in (fold(diet), *others)}
     named = re.compile(rf"\b(no |not )?({'|'.join(sorted(diets, key=len, reverse=True))})\b")
     if (rest := re.sub(r"\band\b", "", named.sub("", words)).strip()) or not words:
         raise DinecastError(f'I do not know the diet "{rest or typed}". I know {", ".join(Diet)}.')

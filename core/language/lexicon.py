@@ -1,13 +1,14 @@
 """The words that mean just one thing in a request: the taxonomy's foods, the diets and the features."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 
 from core.food.dishes import Role, foods, ingredients
-from core.food.taxonomy import Facet, items, spellings, tables
-from core.language.patterns import Span
+from core.food.taxonomy import Facet, concepts, items, spellings, tables
+from core.language.patterns import Span, leftmost_longest
 from core.places.features import FEATURES
 from core.places.place import Diet
 from core.places.spelling import fold, stems
@@ -22,6 +23,8 @@ DIETS = {
 }
 
 _NEAR_HOME = ("nearby", "near by", "close by", "closeby", "around the corner", "walking distance", "walkable")
+_LONGEST = 6  # words in a phrase or a name
+_BREAK = re.compile(r"[,;!?()|/]|\.\s")
 _WORD = re.compile(r"(?:[^\s\x00-/:-@\[-`{-\x7f“”‘’…—–€£])+(?:['’]\w+)*")
 
 
@@ -54,6 +57,22 @@ def content_words(text: str) -> list[Span[str]]:
     return [word for word in words_in(text) if word.value and word.value not in STOP_WORDS]
 
 
+def runs_in(text: str) -> Iterator[Span[str]]:
+    """Yield every few words in a row that cross no punctuation, as typed."""
+    words = words_in(text)
+    for at, first in enumerate(words):
+        for last in words[at : at + _LONGEST]:
+            if _BREAK.search(typed := text[first.start : last.end]):
+                break
+            yield Span(first.start, last.end, typed)
+
+
+def find_entries(text: str) -> list[Span[Entry]]:
+    return leftmost_longest(
+        Span(run.start, run.end, entry) for run in runs_in(text) if (entry := look_up(run.value))
+    )
+
+
 def look_up(words: str) -> Entry | None:
     """Find what some words mean, in the singular or the plural. A food keeps the member's own name for it."""
     found = entries().get(stems(words))
@@ -64,7 +83,7 @@ def look_up(words: str) -> Entry | None:
 def entries() -> dict[tuple[str, ...], Entry]:
     """Every entry, by its stems."""
     everyday = items(tables()["not_in_names"])  # such as "game" and "modern"
-    edible = [name for name, food in foods().items() if food.role is not Role.MODIFIER or food.contains]
+    edible = [name for name, food in foods().items() if food.role is Role.DISH or food.contains]
     labels = [label for label, each in spellings().items() if each.facet is not Facet.TRAIT]
     table: dict[str, Entry] = {name: Food(name) for name in (*edible, *ingredients(), *labels)}
     table = {name: food for name, food in table.items() if name not in everyday and name not in STOP_WORDS}
@@ -72,3 +91,9 @@ def entries() -> dict[tuple[str, ...], Entry]:
     table |= {words: diet for diet, others in DIETS.items() for words in (diet, *others)}
     table |= dict.fromkeys(_NEAR_HOME, Cue.NEAR_HOME) | {"open": Cue.OPEN_NOW}
     return {stems(words): entry for words, entry in table.items()}
+
+
+@cache
+def describing_words() -> frozenset[str]:
+    """The words of the taxonomy's sentences, such as "cosy" and "hangover"."""
+    return frozenset(word for each in concepts().values() for word in fold(each.about).split())

@@ -5,7 +5,7 @@ the whole value of a key, a slash option or a preference.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from typing import Generic, TypeVar
@@ -37,8 +37,8 @@ class Price:
 
     least: int | None = None
     most: int | None = None
-    money: str = ""
-    """The amount that it was read from, as typed."""
+    words: str = ""
+    """What it was roughly read from, if that was no band: "under 150 kr"."""
 
     @property
     def band(self) -> int | None:
@@ -64,6 +64,8 @@ class Time:
     meal: str = ""
 
 
+PRICE_WORDS = ("cheap", "affordable", "inexpensive", "expensive", "pricey", "fancy")
+"""The commonest, for correcting their spelling."""
 CHEAP, MODERATE, UPMARKET = Price(most=1), Price(most=2), Price(least=3)
 
 
@@ -105,7 +107,7 @@ _MONEY = _compile(
     (?:\s+(?:each|a\s+head|per\s+(?:head|person)|pp))?(?:\s+(?:max|or\s+less|tops))?"""
 )
 _DISTANCE = _compile(
-    rf"""(?:{_AT_MOST})?(?:a\s+)?(?P<length>\d+(?:[.,]\d+)?|{_COUNT}|half\s+an?|one|a)[\s-]?
+    rf"""(?:{_AT_MOST})?(?:a\s+)?(?P<length>\d+(?:[.,]\d+)?|{_COUNT}|half\s+an?|one|a)(?:[\s-]|(?<=\d))
     (?:(?P<km>kms?|k|kilomet(?:er|re)s?)|(?P<m>m|met(?:er|re)s?)|(?P<mile>mi|miles?)|(?P<block>blocks?)
       |min(?:ute)?s?['’]?\s+(?:(?P<walk>walk(?:ing)?|on\s+foot|away)
         |(?P<bike>(?:by\s+)?(?:bike|bicycle|cycle)(?:\s+ride)?|cycling)|(?P<car>drive|driving|by\s+car)))"""
@@ -178,3 +180,12 @@ def _km(found: re.Match[str]) -> float:
 def _number(typed: str) -> float:
     typed = " ".join(typed.lower().split())
     return 12 if typed.endswith("dozen") else NUMBERS.get(typed) or float(typed.replace(",", "."))
+
+
+def leftmost_longest(spans: Iterable[Span[T]]) -> list[Span[T]]:
+    """Keep spans that do not overlap. Of two with the same extent, the one given first is kept."""
+    kept: list[Span[T]] = []
+    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+        if not kept or kept[-1].end <= span.start:
+            kept.append(span)
+    return kept

@@ -1,41 +1,70 @@
-"""One language for every request: "cheap thai or indian near the station tonight, not too loud"."""
+"""Read a request, such as "cheap thai or indian near the station tonight, not too loud", into `Filters`.
+
+Rules find what is exact, the tagger tells what is wanted or refused, and the rest is kept as a description.
+"""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
-from typing import Any, TypeVar
+from itertools import groupby
+from typing import Any
 
 from core.errors import DinecastError
 from core.filters import Filters, Near, Term
-from core.food.taxonomy import find_cuisine
-from core.language.cutter import cut
+from core.food.dishes import ingredient_named
+from core.food.odds import likely_price
+from core.food.profile import profile_of
+from core.food.taxonomy import concept, find_cuisine
+from core.language.entities import Entity, Line, Location, Restaurant, Vocabulary, read_line
 from core.language.filters import read_diets, read_keys
-from core.language.negation import with_signs
-from core.language.patterns import CHEAP, MAX_KM, MIN_KM, MODERATE, UPMARKET, Price, read_distance, read_price
-from core.language.phrases import FOODS, Phrase, last_kind
+from core.language.lexicon import Cue, Feature, Food, content_words
+from core.language.patterns import (
+    CHEAP,
+    MAX_KM,
+    MIN_KM,
+    MODERATE,
+    UPMARKET,
+    Distance,
+    Party,
+    Price,
+    Span,
+    Time,
+    read_distance,
+    read_price,
+)
+from core.language.tagger import Stance, Tag
 from core.language.times import read_time
-from core.language.unknown_words import Vocabulary
+from core.places.landmarks import Landmark
 from core.places.place import Diet
 from core.places.spelling import fold
-from core.text.meanings import Kind
-
-T = TypeVar("T")
+from core.text.listing_index import stated
 
 KEYS = ("cuisine", "price", "within", "when", "near", "diet")
 
-_PRICES = {"cheap": CHEAP, "moderate": MODERATE, "fancy": UPMARKET}
-_OPPOSITES = {"lively": "quiet", "quiet": "lively"}
+_GROUP = 6  # people, from which on a party needs a place that is good for groups
+_USUAL_BAND = 2
+_TAGGED_PRICES = {Tag.CHEAP: CHEAP, Tag.MODERATE: MODERATE, Tag.UPMARKET: UPMARKET}
+_DIET_WITHOUT = {"meat": Diet.VEGETARIAN, "gluten": Diet.GLUTEN_FREE}
+
+_CLAUSE_END = re.compile(r"[,.;!?]|(?<!thing)(?<!where) but | so | and (?:i|we) | because ", re.IGNORECASE)
+_ALTERNATIVE = re.compile(r"[,/]|\b(?:or|vs|versus)\b", re.IGNORECASE)
+# The tagger gives no stance on times, locations and diets. Only words right beside one rule it out.
+_EXCEPT_BEFORE = re.compile(r"\b(?:not|non|no|except|any ?\w+ but)[ -]$", re.IGNORECASE)
+_EXCEPT_AFTER = re.compile(r" (?:is out|is no good|(?:does|wo)n['’]?t work)\b", re.IGNORECASE)
+_PAST = re.compile(r"\b(?:(?:had|ate|went)\b[^,.;!?]*|last |all |every )$", re.IGNORECASE)
+_FREE_OF = re.compile(r"[ -]free\b(?! (?:deliver|park|wi|refill))", re.IGNORECASE)
+_UNTIL = re.compile(r"\b(?:until|till?|past) $", re.IGNORECASE)
 
 
 def parse_request(
     line: str, options: Mapping[str, str] | None, vocabulary: Vocabulary, now: datetime
 ) -> Filters:
-    """Plain words are read as far as they can be, and the rest is named. A bad `key:value` is refused."""
+    """Read plain words as far as they can be read. A bad `key:value` is refused."""
     reader = _RequestReader(vocabulary, now.astimezone(vocabulary.catalog.zone))
     bare, keys = read_keys(line, KEYS, options, named=True)
     rests = [reader.read_key(key, value, whole=key in (options or {})) for key, value in keys.items()]
-    reader.read_words(" , ".join([bare, *rests]))
+    reader.read_words(read_line(", ".join(filter(None, [bare, *rests])), vocabulary))
     return reader.finish()
 
 
@@ -43,12 +72,16 @@ class _RequestReader:
     def __init__(self, vocabulary: Vocabulary, now: datetime) -> None:
         self._vocabulary, self._catalog, self._now = vocabulary, vocabulary.catalog, now
         self._filters = Filters()
-        self._times: list[Phrase] = []
-        self._wanted: list[list[Term]] = []
+        self._times: list[Time] = []
+        self._open, self._until_words = False, ""
         self._only: list[Term] = []
+        self._wanted: list[Span[Term]] = []
+        self._alternatives: list[list[Term]] = []
+        self._refused: list[Span[object]] = []
+        self._read: list[Span[object]] = []  # beside the entities
 
     def read_key(self, key: str, value: str, whole: bool) -> str:
-        """A value runs up to the next key, so plain words may follow it. Those are returned."""
+        """Read a key's value, and return the plain words that follow it. A `whole` value has none."""
         words = value.split()
         refusal = DinecastError(f'Give "{key}:" one value.')
         for end in range(len(words), 0, -1):
@@ -60,19 +93,42 @@ class _RequestReader:
                     break
             else:
                 return " ".join(words[end:])
-        if key == "cuisine":  # a dish, several cuisines, or words to leave out
+        if key == "cuisine":  # a dish, several cuisines, or a description
             return value
         raise refusal
 
+    def read_words(self, line: Line) -> None:
+        self._set(guesses=tuple(line.corrections))
+        self._take_tagged_prices(line)
+        for span in line.entities:
+            if not any(map(span.overlaps, self._read)) and not self._take(line, span):
+                self._add("left_out", line.typed(span))
+        for run, stance in self._other_runs(line):
+            self._take_other(line, run, stance)
+        for before, term in zip([None, *(wanted := sorted(self._wanted, key=_start))], wanted, strict=False):
+            if not before or _ALTERNATIVE.search(line.text, before.end, term.start):
+                self._alternatives.append([])
+            self._alternatives[-1].append(term.value)
+        if self._vocabulary.is_word:
+            self._set(description=self._description(line))
+
+    def finish(self) -> Filters:
+        self._read_times()
+        avoided = {term.name for term in self._filters.avoided}
+        wanted = [[term for term in terms if term.name not in avoided] for terms in self._alternatives] or [
+            []
+        ]
+        merged = (tuple(dict.fromkeys([*self._only, *terms])) for terms in wanted)
+        return replace(self._filters, wanted=tuple(dict.fromkeys(filter(None, merged))))
+
     def _read_value(self, key: str, value: str) -> None:
         if key == "price":
-            price = read_price(value, self._catalog.zone)
-            self._set(min_price=price.least, max_price=price.most, money=price.money)
+            self._take_price(read_price(value, self._catalog.zone))
         elif key == "within":
             self._set(within_km=read_distance(value))
         elif key == "when":
             read_time(value, self._now)
-            self._times.append(Phrase(value, Kind.TIME))
+            self._times.append(Time(value))
         elif key == "diet":
             if not all((diets := read_diets(value)).values()):
                 raise DinecastError(f'I can look for a diet, but not for "{value[:60]}".')
@@ -82,148 +138,215 @@ class _RequestReader:
         elif key == "near":
             if not (found := self._catalog.landmarks.find(value)):
                 raise DinecastError(f'I do not know where "{value[:60]}" is. Try a street or a restaurant.')
-            self._set(near=Near(found.name, found.latitude, found.longitude))
-        elif len(cut(value, self._catalog)) == 1 and (
+            self._set(near=_near(found))
+        elif (concept(value) or value.lower() in self._catalog.places.cuisines or " " not in value) and (
             cuisine := find_cuisine(value, self._catalog.places.cuisines)
         ):
             self._only.append(Term(cuisine, strict=True))
         else:
             raise DinecastError(value)
 
-    def read_words(self, words: str) -> None:
-        phrases = cut(words, self._catalog)
-        if all(p.kind in (Kind.FILLER, Kind.PAUSE) for p in phrases) and (
-            named := self._catalog.names.exact(words).places
-        ):
-            phrases = [Phrase(words, Kind.FOOD, named[0].name)]
-        for typed, meant in self._vocabulary.corrections(phrases).items():
-            respelt = re.sub(rf"\b{re.escape(typed)}\b", meant, words)
-            # The word may only be part of a listed phrase, whose other words are not here.
-            if Phrase(meant, Kind.UNKNOWN) not in (recut := cut(respelt, self._catalog)):
-                words, phrases = respelt, recut
-                self._set(guesses=(*self._filters.guesses, (typed, meant)))
-        phrases = self._vocabulary.resolve(phrases)
-        signed = with_signs(phrases)
-        used = {phrase.name for phrase, _ in signed}  # a guess may turn out to be a negation's verb
-        guesses = [
-            (p.typed, p.name) for p in phrases if p.guessed and p.kind is not Kind.FOOD and p.name in used
-        ]
-        self._set(guesses=(*self._filters.guesses, *guesses))
-        between: list[Phrase] = []
-        for phrase, wanted in signed:
-            if phrase.kind in FOODS and wanted:
-                self._want(phrase, between)
-                between = []
-            else:
-                between.append(phrase)
-                if not self._take(phrase, wanted, last_kind(between[:-1]) is Kind.OR):
-                    self._leave_out(phrase.typed)
-        if not self._times and any(phrase.kind is Kind.OPEN for phrase in phrases):
-            self._times.append(Phrase("now", Kind.TIME))
-
-    def finish(self) -> Filters:
-        self._read_times()
-        avoided = {term.name for term in self._filters.avoided}
-        wanted = [[term for term in terms if term.name not in avoided] for terms in self._wanted] or [[]]
-        merged = (tuple(dict.fromkeys([*self._only, *terms])) for terms in wanted)
-        return replace(self._filters, wanted=tuple(dict.fromkeys(filter(None, merged))))
-
-    def _want(self, phrase: Phrase, between: Sequence[Phrase]) -> None:
-        """ "Thai, indian or pho" gives three choices, and "spicy noodles and beer" one."""
-        after_food = self._wanted and self._wanted[-1][-1].typed is None and phrase.kind is Kind.FOOD
-        parted = any(part.kind is Kind.OR or (part.kind is Kind.PAUSE and after_food) for part in between)
-        if parted or not self._wanted:
-            self._wanted.append([])
-        if all(term.name != phrase.name for term in self._wanted[-1]):
-            self._wanted[-1].append(_term(phrase))
-
-    def _take(self, phrase: Phrase, wanted: bool, after_or: bool) -> bool:
-        """False for what cannot be honoured, or clashes with an earlier phrase."""
-        filters, name = self._filters, phrase.name
-        match phrase.kind, wanted:
-            case Kind.FOOD | Kind.TASTE, False:
-                self._set(avoided=_with(filters.avoided, _term(phrase)))
-            case Kind.PRICE, _:
-                # "Won't bankrupt me" is guessed from its verb alone.
-                return self._take_price(
-                    phrase.price or _PRICES[name], wanted or (phrase.guessed and name == "cheap"), after_or
-                )
-            case Kind.MOOD, _ if wanted or name in _OPPOSITES:
-                self._set(moods=_with(filters.moods, name if wanted else _OPPOSITES[name]))
-            case Kind.DIET, _ if wanted or (phrase.guessed and name == Diet.GLUTEN_FREE):  # "can't eat wheat"
-                self._set(diets=_with(filters.diets, Diet(name)))
-            case Kind.FEATURE, True:
-                self._set(features=_with(filters.features, name))
-            case Kind.TIME, True:
-                self._times.append(phrase)
-            case Kind.DISTANCE, True if not filters.within_km and MIN_KM <= float(name) <= MAX_KM:
-                self._set(within_km=float(name))
-            case Kind.LANDMARK, True if filters.near in (None, phrase.near):
-                self._set(near=phrase.near, near_home=False)
-            case (Kind.HOME, True) | (Kind.FAR, False):
+    def _take(self, line: Line, span: Span[Entity]) -> bool:
+        """Apply an entity. Return False if it cannot be honoured, or clashes with an earlier one."""
+        filters = self._filters
+        match span.value:
+            case Food(name):
+                return self._take_term(line, span, Term(name))
+            case Restaurant() as restaurant:
+                return self._take_restaurant(line, span, restaurant)
+            case Feature(name) if line.stance(span) is not Stance.REFUSED:
+                self._add("features", name)
+            case Price() as price:
+                price = MODERATE if price == UPMARKET and line.stance(span) is Stance.REFUSED else price
+                return self._take_price(price, alternative=line.text[: span.start].endswith(" or "))
+            case Party(people):
+                if people >= _GROUP:
+                    self._add("features", "good for groups")
+            case Time() if _PAST.search(line.text, 0, span.start):
+                pass
+            case _ if self._is_excepted(line, span):
+                pass
+            case Time() as time:
+                self._take_time(line, span, time)
+            case Diet() as diet:
+                self._add("diets", diet)
+            case Distance(km) if not filters.within_km and MIN_KM <= km <= MAX_KM:
+                self._set(within_km=km)
+            case Location(typed, None):
+                self._set(unmapped=typed)
+            case Location(typed, Landmark() as landmark) if filters.near in (None, _near(landmark)):
+                self._set(near=_near(landmark), near_home=False)
+            case Cue.NEAR_HOME:
                 self._set(near_home=not filters.near)
-            case Kind.NOWHERE, _:
-                self._set(landmark_unknown=True)
+            case Cue.OPEN_NOW:
+                self._open = True
+            case _:
                 return False
-            case kind, _:
-                return kind not in _ASKING
         return True
 
-    def _take_price(self, price: Price, wanted: bool, after_or: bool) -> bool:
-        if not wanted:
-            price = Price(least=2) if price == CHEAP else MODERATE
-        least, most = price.least, price.most
-        least = max(filter(None, [least, self._filters.min_price]), default=None)
-        most = (max if after_or else min)(filter(None, [most, self._filters.max_price]), default=None)
+    def _is_excepted(self, line: Line, span: Span[Entity]) -> bool:
+        """Tell whether it is ruled out, as in "any day but friday". It is then named as left out."""
+        before, after = (
+            _EXCEPT_BEFORE.search(line.text, 0, span.start),
+            _EXCEPT_AFTER.match(line.text, span.end),
+        )
+        if before or after:
+            whole = Span(before.start() if before else span.start, after.end() if after else span.end, None)
+            self._read.append(whole)
+            self._add("left_out", line.typed(whole))
+        return bool(before or after)
+
+    def _take_term(self, line: Line, span: Span[object], term: Term) -> bool:
+        stance = Stance.REFUSED if _FREE_OF.match(line.text, span.end) else line.stance(span)
+        if stance is Stance.WANTED:
+            self._wanted.append(Span(span.start, span.end, term))
+        elif stance is Stance.REFUSED:
+            self._refused.append(span)
+            diet = _DIET_WITHOUT.get(ingredient_named(term.name) or "")
+            self._add("diets" if diet else "avoided", diet or term)
+        return stance is not Stance.UNSURE
+
+    def _take_restaurant(self, line: Line, span: Span[object], restaurant: Restaurant) -> bool:
+        place, comparison = restaurant.place, restaurant.comparison
+        if not comparison or (comparison == "like" and line.stance(span) is Stance.REFUSED):
+            return self._take_term(line, span, Term(place.name, restaurant=True))
+        self._add("besides", place.name)
+        if comparison == "like":
+            profile = profile_of(place)
+            like = tuple(each.name for each in profile.food or profile.concepts)[:2]
+            if like:
+                self._wanted.append(Span(span.start, span.end, Term(f"like {place.name}", like)))
+            return bool(like)
+        band = likely.price if (likely := likely_price(place)) else _USUAL_BAND
+        price = Price(most=max(band - 1, 1)) if comparison == "cheaper" else Price(least=min(band + 1, 4))
+        return self._take_price(replace(price, words=f"{comparison} than {place.name}"))
+
+    def _take_price(self, price: Price, alternative: bool = False) -> bool:
+        least = max(filter(None, [price.least, self._filters.min_price]), default=None)
+        most = (max if alternative else min)(
+            filter(None, [price.most, self._filters.max_price]), default=None
+        )
         if (least or 1) > (most or 4):
             return False
-        self._set(min_price=least, max_price=most, money=price.money)
+        self._set(min_price=least, max_price=most, price_words=price.words or self._filters.price_words)
         return True
 
-    def _read_times(self) -> None:
-        """A bare "brunch" is a food. Of times that clash, the first holds."""
-        if all(phrase.name for phrase in self._times):
+    def _take_tagged_prices(self, line: Line) -> None:
+        """Take the prices that only the tagger can read: "we're broke", "don't want anything fancy"."""
+        for tag in line.tagged.spans:
+            if not (price := _TAGGED_PRICES.get(tag.value)):
+                continue
+            inside = [span for span in line.entities if span.overlaps(tag)]
+            outruns = any(word.overlaps(tag) for word in line.other_words)
+            overruled = [span.value == UPMARKET and price != UPMARKET for span in inside]
+            if not (all(overruled) and (outruns or overruled)):
+                continue
+            self._read.append(tag)
+            exact = any(isinstance(span.value, Price) and span not in inside for span in line.entities)
+            if not (exact or self._filters.max_price or self._filters.min_price):
+                self._take_price(replace(price, words=line.typed(tag)))
+                self._set(price_guessed=True)
+
+    def _take_time(self, line: Line, span: Span[object], time: Time) -> None:
+        if until := _UNTIL.search(line.text, 0, span.start):
+            self._read.append(Span(*until.span(), None))
+            self._set(until=read_time(time.words, self._now))
+            self._until_words = time.words
             return
+        self._times.append(time)
+        if concept(time.meal):
+            self._take_term(line, span, Term(time.meal))
+
+    def _other_runs(self, line: Line) -> Iterator[tuple[Span[None], Stance]]:
+        """Yield the words that are in no entity, joined where they stand together and have one stance."""
+        words = [word for word in line.other_words if not any(map(word.overlaps, self._read))]
+        runs: list[list[Span[str]]] = []
+        for word in words:
+            gap = Span(runs[-1][-1].end if runs else 0, word.start, None)
+            in_one_tag = any(tag.start < gap.start and word.start < tag.end for tag in line.tagged.spans)
+            if (
+                not runs
+                or any(map(gap.overlaps, line.entities))
+                or not (in_one_tag or gap.end - gap.start == 1)
+            ):
+                runs.append([])
+            runs[-1].append(word)
+        for run in runs:
+            for stance, same in groupby(run, line.stance):
+                first, *rest = same
+                yield Span(first.start, (rest or [first])[-1].end, None), stance
+
+    def _take_other(self, line: Line, run: Span[None], stance: Stance) -> None:
+        typed, vocabulary = line.typed(run), self._vocabulary
+        attested = vocabulary.is_reviewed(typed) or (
+            stated(self._catalog.places, typed).any() and not line.follows_determiner(run)
+        )
+        everyday = all(map(vocabulary.is_everyday, fold(typed).split()))
+        marked = any(tag.value is Tag.WANTED and tag.overlaps(run) for tag in line.tagged.spans)
+        if stance is Stance.REFUSED and (attested or vocabulary.is_word):
+            self._take_term(line, run, Term(typed.lower()))
+        elif stance is Stance.WANTED and (attested or (marked and everyday and vocabulary.is_word)):
+            if any(term.start == run.end + 1 and not term.value.restaurant for term in self._wanted):
+                self._wanted.append(Span(run.start, run.end, Term(typed.lower())))  # "spicy noodles"
+            else:
+                self._add("moods", typed.lower())
+        elif not (any(map(run.overlaps, self._refusals(line))) and everyday):
+            self._add("unread" if vocabulary.is_word else "left_out", typed)
+
+    def _refusals(self, line: Line) -> list[Span[None]]:
+        """Find the words that go with each refusal: its clause, as far as the nearest wish on each side."""
+        wishes = [*self._wanted, *(tag for tag in line.tagged.spans if tag.value is Tag.WANTED)]
+        stops = [
+            *(found.span() for found in _CLAUSE_END.finditer(line.text)),
+            *((w.start, w.end) for w in wishes),
+        ]
+        return [
+            Span(
+                max([0, *(end for _, end in stops if end <= refused.start)]),
+                min([len(line.text), *(start for start, _ in stops if start >= refused.end)]),
+                None,
+            )
+            for refused in self._refused
+        ]
+
+    def _description(self, line: Line) -> str:
+        """Return the words that are neither exact nor part of a refusal, unless they ask for nothing."""
+        letters = list(line.text)
+        for span in (*line.entities, *self._read, *self._wanted, *self._refusals(line)):
+            letters[span.start : span.end] = " " * (span.end - span.start)
+        rest = " ".join("".join(letters).split()).replace(" ,", ",").strip(" ,")
+        return rest if content_words(rest) else ""
+
+    def _read_times(self) -> None:
+        """Set the time. A bare "brunch" is only a food, and of times that clash, the first holds."""
+        times = sorted(self._times, key=lambda time: bool(concept(time.meal)))
+        if all(concept(time.meal) for time in times):
+            times = [Time("now")] if self._open and not times and not self._filters.until else []
         taken: list[str] = []
-        for phrase in sorted(self._times, key=lambda phrase: bool(phrase.name)):
+        for time in times:
             try:
-                self._set(at=read_time(" ".join([*taken, phrase.typed]), self._now))
-                taken.append(phrase.typed)
+                self._set(at=read_time(" ".join([*taken, time.words]), self._now))
+                taken.append(time.words)
             except DinecastError:
                 # A clock time or a date that fails is a mistake, and so is a request with nothing else in it.
-                exact = re.search(r"\d", phrase.typed) and not re.search(r"\d", "".join(taken))
+                exact = re.search(r"\d", time.words) and not re.search(r"\d", "".join(taken))
                 if exact or not (self._filters.parts or self._wanted or self._only):
                     raise
-                if not phrase.name:
-                    self._leave_out(phrase.typed)
+                if not concept(time.meal):
+                    self._add("left_out", time.words)
+        if (at := self._filters.at) and self._filters.until:
+            self._set(until=read_time(self._until_words, at))
 
-    def _leave_out(self, words: str) -> None:
-        self._set(left_out=_with(self._filters.left_out, words.strip()))
+    def _add(self, field: str, item: object) -> None:
+        self._set(**{field: tuple(dict.fromkeys([*getattr(self._filters, field), item]))})
 
-    def _set(self, **parts: Any) -> None:
-        self._filters = replace(self._filters, **parts)
-
-
-_ASKING = frozenset(
-    {
-        Kind.MOOD,
-        Kind.DIET,
-        Kind.FEATURE,
-        Kind.TIME,
-        Kind.DISTANCE,
-        Kind.LANDMARK,
-        Kind.HOME,
-        Kind.FAR,
-        Kind.OTHER,
-    }
-)
+    def _set(self, **fields: Any) -> None:
+        self._filters = replace(self._filters, **fields)
 
 
-def _term(phrase: Phrase) -> Term:
-    own_word = phrase.kind is Kind.TASTE and not phrase.guessed and " " not in phrase.typed
-    typed = phrase.typed.lower() if own_word else phrase.name
-    return Term(phrase.name, phrase.like, typed if phrase.kind is Kind.TASTE else None)
+def _near(landmark: Landmark) -> Near:
+    return Near(landmark.name, *landmark.point)
 
 
-def _with(items: tuple[T, ...], item: T) -> tuple[T, ...]:
-    return items if item in items else (*items, item)
+def _start(span: Span[object]) -> int:
+    return span.start

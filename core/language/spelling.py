@@ -1,29 +1,47 @@
-"""The listed word that a misspelt one stands for."""
+"""Tidy a line before it is read: write out its signs and emoji, and correct its misspelt words."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from functools import cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from core.text.meanings import Kind, key_of, meanings, phrase_table
+from core.language.lexicon import Food, entries, look_up
+from core.language.patterns import PRICE_WORDS
+from core.places.spelling import fold
+from core.text.stop_words import STOP_WORDS
 
 # In letters.
 _SHORTEST, _ONE_WRONG_LETTER, _TWO_EDITS = 4, 6, 9
-_SHORTEST_FILLER = 7  # a shorter one is too close to other words
+_SHORTEST_STOP_WORD = 7  # a shorter one is too close to other words
 
+_SIGNS = {
+    re.compile(r"\bw/o\b|(?<!\S)-(?=[^\W\d])", re.IGNORECASE): "without ",
+    re.compile("[🚫❌⛔👎]"): " no ",
+    re.compile("[🤮🤢]"): " yuck ",
+    re.compile("[\u200d\ufe0f*_~]"): " ",
+}
 _STRETCHED = re.compile(r"([a-z])\1{2,}")  # "pizzzza"
 _TIME_WORDS = """monday tuesday wednesday thursday friday saturday sunday weekend today tonight tomorrow
     morning afternoon evening lunch dinner"""
 
 
+def in_words(line: str) -> str:
+    """Write out the signs of refusal and the emoji of foods, and drop all other emoji."""
+    for pattern, meant in _SIGNS.items():
+        line = pattern.sub(meant, line)
+    return " ".join("".join(map(_letter_or_food, unicodedata.normalize("NFC", line))).split())
+
+
 def corrected(word: str) -> str | None:
-    """For a folded word that is known to be no ordinary one. The first letter must be right."""
+    """Find the word that a folded one is a misspelling of. The first letter must be right."""
+    spellings = _spellings().get(word[:1], [])
     if _STRETCHED.search(word):
         shorter = (_STRETCHED.sub(r"\1" * times, word) for times in (2, 1))
-        return next((meant for meant in shorter if key_of(meant) in phrase_table()), None)
-    if len(word) < _SHORTEST or not word.isalpha() or word in (spellings := _spellings().get(word[0], [])):
+        return next((meant for meant in shorter if meant in spellings), None)
+    if len(word) < _SHORTEST or not word.isalpha() or word in spellings:
         return None
     edits = 2 if len(word) >= _TWO_EDITS else 1
     for meant, _, _ in process.extract(word, spellings, scorer=OSA.distance, score_cutoff=edits):
@@ -33,15 +51,20 @@ def corrected(word: str) -> str | None:
     return None
 
 
+def _letter_or_food(letter: str) -> str:
+    if unicodedata.category(letter) not in ("So", "Sk"):
+        return letter
+    if letter in "´`":
+        return "'"
+    return f" {fold(letter)} " if isinstance(look_up(letter), Food) else " "
+
+
 @cache
 def _spellings() -> dict[str, list[str]]:
-    """By first letter, the likeliest first."""
-    foods = [word for key, meaning in phrase_table().items() if meaning.kind is Kind.FOOD for word in key]
-    asking = [meaning for meaning in meanings().values() if meaning.name and meaning.kind is not Kind.OTHER]
-    words = [*_TIME_WORDS.split(), *foods, *(f"{word}s" for word in foods)]
-    words += [word for meaning in asking for said in meaning.says for word in said.split()]
-    fillers = meanings()[Kind.FILLER, ""].says
-    words += [word for word in fillers if len(word) >= _SHORTEST_FILLER and word.isalpha()]
+    """The words to correct to, by first letter, the likeliest first."""
+    listed = [key[0] for key in entries() if len(key) == 1]
+    words = [*_TIME_WORDS.split(), *PRICE_WORDS, *listed, *(f"{word}s" for word in listed)]
+    words += sorted(word for word in STOP_WORDS if len(word) >= _SHORTEST_STOP_WORD)
     by_letter = defaultdict(list)
     for word in dict.fromkeys(words):
         by_letter[word[0]].append(word)

@@ -8,30 +8,31 @@ from enum import IntEnum
 
 from core.errors import DinecastError
 from core.food.taxonomy import spell_cuisine
-from core.language.cutter import cut, in_words
+from core.language.entities import Line, Location, Restaurant, Vocabulary, read_line
 from core.language.filters import MAX_LINE
+from core.language.lexicon import Food, describing_words, look_up
 from core.language.links import split_link
-from core.language.phrases import FOODS, NEGATIONS
+from core.language.patterns import PRICE_WORDS
+from core.language.spelling import in_words
+from core.language.tagger import Stance
 from core.language.time_words import TIME_WORDS
 from core.places.confidence import Confidence
 from core.places.landmarks import LandmarkKind
 from core.places.map_links import URL
-from core.places.server_catalog import ServerCatalog, referred_to
+from core.places.place import Diet
+from core.places.server_catalog import referred_to
 from core.places.spelling import fold
 from core.services.app import ServerContext
-from core.services.requests import read_request
-from core.text.meanings import Kind, key_of, phrase_table
+from core.services.requests import vocabulary_of
+from core.text.stop_words import STOP_WORDS
 
 _OR = re.compile(r",?\s+(?:or|vs\.?|versus)\s+|\s+[|/]\s+|,\s+(?=<?https?://)", re.IGNORECASE)
 _KEY = re.compile(
     r"(?i)(?<!\S)(?:cuisines?|price|budget|within|distance|when|open|at|time|near|diets?)\s?[:=]"
 )
 _PRICE = re.compile(r"(?<!\S)[$€£]{1,4}(?!\S)")
+_POSSESSIVE = re.compile(r"(?i)\b(?:my|our|his|her|their)\b")
 _LONGEST_NAME = 8  # words
-_UNLISTED = {Kind.UNKNOWN, Kind.OTHER}
-_CUES = {*NEGATIONS, Kind.NEAR, Kind.LIKE}  # a name beside these is no destination
-_DESCRIBING = {*FOODS, Kind.DIET, Kind.PRICE}
-_PLAIN = {"the", "restaurant", "food", "place", "cuisine", "and", "or"}
 
 
 @dataclass(frozen=True)
@@ -71,111 +72,109 @@ async def read(context: ServerContext, line: str, places: str = "") -> Reading:
         raise DinecastError(f"That line has {length} characters, and the most is {MAX_LINE}.")
     line = line if URL.search(line) else in_words(line)
     keys = line[key.start() :] if (key := _KEY.search(line)) else ""
-    catalog = context.catalog
-    given, parts = await asyncio.to_thread(
-        lambda: (list(_parts(catalog, places)), list(_parts(catalog, line.removesuffix(keys))))
-    )
+    return await asyncio.to_thread(lambda: _read(vocabulary_of(context), line, keys, places))
+
+
+def _read(vocabulary: Vocabulary, line: str, keys: str, places: str) -> Reading:
+    given, parts = list(_parts(vocabulary, places)), list(_parts(vocabulary, line.removesuffix(keys)))
     sure = any(part.naming is _Naming.YES for part in parts)
-    named, others = [], []
-    for part in parts:
-        if part.naming >= _Naming.BESIDE_NAMES if sure else await _may_name(context, part):
-            named.append(part)
-        else:
-            others.append(part.typed)
-    negated = not NEGATIONS.isdisjoint(_kinds(catalog, " , ".join(others)))  # "Bæst? Not there"
+    named = [part for part in parts if (part.naming if sure else _may_name(vocabulary, part))]
+    others = [part.typed for part in parts if part not in named]
+    rest = read_line(_untimed(", ".join(others)), vocabulary)
+    doubtful = not sure or bool(rest.other_words)  # "Bæst? Not there"
     names = [
         *(Name(part.name or part.typed) for part in given),
-        *(Name(part.name, negated or not sure) for part in named),
+        *(Name(part.name, doubtful) for part in named),
     ]
     if not names:
         return Reading((), line, draws=True)
     request = " ".join([" or ".join(others), *(part.rest for part in (*given, *named)), keys])
-    return Reading(tuple(names), request.strip(), not FOODS.isdisjoint(_kinds(catalog, " , ".join(others))))
+    return Reading(tuple(names), request.strip(), _has_food(rest))
 
 
-async def _may_name(context: ServerContext, part: _Alternative) -> bool:
-    """A name that only looks alike counts where the words would otherwise be lost."""
+def _may_name(vocabulary: Vocabulary, part: _Alternative) -> bool:
+    """Tell whether to ask if it is a name. A look-alike counts if its words mean nothing else."""
     if part.naming is not _Naming.BESIDE_NAMES:
         return part.naming is _Naming.MAYBE
-    alike = (await asyncio.to_thread(context.catalog.find, part.name)).places
-    return bool(alike and (await read_request(context, part.name)).left_out)
+    everyday = all(map(vocabulary.is_everyday, fold(part.name).split()))
+    return not everyday and bool(vocabulary.catalog.find(part.name).places)
 
 
-def _parts(catalog: ServerCatalog, line: str) -> Iterator[_Alternative]:
-    if not URL.search(line) and (whole := _exact(catalog, line)):  # a name may hold "or" or a comma
+def _parts(vocabulary: Vocabulary, line: str) -> Iterator[_Alternative]:
+    if not URL.search(line) and (whole := _exact(vocabulary, line)):  # a name may hold "or" or a comma
         yield whole
         return
-    negated = False
+    refused = False
     for piece in filter(str.strip, _OR.split(line)):
         link, after = split_link(piece)
-        if negated and not link:  # "anywhere but bæst or mother"
+        if refused and not link:  # "anywhere but bæst or mother"
             yield _Alternative(piece)
         elif link:
             yield _Alternative(link, _Naming.YES, TIME_WORDS.sub("", link).strip(), _times(link))
-            yield from _parts(catalog, after.strip(", "))
-        elif (
-            "," in piece and catalog.find(_untimed(piece)).confidence >= Confidence.SURE
-        ):  # a name and its street
-            yield _Alternative(piece, _Naming.YES, _untimed(piece), _times(piece))
+            yield from _parts(vocabulary, after.strip(", "))
+        elif "," in piece and vocabulary.catalog.find(_untimed(piece)).confidence >= Confidence.SURE:
+            yield _Alternative(piece, _Naming.YES, _untimed(piece), _times(piece))  # a name and its street
         else:
             for words in filter(str.strip, piece.split(",")):
-                yield (part := _exact(catalog, words) or _inexact(catalog, words))
-                negated = not part.naming and Kind.NOT in _kinds(catalog, words)
+                yield (part := _exact(vocabulary, words) or _inexact(vocabulary, words))
+                refused = not part.naming and _refuses(read_line(words, vocabulary))
 
 
-def _exact(catalog: ServerCatalog, typed: str) -> _Alternative | None:
-    """If the words hold a place's exact name, with nothing around it but a time, a price and the like."""
+def _exact(vocabulary: Vocabulary, typed: str) -> _Alternative | None:
+    """Find a place's exact name with nothing around it but a time, a price and the like."""
     words = typed.split()
     spans = [(a, b) for a in range(len(words)) for b in range(a + 1, min(a + _LONGEST_NAME, len(words)) + 1)]
     for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
         name, rest = " ".join(words[start:end]).strip(",?!"), " ".join(words[:start] + words[end:])
-        if not (referred_to(name) or catalog.names.exact(name).places):
+        if not (referred_to(name) or vocabulary.catalog.names.exact(name).places):
             continue
-        around = _kinds(catalog, rest)
-        if not set(around).isdisjoint({*_CUES, *FOODS, *_UNLISTED, Kind.OR}):
+        around = read_line(_untimed(rest), vocabulary)
+        more = around.other_words or _has_food(around) or _OR.search(f" {rest} ")
+        if more or (rest and _is_no_destination(read_line(typed, vocabulary))):
             continue
-        naming = _naming(catalog, name)
-        everyday = naming is _Naming.MAYBE or key_of(name) in phrase_table()
+        naming = _naming(vocabulary, name)
+        everyday = naming is _Naming.MAYBE or _POSSESSIVE.search(rest)
         if naming and not (everyday and _untimed(rest)):  # "with my mother" names no place
             return _Alternative(typed, naming, name, rest)
     return None
 
 
-def _naming(catalog: ServerCatalog, name: str) -> _Naming:
-    """Of an exact name. A place may be called "Pizza", "Thai Sushi" or "Cosy", and seldom is it meant."""
-    whole = phrase_table().get(key_of(name))
-    if whole and (whole.kind in (Kind.DIET, Kind.PRICE) or spell_cuisine(name) in catalog.places.cuisines):
+def _naming(vocabulary: Vocabulary, name: str) -> _Naming:
+    """Judge an exact name. A place may be called "Pizza", "Thai Sushi" or "Cosy", and seldom is it meant."""
+    entry, words = look_up(name), set(fold(name).split()) - STOP_WORDS
+    is_cuisine = isinstance(entry, Food) and spell_cuisine(name) in vocabulary.catalog.places.cuisines
+    if is_cuisine or isinstance(entry, Diet) or TIME_WORDS.fullmatch(name) or fold(name) in PRICE_WORDS:
         return _Naming.NO
-    if TIME_WORDS.fullmatch(name):
-        return _Naming.NO
-    each = [phrase_table().get(key_of(word)) for word in fold(name).split() if word not in _PLAIN]
-    if all(meaning and meaning.kind in _DESCRIBING for meaning in each):
+    if entry or all(map(look_up, words)) or fold(name) in describing_words():
         return _Naming.MAYBE
-    asks_nothing = whole and whole.kind in (Kind.FILLER, Kind.OTHER) and not re.match("(?i)some|any", name)
-    if whole and not asks_nothing:
-        return _Naming.MAYBE
-    landmark = catalog.landmarks.find(name)
-    is_area = landmark and landmark.kind is not LandmarkKind.RESTAURANT and fold(landmark.name) == fold(name)
-    return _Naming.MAYBE if is_area else _Naming.YES
+    landmark = vocabulary.catalog.landmarks.exact(name)
+    return _Naming.MAYBE if landmark and landmark.kind is not LandmarkKind.RESTAURANT else _Naming.YES
 
 
-def _inexact(catalog: ServerCatalog, typed: str) -> _Alternative:
-    name, kinds = _untimed(typed), _kinds(catalog, typed)
-    if _UNLISTED.isdisjoint(kinds) or not _CUES.isdisjoint(kinds):
+def _inexact(vocabulary: Vocabulary, typed: str) -> _Alternative:
+    line = read_line(name := _untimed(typed), vocabulary)
+    has_name = any(isinstance(span.value, Restaurant) for span in line.entities)
+    if not (has_name or line.other_words or line.corrections) or _is_no_destination(line):
         return _Alternative(typed)
-    confidence = catalog.find(name).confidence
-    naming = (
-        _Naming.YES
-        if confidence >= Confidence.SURE
-        else _Naming.MAYBE
-        if confidence is Confidence.LIKELY
-        else _Naming.BESIDE_NAMES
-    )
-    return _Alternative(typed, naming, name, _times(typed))
+    confidence = vocabulary.catalog.find(name).confidence
+    unsure = _Naming.MAYBE if confidence is Confidence.LIKELY else _Naming.BESIDE_NAMES
+    return _Alternative(typed, _Naming.YES if confidence >= Confidence.SURE else unsure, name, _times(typed))
 
 
-def _kinds(catalog: ServerCatalog, words: str) -> list[Kind]:
-    return [phrase.kind for phrase in cut(_untimed(words), catalog)]
+def _is_no_destination(line: Line) -> bool:
+    """Tell whether a name in the line would be refused, compared with, or somewhere to be near."""
+    values = [span.value for span in line.entities]
+    compares = any(isinstance(value, Restaurant) and value.comparison for value in values)
+    return compares or any(isinstance(value, Location) for value in values) or _refuses(line)
+
+
+def _refuses(line: Line) -> bool:
+    named = [span for span in line.entities if isinstance(span.value, Restaurant | Food)]
+    return Stance.REFUSED in map(line.stance, [*named, *line.other_words])
+
+
+def _has_food(line: Line) -> bool:
+    return any(isinstance(span.value, Food) for span in line.entities)
 
 
 def _untimed(words: str) -> str:

@@ -95,6 +95,16 @@ class Landmarks:
         town = next(filter(None, (self._find(part, self._centre) for part in rest[:2])), None)
         return self._find(name, town.point if town else self._centre) if rest else None
 
+    def exact(self, typed: str) -> Landmark | None:
+        """Find a name as it is written, or the main station. Far quicker than a search that fails."""
+        keys = _keys(typed)
+        known = (
+            self._with_keys(keys)
+            or any(map(_THE_STATION.fullmatch, keys))
+            or any(map(_CENTRE.fullmatch, keys))
+        )
+        return self._find(typed, self._centre) if known or self._restaurants.exact(typed).places else None
+
     def _find(self, typed: str, around: Point | None) -> Landmark | None:
         if not (keys := _keys(typed)):
             return None

@@ -1,4 +1,4 @@
-"""How well each place fits a craving: by what its reviews praise, and else by what is listed of it."""
+"""How well each place fits the words of a request: by its reviews, its listing and the words' meaning."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -6,13 +6,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from core.arrays import Floats, floats
+from core.arrays import Floats, Mask, floats
 from core.filters import Filters, Term
-from core.food.dishes import Role, foods
+from core.food.chains import branches
+from core.food.dishes import ingredient_named
+from core.food.profile import SIDELINE, may_serve, profile_of, ruled_out, sureness
+from core.food.taxonomy import concept, lineage, spell_cuisine
 from core.places.catalog import Catalog
+from core.places.features import FEATURES
 from core.places.place import Place
-from core.text.listing_index import NAMED, SUGGESTED, ListingIndex, labels_for, tags_of
-from core.text.meanings import Kind, key_of, meanings
+from core.ranking.meaning import MeaningIndex
+from core.ranking.weights import Weight
+from core.text.listing_index import is_dish, is_food, named, stated, stated_or_typical
 from core.text.model import TextModel
 from core.text.words import words_of
 
@@ -27,11 +32,7 @@ _LISTING_WEIGHT = 0.6  # of a listed fact at a place with no reviews; reviews cu
 _OFF_LISTING = 0.5  # the worth of praise for a cuisine that the place is not listed under
 _ADJECTIVE = 0.5  # the weight of a word that is neither a food nor a cuisine, beside 1 for those
 _GOOD_FIT = 0.55  # of the best fit
-
-# In stars.
-_FIT_WEIGHT = 2.5  # for each factor of e in the fit
-_POOR_FIT = 2.0  # so that taste hardly ever lifts a poor fit over a good one
-_AVOIDED_WEIGHT, _MOOD_WEIGHT, _FEATURE_WEIGHT = 5.0, 1.5, 1.0
+_AGAINST = 0.5  # how much closeness to a refused word counts, beside 1 for closeness to the description
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,8 @@ class CravingEvidence:
     named: tuple[str, ...] = ()
     may_have: tuple[str, ...] = ()
     """Foods that its cuisine or kind only suggests."""
-    may_be: tuple[str, ...] = ()
-    """Tastes and moods, likewise."""
+    only_close: bool = False
+    """It has nothing that was wanted, and is only close in meaning."""
 
 
 @dataclass(frozen=True)
@@ -60,17 +61,23 @@ class _TermMatch:
 
 
 class Craving:
-    """The foods, tastes and moods of a request, scored on every place of a catalog.
+    """The words of a request, scored on every place of a catalog.
 
-    For each term, strength = 1 − (1 − reviewed) · (1 − listed). `reviewed` grows with the damped share of the
-    place's reviews that praise the term, beyond its usual rate. `listed` is from the `ListingIndex`, and
-    counts for less as reviews grow. The fit to several terms is their weighted geometric mean, so that having
-    all of them beats excelling at one.
+    For each wanted term, strength = 1 − (1 − reviewed) · (1 − listed). `reviewed` grows with the damped share
+    of the place's reviews that praise the term, beyond its usual rate. `listed` counts for less as reviews
+    grow. The fit to several terms is their weighted geometric mean, so that having all of them beats
+    excelling at one. The description, and whatever no listing answers, is compared by meaning.
     """
 
-    def __init__(self, catalog: Catalog, model: TextModel | None, filters: Filters) -> None:
-        self._catalog, self._model, self._listings = catalog, model, ListingIndex(catalog)
-        self._reviews = np.zeros(len(catalog), np.float32)
+    def __init__(
+        self,
+        catalog: Catalog,
+        model: TextModel | None,
+        filters: Filters,
+        meanings: MeaningIndex | None = None,
+    ) -> None:
+        self._catalog, self._model, self._meanings = catalog, model, meanings
+        self._reviews = nothing = np.zeros(len(catalog), np.float32)
         if model:
             self._rows = model.places.rows(catalog.ids)
             self._reviews = floats(np.append(model.places.reviews, 0)[self._rows])
@@ -81,110 +88,128 @@ class Craving:
         self.missing: list[str] = []
         """The wanted terms that no place has."""
 
-        self.boost = np.zeros(len(catalog), np.float32)
-        """In stars. Minus infinity for a place that is ruled out."""
-        if filters.wanted:
-            self.boost += np.max([self._wanted(terms) for terms in filters.wanted], 0)
-        for term in filters.avoided:
-            self.boost += self._avoided(term)
-        for mood in filters.moods:
-            self.boost += self._mood(mood)
-        for feature in filters.features:
-            self.boost += self._feature(feature)
+        self.allowed: Mask = ~branches(catalog, filters.besides) if filters.besides else nothing == 0
+        """The places that the request does not rule out."""
+        self.fits: Mask = np.full(len(catalog), not filters.wanted)
+        """The places that have something that is wanted, or may. Any other is a guess from meaning."""
+        fit = np.max([self._fit(terms) for terms in filters.wanted] or [nothing], 0)
+        self.terms = (
+            Weight.FIT(fit)
+            + Weight.POOR_FIT(fit < np.log(_GOOD_FIT))
+            + Weight.AVOIDED(sum(map(self._avoided, filters.avoided), nothing))
+            + Weight.MOOD(sum(map(self._mood, filters.moods), nothing))
+            + Weight.PRAISED_FEATURE(sum(map(self._feature, filters.features), nothing))
+            + Weight.MEANING(self._meaning(filters))
+        )
+        terms = [term for terms in filters.wanted for term in terms]
+        self.may_guess = bool(meanings) and not any(term.strict or term.restaurant for term in terms)
+        """Whether places that do not fit may follow those that do."""
 
     def why(self, place: Place) -> CravingEvidence:
         [row] = self._catalog.rows(np.array([place.id]))
-        praised = [_spoken(found.term) for found in self._matches if found.reviewed[row] >= MATCH]
+        praised = [found.term.name for found in self._matches if found.reviewed[row] >= MATCH]
         said = {word for words in praised for word in words.split()}
-        listed, named, may_have, may_be = [], [], [], []
+        listed, in_name, may_have, profile = [], [], [], profile_of(place)
         for found in self._matches:
             name = found.term.name
-            if not found.listed[row] or not said.isdisjoint(_spoken(found.term).split()):
+            if not found.listed[row] or found.term.restaurant or not said.isdisjoint(name.split()):
                 continue
-            if own := [
-                tag for tag in tags_of(place) if tag in labels_for(name) or key_of(tag) == key_of(name)
-            ]:
+            asked = set(map(spell_cuisine, found.term.like or [name]))
+            if own := [tag for tag in (*profile.listed, *place.features) if asked.intersection(lineage(tag))]:
                 listed.append(own[0])
-            elif f" {' '.join(key_of(name))} " in f" {' '.join(key_of(place.name))} ":
-                named.append(name)
-            elif (
-                quality := meanings().get((Kind.MOOD, name)) or meanings().get((Kind.TASTE, name))
-            ) and not quality.noun:
-                may_be.append(name)
+            elif found.listed[row] >= SIDELINE or not asked.isdisjoint(profile.tags):
+                in_name.append(next((tag for tag in found.term.like if tag in profile.tags), name))
             else:
                 may_have.append(name)
-        return CravingEvidence(*map(_longest_phrases, (praised, listed, named, may_have, may_be)))
+        phrases = map(_longest_phrases, (praised, listed, in_name, may_have))
+        return CravingEvidence(*phrases, only_close=not self.fits[row])  # type: ignore[misc, arg-type]
 
-    def _wanted(self, terms: Sequence[Term]) -> Floats:
+    def _fit(self, terms: Sequence[Term]) -> Floats:
+        """Give the log of each place's fit to all these terms, over the best fit."""
         singles = [self._match(term, self._listed(term)) for term in terms]
         pairs = [
             self._match(pair, np.zeros_like(one.listed), np.minimum(one.listed, other.listed))
             for one, other in pairwise(singles)
-            if self._term_id((pair := Term(f"{_spoken(one.term)} {_spoken(other.term)}")).name) is not None
+            if self._term_id((pair := Term(f"{one.term.name} {other.term.name}")).name) is not None
         ]
         matches = [*singles, *pairs]
         self._matches += matches
-        weights = [found.weight for found in matches]
         logs = [np.log(_MISSING_FLOOR + (1 - _MISSING_FLOOR) * found.strength) for found in matches]
-        fit = np.average(logs, 0, weights)
+        fit = np.average(logs, 0, [found.weight for found in matches])
         # "Spicy noodles" must have noodles.
         needed = [found for found in singles if found.weight == max(one.weight for one in singles)]
         has_any = np.max([np.maximum(found.reviewed, found.listed) for found in needed], 0) >= MATCH
         for found in singles:
             has_any &= (found.listed > 0) | (not found.term.strict)
-        self.missing += [found.term.name for found in singles if found.strength.max(initial=0) == 0]
-        if not has_any.any():
-            return np.full_like(self.boost, -np.inf)
-        fit -= fit[has_any].max()
-        return floats(np.where(has_any, _FIT_WEIGHT * fit - _POOR_FIT * (fit < np.log(_GOOD_FIT)), -np.inf))
+        self.fits |= has_any
+        self.missing += [found.term.name for found in needed if found.strength.max(initial=0) == 0]
+        least = np.log(_MISSING_FLOOR)
+        return floats(np.where(has_any, fit - fit[has_any].max(initial=least), least))
 
     def _avoided(self, term: Term) -> Floats:
-        """A place that is listed or named for it is out. One that only tends to have it sinks."""
-        listed = self._listed(term)
-        mentioned, _ = self._reviewed(_spoken(term), praise=False)
-        strength = 1 - (1 - mentioned) * (1 - listed * self._listing_weight)
-        return floats(np.where(listed > SUGGESTED, -np.inf, _AVOIDED_WEIGHT * np.log1p(-strength)))
+        """Rule out the places that are listed or named for it, and sink those that only tend to have it."""
+        if term.restaurant:
+            self.allowed &= ~branches(self._catalog, [term.name])
+            return np.zeros_like(self._reviews)
+        self.allowed &= ~ruled_out(self._catalog, [term.name])
+        if is_food(term.name):
+            self.allowed &= ~named(self._catalog, term.name)
+        mentioned, _ = self._reviewed(term.name, praise=False)
+        likely = np.maximum(may_serve(self._catalog, term.name), stated(self._catalog, term.name))
+        return floats(-np.log((1 - mentioned) * (1 - likely * self._listing_weight)))
 
-    def _mood(self, name: str) -> Floats:
-        mood = meanings()[Kind.MOOD, name]
-        unlikely = self._listings.suggested(mood.against)
-        likely = np.maximum(
-            self._listings.listed(name), self._listings.suggested(mood.suggests) * (unlikely == 0)
-        )
-        praised = self._praised(name, mood.praise, likely)
-        return floats(_MOOD_WEIGHT * (1 - (1 - praised) * (1 - likely) - unlikely * (1 - praised) - 1))
+    def _mood(self, words: str) -> Floats:
+        listed = stated_or_typical(self._catalog, words)
+        strength = 1 - (1 - self._praised(words, [words], listed)) * (1 - listed)
+        return floats(strength - strength.max(initial=0))
 
     def _feature(self, name: str) -> Floats:
-        """`fitting` counts the listing. Praise makes up for a listing that is silent."""
-        listed = self._listings.listed(name)
-        return _FEATURE_WEIGHT * self._praised(name, meanings()[Kind.FEATURE, name].praise, listed)
+        """Score praise of a feature, which makes up for a silent listing. `fitting` counts the listing."""
+        listed = floats(self._catalog.with_feature(name))
+        return self._praised(name, [name, *FEATURES.get(name, ())], listed)
+
+    def _meaning(self, filters: Filters) -> Floats:
+        """Compare every place with the description. Foods alone order only the places not known for them."""
+        foods_ = [word for terms in filters.wanted for term in terms for word in term.like or [term.name]]
+        described = filters.description or ", ".join(filters.moods)
+        against = [term.name for term in filters.avoided if not (term.restaurant or is_food(term.name))]
+        qualified = described or any(not is_food(word) for word in foods_)
+        occasions = [name for name in filters.features if name.startswith("good for")]
+        similarity = np.zeros_like(self._reviews)
+        if self._meanings and (words := " ".join([described, *foods_, *occasions]).strip()):
+            similarity += self._meanings.similarity(self._catalog, words)
+        if self._meanings and against:
+            similarity -= _AGAINST * self._meanings.similarity(self._catalog, ", ".join(against))
+        if foods_ and not (qualified or against or occasions):
+            known = np.max([found.listed for found in self._matches], 0) >= SIDELINE
+            similarity[known] = similarity.max(initial=0)
+        return floats(similarity - similarity.max(initial=-1))
 
     def _praised(self, name: str, words: Iterable[str], listed: Floats) -> Floats:
-        reviewed = np.max([self._reviewed(word)[0] for word in words or [name]], 0)
+        reviewed = np.max([self._reviewed(word)[0] for word in words], 0)
         self._matches.append(_TermMatch(Term(name), _ADJECTIVE, reviewed, listed, reviewed))
         return floats(reviewed)
 
     def _listed(self, term: Term) -> Floats:
-        if term.strict:
-            return floats(
-                np.maximum(self._listings.listed(term.name), NAMED * self._listings.named(term.name))
-            )
-        return floats(np.maximum(self._listings.strength(term.name), self._listings.suggested(term.like)))
+        if term.restaurant:
+            return floats(branches(self._catalog, [term.name]))
+        if term.like:
+            return floats(np.mean([sureness(self._catalog, tag) for tag in term.like], 0))
+        return (stated if term.strict else stated_or_typical)(self._catalog, term.name)
 
     def _match(self, term: Term, listed: Floats, implied: Floats | None = None) -> _TermMatch:
         """`implied` is for a pair of terms, which no listing has as such."""
-        reviewed, disliked = self._reviewed(_spoken(term))
+        reviewed, disliked = self._reviewed("" if term.restaurant else term.name)
         listed = listed * (1 - disliked)  # a pizzeria whose pizza is disliked does not fit "pizza"
-        key = key_of(term.name)
-        head = foods().get(" ".join(key)) or foods().get("".join(key[-1:]))
-        substantial = head is not None and head.role is not Role.MODIFIER
         listing_weight = self._listing_weight
-        if term.strict or (not substantial and self._listings.listed(term.name).any()):
+        is_label = term.strict or term.restaurant or term.like or concept(term.name)
+        if term.strict or (is_label and not is_dish(term.name)):
             # Praise for its Italian beef does not make a burger bar Italian.
             reviewed = reviewed * np.where(listed > 0, 1, 0 if term.strict else _OFF_LISTING)
             # Nor is a trattoria less Italian for reviews that do not say so.
-            listing_weight, substantial = np.full_like(listed, _LISTING_WEIGHT), True
+            listing_weight = np.full_like(listed, _LISTING_WEIGHT)
         strength = 1 - (1 - reviewed) * (1 - (listed if implied is None else implied) * listing_weight)
+        substantial = is_label or is_dish(term.name) or ingredient_named(term.name)
         return _TermMatch(term, 1 if substantial else _ADJECTIVE, reviewed, listed, strength)
 
     def _reviewed(self, words: str, *, praise: bool = True) -> tuple[Floats, Floats]:
@@ -204,11 +229,7 @@ class Craving:
         return self._model.vectorizer.find([word.text for word in words_of(words)]) if self._model else None
 
 
-def _spoken(term: Term) -> str:
-    return term.typed or term.name
-
-
 def _longest_phrases(phrases: list[str]) -> tuple[str, ...]:
-    """Without those that are part of another: "fish tacos" says "tacos"."""
+    """Drop the phrases that are part of another: "fish tacos" says "tacos"."""
     phrases = list(dict.fromkeys(phrases))
     return tuple(one for one in phrases if sum(f" {one} " in f" {other} " for other in phrases) == 1)

@@ -9,12 +9,10 @@ from core.diner import LIKED, Diner
 from core.errors import DinecastError
 from core.files.folder import DataFolder
 from core.places.catalog import Catalog, PlaceIds
-from core.places.spelling import stems
 from core.ranking.diversity import CHAINS_APART, diversify
-from core.text.listing_index import ListingIndex
+from core.text.listing_index import is_food, stated_or_typical
 from core.text.model import NO_TERM, TextModel, profiles, visit_weights
-from core.text.notes import liked_notes, own_terms
-from core.text.query import parse_query
+from core.text.notes import liked_notes, note_terms, own_terms
 
 NO_TEXT = "There is no text to go on yet. Add a note to a rating, such as what you ate and liked."
 _NO_MATCH = "Nothing you wrote matches a place here yet. Name a dish or cuisine you liked in a note."
@@ -83,13 +81,12 @@ class TextRecommender:
         """From 0 to 1 for each place: how well its listing matches what the diner's notes speak well of."""
         terms: Counter[str] = Counter()
         for place, note in liked_notes(diner).items():
-            terms.update({term.key for clause in parse_query(note) if clause.wanted for term in clause.terms})
+            terms.update(note_terms(note).values())
             if place in self._catalog:
-                terms.update({" ".join(stems(cuisine)) for cuisine in self._catalog[place].cuisines})
-        listings = ListingIndex(self._catalog)
-        known = [(key, times) for key, times in terms.most_common() if listings.knows(key)]
+                terms.update(self._catalog[place].cuisines)
+        known = [(words, times) for words, times in terms.most_common() if is_food(words)]
         scores = np.zeros(len(self._catalog), np.float32)
-        for key, times in known[:_MAX_NOTE_TERMS]:
-            strength = listings.strength(key)
+        for words, times in known[:_MAX_NOTE_TERMS]:
+            strength = stated_or_typical(self._catalog, words)
             scores += np.sqrt(times) * np.log1p(len(strength) / (1 + strength.sum())) * strength
         return scores / max(scores.max(initial=0), 1e-9)

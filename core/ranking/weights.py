@@ -35,7 +35,14 @@ class Weight(Enum):
     UNLISTED = -1.0, "a feature or diet that was asked for, and that its listing does not give"
     MUST_ASK = -2.5, "a diet that is never guessed, such as halal, and that its listing does not give"
 
-    # The request.
+    # The request. Each of these is 0 at the place that fits it best.
+    FIT = 2.5, "ln(its fit to the foods that are wanted, over the best fit)"
+    POOR_FIT = -3.0, "a fit far below the best"  # so that taste hardly ever lifts a guess over a known fit
+    AVOIDED = -5.0, "-ln(1 - how likely it is to have something refused)"
+    MOOD = 2.0, "how surely it is listed, named or praised for another wish, less the surest"
+    PRAISED_FEATURE = 1.0, "how much its reviews praise a feature that was asked for"
+    # Chosen on benchmarks/request_sets/situations.toml. Places differ by about a tenth of a unit.
+    MEANING = 15.0, "its closeness in meaning to the request, less the closest"
 
     # One diner's taste, on top of the forecast, where no ranker has been learned.
     OWN_CUISINES = 0.3, "tanh(their liking for its cuisines)"  # says little of stars, much of where they go

@@ -14,7 +14,7 @@ from core.places.server_catalog import ServerCatalog
 from core.reviews.service import ReviewService
 from core.runtime.locks import KeyedLock
 from core.runtime.process import prepare_to_serve
-from core.services.guesser_loader import GuesserLoader
+from core.services.language_models import LanguageLoader
 from core.services.map_refresh import MapRefresh
 from core.services.model_cache import LoadedModels, ModelCache
 from core.services.retraining import RetrainScheduler
@@ -32,7 +32,7 @@ class App:
         self.retraining = RetrainScheduler(settings, db, self.models, clock)
         self.maps = OpenStreetMap(settings)
         self.map_refresh = MapRefresh(settings, db, self.maps, self.models, clock)
-        self.guesser = GuesserLoader(settings.encoder)
+        self.language = LanguageLoader(settings.encoder)
         self.pick_locks = KeyedLock()
         self.on_picks_outdated: Callable[[], None] = lambda: None
         self._writer_folder = settings.folder.writer.current()
@@ -111,7 +111,6 @@ async def open_app(settings: Settings, clock: Clock) -> AsyncIterator[App]:
         app = App(settings, db, await stack.enter_async_context(ReviewService(settings)), clock)
         stack.push_async_callback(app.retraining.stop)
         stack.push_async_callback(app.map_refresh.stop)
-        app.guesser.start()
-        stack.callback(app.guesser.stop)
-        await app.context(None)
+        stack.callback(app.language.stop)
+        app.language.start((await app.context(None)).catalog.places)
         yield app

@@ -11,6 +11,8 @@ import numpy as np
 from core.diner import Diner
 from core.errors import DinecastError
 from core.filters import Filters, Part
+from core.food.profile import ruled_out
+from core.language.opinions import without_faults
 from core.places.catalog import PlaceIds
 from core.places.place import Place
 from core.ranking.cravings import CravingEvidence
@@ -19,7 +21,7 @@ from core.ranking.limits import Limits
 from core.ranking.occasion import ONLY_SNACKS
 from core.ranking.recommender import Suggestion
 from core.ranking.text_recommender import NO_TEXT
-from core.ranking.weights import IN_DOUBT, Weight
+from core.ranking.weights import IN_DOUBT, PAGE, Weight
 from core.services import wants
 from core.services.app import ServerContext
 from core.services.preferences import limits_of
@@ -76,7 +78,7 @@ async def recommend(
     def rank() -> tuple[list[Recommendation], Matches]:
         found = _match(context, filters, own)
         terms, here = found.terms + Weight.WANTED(np.isin(found.places, wanted)), context.catalog.places
-        if not (filters.wanted or filters.moods):
+        if not (filters.wanted or Part.MOODS in filters.parts):
             terms += Weight.SNACKS_ONLY(here.column(ONLY_SNACKS)[here.rows(found.places)])
         listed = _ranked(context, diner, replace(found, terms=terms), order, count)
         places = (context.catalog.place(one.place) for one in listed)
@@ -141,7 +143,8 @@ async def worth_asking(context: ServerContext, member: int, skipped: Collection[
 def _match(context: ServerContext, filters: Filters, own: Limits) -> Matches:
     """On a member's own list, a price that they ask for overrules their budget."""
     own = replace(own, stay=_TIME_TO_EAT)
-    return match(context, filters, replace(own, max_price=None) if Part.PRICE in filters.parts else own)
+    own = replace(own, max_price=None) if Part.PRICE in filters.parts and not filters.price_guessed else own
+    return match(context, filters, own, at_least=PAGE)
 
 
 def _ranked(
@@ -153,7 +156,10 @@ def _ranked(
     if order is Order.TEXT:
         if not words.has_text(diner):
             raise DinecastError(NO_TEXT)
-        scored = words.recommend(diner, found.places, _TEXT_CANDIDATES)
+        praising, faulted = without_faults(diner)
+        here = context.catalog.places
+        among = found.places[~ruled_out(here, faulted)[here.rows(found.places)]]
+        scored = words.recommend(praising, among, _TEXT_CANDIDATES)
         sure = set(_by_doubt(found)[0].tolist())
         return recommender.suggest(diner, sorted(scored, key=lambda place: place not in sure)[:count])
     return recommender.recommend(diner, found.places, count, gems=order is Order.GEMS, fit=found.terms)

@@ -9,12 +9,15 @@ import numpy as np
 
 from core.errors import DinecastError
 from core.filters import Filters, Part
+from core.food.odds import price_chances
+from core.language.entities import Vocabulary
 from core.language.requests import parse_request
-from core.language.unknown_words import Vocabulary
+from core.language.tagger import tag
 from core.places.catalog import PlaceIds
 from core.ranking.cravings import Craving
 from core.ranking.limits import Limits, fitting
 from core.ranking.terms import Terms
+from core.ranking.weights import LEAST_PRICE_CHANCE, PAGE, Weight
 from core.services.app import ServerContext
 from core.services.preferences import limits_of
 
@@ -28,14 +31,19 @@ class Matches:
     craving: Craving
 
 
+def vocabulary_of(context: ServerContext) -> Vocabulary:
+    """Gather what this server's lines are read with. It may wait for the encoder, so call it in a thread."""
+    meanings = context.app.language.get()
+    return Vocabulary(context.catalog, context.loaded.text_model, tag, meanings and meanings.encoder.is_word)
+
+
 async def read_request(
     context: ServerContext, line: str, options: Mapping[str, str] | None = None
 ) -> Filters:
     """`options` are a slash command's, by the key that a typed line has for each."""
 
     def read() -> Filters:
-        vocabulary = Vocabulary(context.catalog, context.loaded.text_model, context.app.guesser.get)
-        return parse_request(line, options, vocabulary, context.app.now())
+        return parse_request(line, options, vocabulary_of(context), context.app.now())
 
     return await asyncio.to_thread(read)
 
@@ -52,23 +60,39 @@ async def matching(
     return found.places, found.terms
 
 
-def match(context: ServerContext, filters: Filters, own: Limits) -> Matches:
-    """As `matching`, for limits that are at hand. It belongs in a thread."""
+def match(context: ServerContext, filters: Filters, own: Limits, at_least: int = 1) -> Matches:
+    """As `matching`, for limits that are at hand. It belongs in a thread.
+
+    Where fewer than `at_least` places have what is wanted, those closest in meaning make up a page.
+    """
     catalog, limits = context.catalog, _joined(filters, own)
     if limits.within_km and not (limits.origin or (catalog.centre and catalog.single_area)):
         raise DinecastError("I have no centre to measure from here. Add near and a street or a restaurant.")
-    craving = Craving(catalog.places, context.loaded.text_model, filters)
-    # Before the limits, since how far counts as near depends on how many places there are to choose from.
-    among = np.isfinite(craving.boost)
+    language, here = context.app.language, catalog.places
+    language.embed(here)
+    craving = Craving(here, context.loaded.text_model, filters, language.get(patience_s=0))
+    allowed, asked = craving.allowed.copy(), craving.terms
     if near := filters.near:  # "near Mother" asks for somewhere else
         itself = [p.id for p in catalog.names.exact(near.name).places if p.point == limits.near]
-        among &= ~np.isin(catalog.places.ids, itself)
+        allowed &= ~np.isin(here.ids, itself)
+    if filters.price_guessed:
+        chances = price_chances(here)[:, (filters.min_price or 1) - 1 : filters.max_price or 4].sum(axis=1)
+        asked += Weight.FIRM_PRICE_DOUBT(-np.log(chances.clip(LEAST_PRICE_CHANCE, 1)))
+    # The limits come last, since how far counts as near depends on how many places there are to choose from.
+    among = allowed & craving.fits
     places, terms = fitting(catalog, limits, among)
-    terms += Terms.of(request=craving.boost)[catalog.places.rows(places)]
-    return Matches(places, terms, limits, craving)
+    if len(places) < at_least and craving.may_guess and filters.wanted:
+        others, doubts = fitting(catalog, limits, allowed & ~among)
+        rows = here.rows(others)
+        best_first = np.argsort(-(doubts + asked[rows]).total(len(rows)), kind="stable")
+        among[rows[best_first[: PAGE - len(places)]]] = True
+        places, terms = fitting(catalog, limits, among)
+    return Matches(places, terms + asked[here.rows(places)], limits, craving)
 
 
 def _joined(filters: Filters, own: Limits) -> Limits:
+    if filters.price_guessed:
+        filters = filters.without(Part.PRICE)
     max_price = min(filter(None, [filters.max_price, own.max_price]), default=None)
     near = filters.near and (filters.near.latitude, filters.near.longitude)
     return replace(
@@ -81,5 +105,6 @@ def _joined(filters: Filters, own: Limits) -> Limits:
         features=frozenset(filters.features),
         near=near or (own.origin if filters.near_home else None),
         within_km=filters.within_km,
-        open_at=filters.at,
+        open_at=filters.at or (filters.until and filters.until - own.stay),
+        stay=filters.until - filters.at if filters.at and filters.until else own.stay,
     )

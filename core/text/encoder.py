@@ -1,11 +1,12 @@
 """A small sentence encoder on ONNX Runtime: texts that mean much the same get vectors that are close."""
 
 from collections.abc import Sequence
+from hashlib import file_digest
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import cached_assets_path, hf_hub_download, try_to_load_from_cache
 from tokenizers import Tokenizer
 
 from core.arrays import Floats, unit
@@ -13,7 +14,7 @@ from core.runtime.hub import revision_of
 
 GRAPH, TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 
-_MAX_TOKENS = 48
+_MAX_TOKENS = 96
 
 
 class SentenceEncoder:
@@ -48,6 +49,12 @@ class SentenceEncoder:
 def fetch(model: str) -> tuple[str, str]:
     """The paths of its graph and tokenizer. `model` is a folder, or a name on Hugging Face."""
     return _file(model, GRAPH), _file(model, TOKENIZER)
+
+
+def embeddings_file(graph: str) -> Path:
+    """Return where to keep the vectors that this graph gives, which is beside the downloaded models."""
+    with Path(graph).open("rb") as source:
+        return cached_assets_path("dinecast", "embeddings") / f"{file_digest(source, 'sha1').hexdigest()}.npz"
 
 
 def _file(model: str, name: str) -> str:

@@ -6,7 +6,7 @@ back be because been before being between both but by can could did do does each
 everybody everyone for from had has have having he her here hers him his how i id if ill im in into is it its
 ive just let lets may maybe me might more most much must my now of off on one only or other our out over
 perhaps quite rather really shall she should so some somebody someone something somewhere still such than
-that thats the their them then there theres these they this those to too up us very was we well were weve
+that thats the their them then there theres these they this those to too up us very w was we well were weve
 what whats when where wheres which while who whos will with would you your"""
 _ASKING = """
 ask area ate choose come crave craving cuisine dine dining dish dishes eat eaten eating eats fancy feel
@@ -17,6 +17,6 @@ spot spots suggest suggestion suggestions tell thing things think thinking time 
 way went"""
 _CHAT = """
 actually amazing awesome best better btw decent delicious excellent good great guys hello hey hi hmm idk
-instead lol nice ok okay please pls pretty tasty thanks tho though yummy"""
+lol nice ok okay please pls plz pretty rn tasty tbh thanks tho though yummy"""
 
 STOP_WORDS = frozenset(f"{_GRAMMAR} {_ASKING} {_CHAT}".split())

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from core.corpus.corpus import Corpus
-from core.text.query import FILLERS
+from core.text.stop_words import STOP_WORDS
 from core.text.words import NOT, spell, split
 
 GRAPH_DINERS = 100
@@ -83,6 +83,6 @@ def words_by_stars(corpus: Corpus, counts: dict[int, int]) -> dict[int, dict[str
     weighed = said.with_columns(weight=share * (share / usual).log() if groups > 1 else share)
     clouds: dict[int, dict[str, float]] = {}
     for given, word, weight in weighed.sort("stars", "word").select("stars", "word", "weight").iter_rows():
-        if weight > 0 and word not in FILLERS and spell(word) not in (NOT, "."):
+        if weight > 0 and word not in STOP_WORDS and spell(word) not in (NOT, "."):
             clouds.setdefault(given, {})[word] = weight
     return clouds

@@ -2,8 +2,9 @@
 
 import pytest
 
+from core.language.entities import Vocabulary
 from core.language.requests import parse_request
-from core.language.unknown_words import Vocabulary
+from core.language.tagger import tag
 from core.places.catalog import Catalog
 from core.places.place import Place
 from core.places.server_catalog import ServerCatalog
@@ -22,7 +23,7 @@ CITY = ServerCatalog.of(
 @pytest.mark.parametrize("name", ["requests_dev", "requests_test", "requests_more"])
 def test_the_labelled_requests_are_read_as_labelled(name):
     read = {
-        case["text"]: faults(parse_request(case["text"], None, Vocabulary(CITY), NOW), case)
+        case["text"]: faults(parse_request(case["text"], None, Vocabulary(CITY, tag=tag), NOW), case)
         for case in cases(name)
     }
     wrong = {text: parts for text, parts in read.items() if parts}

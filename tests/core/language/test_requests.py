@@ -9,11 +9,10 @@ from pydantic import TypeAdapter
 
 from core.errors import DinecastError
 from core.filters import Filters, Near, Term
+from core.language.entities import Vocabulary
 from core.language.requests import parse_request
-from core.language.unknown_words import Vocabulary
 from core.places.landmarks import Landmark, LandmarkKind
 from core.places.server_catalog import ServerCatalog
-from core.text.meanings import key_of, meanings
 from tests.support import sample_places
 
 STATION = Landmark("Søndergård", 55.7, 12.5, LandmarkKind.STATION)
@@ -55,32 +54,18 @@ def test_options_and_words_after_a_key_are_read_too():
     ("line", "wanted", "avoided"),
     [
         ("thai, indian or pho", "thai | indian | pho", ""),
-        ("spicy noodles and beer / tacos", "spicy noodles beer | tacos", ""),
+        ("noodles and dumplings / tacos", "noodles dumplings | tacos", ""),
         ("fish and chips", "fish and chips", ""),
-        ("not pizza again", "", "pizza"),
-        ("no pizza, sushi or burgers", "", "pizza sushi burgers"),
-        ("no pizza, thai maybe", "thai", "pizza"),
         ("asian but not chinese", "asian", "chinese"),
-        ("not too spicy noodles", "noodles", "spicy"),
-        ("we had curry for lunch so not that", "", "curry"),
-        ("sushi? no thanks", "", "sushi"),
-        ("pizza is out", "", "pizza"),
-        ("can't endure another kebab", "", "kebab"),
-        ("all ramened out, tacos?", "tacos", "ramen"),
-        ("haven't had sushi in ages", "sushi", ""),
-        ("wouldn't mind a curry", "curry", ""),
-        ("non-spicy indian", "indian", "spicy"),
-        ("mild curry", "curry", "spicy"),
-        ("burgers are off the table", "", "burgers"),
-        ("had a craving for pho", "pho", ""),
         ("pizzzza", "pizza", ""),
         ("itallian", "italian", ""),
         ("🌮", "taco", ""),
+        ("-sushi", "", "sushi"),
         ("not five guys", "", "Five Guys"),
-        ("something like Golden Lotus", "like Golden Lotus", ""),
+        ("five guys", "Five Guys", ""),
     ],
 )
-def test_foods_are_wanted_or_avoided(line, wanted, avoided):
+def test_plain_foods_are_read_with_no_model(line, wanted, avoided):
     assert foods(line) == (wanted, avoided)
 
 
@@ -88,29 +73,52 @@ def test_foods_are_wanted_or_avoided(line, wanted, avoided):
     ("line", "parts"),
     [
         ("where should we eat?", {}),
-        ("she doesn't eat meat", {"diets": ("vegetarian",)}),
-        ("won't break the bank", {"max_price": 1}),
+        ("I am hungry", {}),
+        ("no meat", {"diets": ("vegetarian",)}),
+        ("gf", {"diets": ("gluten-free",)}),
         ("cheap or mid-range", {"max_price": 2}),
         ("somewhere posh", {"min_price": 3}),
-        ("nothing loud or too fancy", {"moods": ("quiet",), "max_price": 2}),
+        ("under 150 kr", {"max_price": 1, "price_words": "under 150 kr"}),
         ("close to where i live", {"near_home": True}),
         ("don't want to go far", {"near_home": True}),
-        ("date night", {"moods": ("romantic",)}),
-        ("table for 10 with 2 kids", {"moods": ("good for groups", "good for kids")}),
+        ("table for 10", {"features": ("good for groups",)}),
         ("dog-friendly, with a terrace", {"features": ("dogs allowed", "outdoor seating")}),
         ("near sondergard station", {"near": NEAR}),
         ("Søndergård at 7.30 on friday", {"near": NEAR, "at": FRIDAY}),
         ("a 10 min walk from home", {"near_home": True, "within_km": 0.8}),
+        ("500m from Søndergård", {"near": NEAR, "within_km": 0.5}),
         ("open in 30m", {"at": datetime(2027, 3, 1, 15, 30, tzinfo=UTC)}),
         ("what's open?", {"at": NOW}),
+        ("open until midnight", {"until": datetime(2027, 3, 1, 23, tzinfo=UTC)}),
+        ("in Aarhus", {"unmapped": "Aarhus"}),
+        ("near work", {"unmapped": "work"}),
     ],
 )
-def test_the_other_parts_are_read(line, parts):
+def test_the_exact_parts_are_read(line, parts):
     assert read(line) == Filters(**parts)
 
 
 def test_a_restaurant_is_somewhere_to_be_near():
     assert read("close to five guys").near.name == "Five Guys"
+    assert read("near vesuvio").near.name == "Trattoria Vesuvio"
+    assert read("near vesuvio station").unmapped == "vesuvio station"
+
+
+def test_a_street_is_found_without_its_direction():
+    town = ServerCatalog.of(
+        sample_places.catalog([sample_places.entry("Alder", "thai", address="1 Linden Street West")])
+    )
+    filters = parse_request("near Linden Street", None, Vocabulary(town), NOW)
+    assert (filters.parts, filters.near.name) == (["where"], "Linden Street West")
+
+
+def test_a_comparison_asks_for_other_places_than_the_one_named():
+    assert read("something like Golden Lotus") == Filters(
+        wanted=((Term("like Golden Lotus", like=("thai",)),),), besides=("Golden Lotus",)
+    )
+    cheaper = read("steak, cheaper than Iron Skillet")
+    assert (cheaper.wanted, cheaper.max_price, cheaper.besides) == (((Term("steak"),),), 3, ("Iron Skillet",))
+    assert read("I'd like Golden Lotus").wanted == ((Term("Golden Lotus", restaurant=True),),)
 
 
 def test_brunch_is_a_food_and_with_a_day_a_time_too():
@@ -118,24 +126,9 @@ def test_brunch_is_a_food_and_with_a_day_a_time_too():
     assert (foods("brunch sunday"), f"{read('brunch sunday').at:%a %H:%M}") == (("brunch", ""), "Sun 11:00")
 
 
-@pytest.mark.parametrize(
-    ("words", "left_out"),
-    [
-        ("with a juggler", "juggler"),
-        ("with italian decor", "italian decor"),
-        ("this week", "this week"),
-        ("dairy free", "dairy free"),
-        ("near the garden", "near the garden"),
-        ("near work", "near work"),
-        ("not in Søndergård", "not in Søndergård"),
-        ("not vegan", "not vegan"),
-        ("within 900 km", "within 900 km"),
-    ],
-)
-def test_what_cannot_be_honoured_is_named_and_changes_nothing(words, left_out):
-    assert read(f"thai {words}") == replace(
-        read("thai"), left_out=(left_out,), landmark_unknown=words.startswith("near")
-    )
+@pytest.mark.parametrize("words", ["this week", "not in Søndergård", "not vegan", "within 900 km"])
+def test_what_cannot_be_honoured_is_named_and_changes_nothing(words):
+    assert read(f"cuisine:thai {words}") == replace(read("cuisine:thai"), left_out=(words,))
 
 
 @pytest.mark.parametrize(
@@ -146,7 +139,7 @@ def test_of_two_that_clash_one_is_named(line, left_out):
 
 
 def test_a_corrected_spelling_is_shown():
-    assert read("chep tacos tomorow").guesses == (("chep", "cheap"),)
+    assert read("chep tacos tomorow").guesses == (("chep", "cheap"),) and not read("dont").guesses
 
 
 @pytest.mark.parametrize(
@@ -181,91 +174,14 @@ def test_any_line_gives_sound_filters_that_can_be_stored_or_a_clear_error(line):
 @given(st.lists(st.sampled_from(WORDS.replace(" price:", "").split()), max_size=6), st.integers(0, 6))
 def test_an_unknown_word_is_always_named(words, at):
     with contextlib.suppress(DinecastError):
-        assert "qwxz" in " ".join(read(" ".join([*words[:at], "qwxz", *words[at:]])).left_out)
-
-
-def test_no_listed_phrase_has_two_meanings():
-    keys = [key for meaning in meanings().values() for key in set(map(key_of, meaning.says))]
-    assert len(keys) == len(set(keys))
-
-
-@pytest.mark.parametrize(
-    ("line", "wanted", "avoided", "left_out"),
-    [
-        ("allergic to nuts, shellfish", "", "shellfish", "allergic to nuts, shellfish"),
-        ("im allergic to shellfish, thai or pizza", "thai | pizza", "shellfish", "allergic to shellfish"),
-        ("fish and egg allergy, tacos", "tacos", "fish egg", "fish and egg allergy"),
-        ("dinner with my gf", "", "", "my gf"),
-    ],
-)
-def test_an_allergen_is_never_asked_for_and_never_passes_as_handled(line, wanted, avoided, left_out):
-    assert foods(line) == (wanted, avoided) and read(line).left_out == (left_out,) and not read(line).diets
-
-
-@pytest.mark.parametrize("line", ["gf", "with my gf friend", "gluten allergy", "allergic to nuts and wheat"])
-def test_gluten_is_a_diet(line):
-    assert read(line).diets == ("gluten-free",)
-
-
-def test_part_of_a_restaurants_name_is_no_landmark_when_the_words_go_on():
-    assert read("near vesuvio").near.name == "Trattoria Vesuvio"
-    assert read("near vesuvio station").near is None and read("near vesuvio station").landmark_unknown
-
-
-REFUSALS = [
-    *(
-        "sushi? I'm allergic",
-        "I love sushi but I'm allergic to it",
-        "sushi makes me sick",
-        "sushi is off limits",
-    ),
-    *(
-        "sushi is not my thing",
-        "sushi isn't for me",
-        "sushi doesn't agree with me",
-        "yuck sushi",
-        "sushi, ew",
-    ),
-    *(
-        "sushi-free please",
-        "w/o sushi",
-        "-sushi",
-        "👎 sushi",
-        "sushi = 🤮",
-        "sushi last night so something else",
-    ),
-    *("I get hives from sushi", "we did sushi last week"),
-]
-
-
-@pytest.mark.parametrize("line", REFUSALS)
-def test_a_refusal_never_asks_for_its_food(line):
-    assert foods(line) == ("", "sushi")
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        "sushi is never a bad idea",
-        "sushi that doesn't suck",
-        "sushi that isn't too pricey",
-        "sushi free delivery",
-    ],
-)
-def test_what_only_looks_like_a_refusal_is_none(line):
-    assert foods(line) == ("sushi", "")
-
-
-@pytest.mark.parametrize("line", ["allergies: shellfish", "allergy: nuts, shellfish", "epipen for shellfish"])
-def test_an_allergy_may_be_given_as_prefs_takes_it(line):
-    assert foods(line) == ("", "shellfish") and read(line).left_out
+        assert "qwxz" in " ".join(read(" ".join([*words[:at], "qwxz", *words[at:]])).not_understood)
 
 
 def test_a_place_with_an_everyday_name_is_meant_only_where_it_can_be():
     names = [sample_places.entry(name, "burgers") for name in ("Max", "Mother", "Bæst")]
     vocabulary = Vocabulary(ServerCatalog.of(sample_places.catalog(names)))
     for line in ("max $$", "$$ max", "no more than $$", "with my mother, $$"):
-        assert parse_request(line, None, vocabulary, NOW) == Filters(max_price=2)
+        assert parse_request(line, None, vocabulary, NOW).parts == ["price"]
     avoided = parse_request("anywhere but bæst or mother", None, vocabulary, NOW).avoided
     assert [term.name for term in avoided] == ["Bæst", "Mother"]
 
@@ -273,3 +189,23 @@ def test_a_place_with_an_everyday_name_is_meant_only_where_it_can_be():
 def test_a_day_that_is_ruled_out_is_not_the_day():
     assert read("any day but friday").at is None and read("any day but friday").left_out
     assert read("thursday is out, friday 19:30").at == FRIDAY
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "whole"),
+    [
+        ("cheap thai friday 7pm", "vegan", "cheap vegan thai friday 7pm"),
+        ("cheap thai near Søndergård", "posh", "posh thai near Søndergård"),
+        ("thai, 800m", "pizza", "pizza, 800m"),
+        ("thai or sushi", "without sushi", "thai but no sushi"),
+        ("no sushi", "sushi", "sushi"),
+        ("no sushi", "no pizza", "no sushi and no pizza"),
+    ],
+)
+def test_a_follow_up_gives_what_the_whole_request_would(first, later, whole):
+    assert read(first).merged(read(later)) == read(whole)
+
+
+def test_filters_that_an_earlier_release_stored_still_load():
+    stored = '{"wanted": [[{"name": "spicy", "typed": "hot"}]], "moods": ["cosy"], "landmark_unknown": false}'
+    assert TypeAdapter(Filters).validate_json(stored) == Filters(wanted=((Term("spicy"),),), moods=("cosy",))

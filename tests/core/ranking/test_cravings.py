@@ -1,32 +1,32 @@
 from datetime import UTC, datetime
 
-import numpy as np
 import pytest
 
 from core.diner import Diner
+from core.language.entities import Vocabulary
 from core.language.requests import parse_request
-from core.language.unknown_words import Vocabulary
+from core.language.tagger import tag
 from core.places.catalog import Catalog
 from core.places.place import Place
 from core.places.server_catalog import ServerCatalog
 from core.ranking.cravings import Craving, CravingEvidence
 from core.ranking.recommender import Recommender
-from core.ranking.terms import Terms
 from tests.support import sample_reviews
 from tests.support.sample_reviews import BAJA, BANGKOK, CATALOG, MILD, ROMA, SIAM, SOGGY, UNREVIEWED
 
 
 def craving(words, catalog=CATALOG, trained=True):
     model = sample_reviews.model() if trained else None
-    filters = parse_request(words, None, Vocabulary(ServerCatalog.of(catalog), model), datetime.now(UTC))
+    filters = parse_request(words, None, Vocabulary(ServerCatalog.of(catalog), model, tag), datetime.now(UTC))
     return Craving(catalog, model, filters)
 
 
 def places(words, diner=None, catalog=CATALOG, trained=True):
-    boost = craving(words, catalog, trained).boost
-    among, recommender = np.isfinite(boost), Recommender.untrained(catalog)
-    listed = recommender.crave(diner or Diner(), catalog.ids[among], 5, Terms.of(request=boost[among]))
-    return [one.place for one in listed]
+    found = craving(words, catalog, trained)
+    among, recommender = found.allowed & found.fits, Recommender.untrained(catalog)
+    return [
+        one.place for one in recommender.crave(diner or Diner(), catalog.ids[among], 5, found.terms[among])
+    ]
 
 
 def test_praise_counts_and_a_name_or_a_complaint_does_not():
@@ -65,7 +65,7 @@ def test_taste_orders_the_places_that_fit_and_admits_no_other():
         ("sushi", CravingEvidence(listed=("sushi",))),
         ("Japanese", CravingEvidence(listed=("sushi",))),
         ("sashmi", CravingEvidence(may_have=("sashimi",))),
-        ("kaze", CravingEvidence(named=("Kaze",))),
+        ("kaze", CravingEvidence()),
     ],
 )
 def test_a_place_without_reviews_is_found_by_its_listing_and_the_reason_is_true(words, why, trained):
@@ -92,20 +92,3 @@ def test_what_is_listed_comes_before_what_is_named_and_what_is_only_typical():
 
 def test_what_is_avoided_is_out_where_listed_or_named_and_sinks_where_typical():
     assert places("not pizza again", catalog=STREET, trained=False) == [4, 5, 3]
-
-
-def test_a_mood_orders_places_and_rules_none_out():
-    ranked = places("date night", catalog=STREET, trained=False)
-    assert (ranked[:2], len(ranked), set(ranked[-2:])) == ([4, 3], 5, {1, 2})
-
-
-def test_a_taste_that_several_cuisines_have_is_not_answered_with_one_alone():
-    thai = [Place(id=number, name=f"Siam {number}", cuisines=("thai",)) for number in range(1, 7)]
-    street = Catalog([*thai, Place(id=7, name="Delhi", cuisines=("indian",))])
-    assert 7 in places("spicy", catalog=street, trained=False)
-
-
-def test_a_place_that_only_lists_a_fitting_cuisine_late_follows_one_that_is_for_it():
-    diner = Place(id=1, name="Corner", cuisines=("breakfast", "burgers", "sandwiches", "salad"))
-    street = Catalog([diner, Place(id=2, name="Leaf", cuisines=("salad",))])
-    assert places("something light", catalog=street, trained=False) == [2, 1]

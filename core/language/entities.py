@@ -1,0 +1,261 @@
+"""Find the exact parts of a line: its patterns, its words of the lexicon, its restaurants and landmarks."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, takewhile
+
+from core.language.lexicon import (
+    Cue,
+    Entry,
+    Food,
+    content_words,
+    describing_words,
+    find_entries,
+    look_up,
+    runs_in,
+    words_in,
+)
+from core.language.patterns import Distance, Party, Price, Span, Time, find_patterns, leftmost_longest
+from core.language.spelling import corrected, in_words
+from core.language.tagger import Stance, Tag, Tagged, tag_by_rules
+from core.places.confidence import Confidence
+from core.places.landmarks import Landmark, LandmarkKind
+from core.places.place import Diet, Place
+from core.places.server_catalog import ServerCatalog
+from core.places.spelling import fold
+from core.text.model import TextModel
+from core.text.stop_words import STOP_WORDS
+from core.text.words import NOT, spell, words_of
+
+_MOST_SEARCHES = 8  # in one line, for misspelt words or loose names, since each takes a pass over a table
+
+_NEAR = r"""near(?:by|est)?(?:\s+to)?|nr|(?:close(?:st)?|next)\s+to|opposite
+    |(?:not\s+(?:too\s+)?far|distance|walk(?:able)?|corner|\d\s?k?m|km|miles?)\s+(?:from|of|to)"""
+_LOCATION_CUE = re.compile(
+    rf"(?<![a-z])(?:(?P<near>{_NEAR})|(?P<around>a?round|by)|in|at|on|off)\s+", re.I | re.X
+)
+_HOME = re.compile(
+    r"(?:(?:my|our) (?:place|home|house|flat|apartment|area|neighbou?rhood)|home|me|us|here"
+    r"|where (?:i|we) (?:live|am|are))\b",
+    re.IGNORECASE,
+)
+_NOT_FAR = re.compile(r"\b(?:not|nothing|nowhere|\w+n['’]?t) (?:(?!mind|care)\w+ ){0,4}far\b(?! from)", re.I)
+_COMPARISON = re.compile(
+    r"""(?:(?P<cheaper>cheaper|less\ (?:expensive|pricey))|(?P<fancier>fancier|posher|pricier|nicer))\ than\ $
+    |(?:(?<!\bi\ )(?<!\bwe\ )(?<!['’il]d\ )(?<!feel\ )\blike|similar\ to)\ $""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_OPEN_SOMETHING = re.compile(
+    r" (?!(?:at|on|in|until|till?|for|now|rn|near|to(?:day|night|morrow))\b)\w", re.I
+)
+_DETERMINER = re.compile(r"\b(?:my|our|his|her|their|your|an?) $", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Restaurant:
+    place: Place
+    comparison: str = ""
+    """How the request compares others with it: "like", "cheaper" or "fancier"."""
+
+
+@dataclass(frozen=True)
+class Location:
+    typed: str
+    landmark: Landmark | None
+    """None for somewhere that is not on the server's map."""
+
+
+Entity = Price | Distance | Party | Time | Entry | Restaurant | Location
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """All that a line is read with. The defaults do without any model."""
+
+    catalog: ServerCatalog
+    reviews: TextModel | None = None
+    tag: Callable[[str], Tagged] = tag_by_rules
+    is_word: Callable[[str], bool] | None = None
+    """Whether a word is an everyday one. None without the encoder, when nothing is ranked by meaning."""
+
+    def is_everyday(self, word: str) -> bool:
+        listed = word in STOP_WORDS or word in describing_words() or look_up(word) or spell(word) == NOT
+        return bool(listed or (self.is_word and self.is_word(word)))
+
+    def is_reviewed(self, words: str) -> bool:
+        spelled = [word.text for word in words_of(words)] if self.reviews else []
+        return bool(self.reviews and self.reviews.vectorizer.find(spelled) is not None)
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line with its spelling corrected, its tags, and its entities from left to right."""
+
+    text: str
+    tagged: Tagged
+    entities: Sequence[Span[Entity]]
+    corrections: Sequence[tuple[str, str]]
+
+    @property
+    def other_words(self) -> list[Span[str]]:
+        """The content words that are in no entity."""
+        return [word for word in content_words(self.text) if not any(map(word.overlaps, self.entities))]
+
+    def follows_determiner(self, span: Span[object]) -> bool:
+        return bool(_DETERMINER.search(self.text, 0, span.start))
+
+    def typed(self, span: Span[object]) -> str:
+        return self.text[span.start : span.end]
+
+    def stance(self, span: Span[object]) -> Stance:
+        return self.tagged.stance(span, self.entities)
+
+
+def read_line(line: str, vocabulary: Vocabulary) -> Line:
+    """Find a line's entities. The words that are left over are corrected, and the line is read again."""
+    first = _Finder(in_words(line), vocabulary).line()
+    text, corrections = first.text, []
+    for word in reversed(first.other_words[: _MOST_SEARCHES * 2]):
+        if meant := _correction(first.typed(word), vocabulary):
+            text = f"{text[: word.start]}{meant}{text[word.end :]}"
+            corrections += [(first.typed(word), meant)] * (meant not in STOP_WORDS)
+    return first if text == first.text else _Finder(text, vocabulary).line(corrections[::-1])
+
+
+def _correction(typed: str, vocabulary: Vocabulary) -> str | None:
+    word = fold(typed)
+    if not re.fullmatch("[A-Za-z]+", typed) or not (meant := corrected(word)):
+        return None
+    inflected = vocabulary.is_word and vocabulary.is_word(re.sub("(?:s|y|ing|ed)$", "", word))
+    return None if inflected or vocabulary.is_everyday(word) or vocabulary.is_reviewed(typed) else meant
+
+
+class _Finder:
+    def __init__(self, text: str, vocabulary: Vocabulary) -> None:
+        self._text, self._vocabulary, self._catalog = text, vocabulary, vocabulary.catalog
+        self._words, self._runs, self._tagged = words_in(text), list(runs_in(text)), vocabulary.tag(text)
+        unpunctuated = re.sub(r"[?!;()\[\]\"“”|…—–]|(?<![ap]\.m)\.(?!\S)|:(?!\d)", ",", text)
+        patterns = find_patterns(re.sub(r",(?=[^\s\d])", " ", unpunctuated), self._catalog.zone)
+        self._plain = leftmost_longest(filter(self._is_meant, [*patterns, *find_entries(text)]))
+        self._searches = iter(range(_MOST_SEARCHES))
+
+    def line(self, corrections: Sequence[tuple[str, str]] = ()) -> Line:
+        locations = list(self._locations())
+        # "10 min walk from home" holds a distance, though its end also announces a location.
+        entities = leftmost_longest(
+            [*locations, *self._restaurants(), *self._plain, *self._uncued_locations()]
+        )
+        return Line(self._text, self._tagged, entities, corrections)
+
+    def _is_meant(self, span: Span[Entity]) -> bool:
+        """Tell an entity from its look-alikes: "my gf", "open kitchen", "2 kids", "date night"."""
+        if span.value is Cue.OPEN_NOW:
+            return not _OPEN_SOMETHING.match(self._text, span.end)
+        if span.value is Diet.GLUTEN_FREE and span.end - span.start == len("gf"):
+            return not self._follows_determiner(span)
+        if not isinstance(span.value, Time):
+            return True
+        if self._text[: span.start].lower().endswith("in the "):  # the sun
+            return False
+        after = next((word for word in self._words if word.start == span.end + 1), None)
+        if span.value.words.isdigit() and after:
+            counted = not (after.value in STOP_WORDS or isinstance(look_up(after.value), Food))
+            return not counted or any(find_patterns(after.value, self._catalog.zone))
+        wishes = [tag for tag in self._tags(span, Tag.WANTED) if tag.start < span.start or tag.end > span.end]
+        return not wishes or bool(span.value.meal)
+
+    def _restaurants(self) -> Iterator[Span[Entity]]:
+        for run in self._runs:
+            if (places := self._catalog.names.exact(run.value).places) and self._names_restaurant(run):
+                yield self._restaurant(run, places[0])
+        for tag in islice(self._tags(None, Tag.PLACE, Tag.REFUSED_PLACE), _MOST_SEARCHES):
+            typed = self._text[tag.start : tag.end]
+            if self._has_other_word(tag) and (found := self._catalog.names.find(typed)).places:
+                one_name = len({place.name for place in found.places}) == 1
+                if found.confidence >= Confidence.LIKELY and one_name:
+                    yield self._restaurant(tag, found.places[0])
+
+    def _restaurant(self, span: Span[object], place: Place) -> Span[Entity]:
+        if cue := _COMPARISON.search(self._text, 0, span.start):
+            return Span(cue.start(), span.end, Restaurant(place, cue.lastgroup or "like"))
+        return Span(span.start, span.end, Restaurant(place))
+
+    def _names_restaurant(self, run: Span[str]) -> bool:
+        """Tell whether an exact name is meant as one. Places are called "Pizza", "Mother" and "Good Food"."""
+        words = fold(run.value).split()
+        if any(span.start <= run.start and run.end <= span.end for span in self._plain):
+            return False
+        if _COMPARISON.search(self._text, 0, run.start) or self._tags(run, Tag.PLACE, Tag.REFUSED_PLACE):
+            return True
+        if self._follows_determiner(run) or not self._has_other_word(run):
+            return False
+        alone = all(word.overlaps(run) or self._is_plain(word) for word in content_words(self._text))
+        unusual = not all(map(self._vocabulary.is_everyday, words))
+        return unusual or alone or (len(words) > 1 and not self._tags(run, Tag.WANTED, Tag.REFUSED))
+
+    def _locations(self) -> Iterator[Span[Entity]]:
+        """Yield what follows "near", "in" and the like."""
+        yield from (Span(*found.span(), Cue.NEAR_HOME) for found in _NOT_FAR.finditer(self._text))
+        for cue in _LOCATION_CUE.finditer(self._text):
+            # The cue may begin inside a distance: "10 min walk from home".
+            start = max([cue.start(), *(span.end + 1 for span in self._distances(Span(*cue.span(), None)))])
+            if home := _HOME.match(self._text, cue.end()):
+                if cue["near"] or cue["around"]:
+                    yield Span(start, home.end(), Cue.NEAR_HOME)
+            elif found := self._location(cue):
+                yield Span(start, found.end, found.value)
+
+    def _location(self, cue: re.Match[str]) -> Span[Entity] | None:
+        start, near = cue.end(), bool(cue["near"])
+        runs = [run for run in self._runs if run.start == start][::-1]
+        for run in runs:
+            if landmark := self._catalog.landmarks.exact(run.value):
+                is_restaurant = landmark.kind is LandmarkKind.RESTAURANT
+                if near or (self._has_other_word(run) and (cue["around"] or not is_restaurant)):
+                    return Span(run.start, run.end, Location(run.value, landmark))
+        words = (word for word in self._words if runs and word.overlaps(runs[0]))
+        name = list(takewhile(lambda word: word.value == "the" or self._has_other_word(word), words))
+        tags = self._tags(Span(start, name[-1].end if name else start + 1, None), Tag.LOCATION)
+        if not (name or tags):
+            return None
+        span = Span(start, (tags or name)[-1].end, None)
+        typed = self._text[start : span.end]
+        if not self._has_other_word(span):
+            return None
+        everyday = all(map(self._vocabulary.is_everyday, fold(typed).split()))
+        searched = next(self._searches, None) is not None and (near or tags or not everyday)
+        landmark = self._catalog.landmarks.find(typed) if searched else None
+        if self._catalog.names.exact(typed).places:
+            return None
+        if landmark and landmark.kind is LandmarkKind.RESTAURANT and (everyday or not near):
+            landmark = None  # "the garden" is not Siam Garden
+        if landmark or near or tags or (typed.istitle() and self._text[:start].lower().endswith("in ")):
+            return Span(start, span.end, Location(typed, landmark))
+        return None
+
+    def _uncued_locations(self) -> Iterator[Span[Entity]]:
+        """Yield the districts, stations and streets that stand alone: "thai vesterbro"."""
+        for run in self._runs:
+            landmark = self._has_other_word(run) and self._catalog.landmarks.exact(run.value)
+            if landmark and landmark.kind is not LandmarkKind.RESTAURANT:
+                words = fold(run.value).split()
+                everyday = len(words) == 1 and self._vocabulary.is_everyday(words[0])
+                if not everyday or self._tags(run, Tag.LOCATION):
+                    yield Span(run.start, run.end, Location(run.value, landmark))
+
+    def _tags(self, span: Span[object] | None, *tags: Tag) -> list[Span[Tag]]:
+        return [tag for tag in self._tagged.spans if tag.value in tags and (not span or tag.overlaps(span))]
+
+    def _distances(self, span: Span[object]) -> list[Span[Entity]]:
+        return [each for each in self._plain if isinstance(each.value, Distance) and each.overlaps(span)]
+
+    def _is_plain(self, word: Span[str]) -> bool:
+        return word.value in STOP_WORDS or any(map(word.overlaps, self._plain))
+
+    def _has_other_word(self, span: Span[object]) -> bool:
+        """Tell whether any of its words is neither a stop word nor in a pattern or the lexicon."""
+        return any(word.overlaps(span) and not self._is_plain(word) for word in self._words)
+
+    def _follows_determiner(self, span: Span[object]) -> bool:
+        return bool(_DETERMINER.search(self._text, 0, span.start))
