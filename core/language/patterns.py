@@ -162,7 +162,8 @@ def _prices(text: str, zone: tzinfo) -> Iterator[Span[Price]]:
         if (word or found["most"]) and (currency := currency_of(word and word.rstrip("."), zone)):
             amount = _number(re.sub(r"[.,](?=\d{3})", "", found["amount"]))
             band = currency.band(amount * (1000 if found["thousands"] else 1))
-            yield Span(*found.span(), Price(*((band, None) if found["least"] else (None, band)), found[0]))
+            least, most = (band, None) if found["least"] else (None, band)
+            yield Span(*found.span(), Price(least, most, found[0]))
     for found in _SIGNS.finditer(text):
         band = len(found["signs"])
         yield Span(*found.span(), Price(least=band) if found["least"] or found["up"] else Price(most=band))

@@ -34,7 +34,9 @@ class Matches:
 def vocabulary_of(context: ServerContext) -> Vocabulary:
     """Gather what this server's lines are read with. It may wait for the encoder, so call it in a thread."""
     meanings = context.app.language.get()
-    return Vocabulary(context.catalog, context.loaded.text_model, tag, meanings and meanings.encoder.is_word)
+    return Vocabulary(
+        context.catalog, context.loaded.text_model, tag, meanings.encoder.is_word if meanings else None
+    )
 
 
 async def read_request(

@@ -146,7 +146,7 @@ async def _read_plan(request: Request, draft: PendingPick) -> tuple[Plan, Sequen
     if not choices and (meal_at := filters.at or meal_times.meal_named(words, now)):
         choices = [meal_at.astimezone(now.tzinfo)]
     unread = meal_times.unread_times(timing)
-    unread += [typed for typed in filters.left_out if not any(typed in other for other in unread)]
+    unread += [typed for typed in filters.not_understood if not any(typed in other for other in unread)]
     doubts = not_understood(unread)
     doubts += [
         f"I took “{escape(typed, 40)}” for {escape(meant, 60)}." for typed, meant in filters.guesses[:5]
