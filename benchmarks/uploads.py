@@ -73,9 +73,9 @@ async def upload(context: ServerContext, data: bytes) -> None:
 
 
 async def ask_for_list(context: ServerContext) -> None:
-    among, fit = await requests.matching(context, await requests.read_request(context, "thai"), [2])
+    among, boost = await requests.matching(context, await requests.read_request(context, "thai"), [2])
     diner = await context.diner(2)
-    await asyncio.to_thread(context.loaded.recommender.recommend, diner, among, 5, fit=fit)
+    await asyncio.to_thread(context.loaded.recommender.recommend, diner, among, 5, boost=boost)
 
 
 async def measure(name: str, context: ServerContext, work: Awaitable[None]) -> None:

@@ -24,7 +24,7 @@ RECENT = timedelta(days=28)  # for this long, a place that any of them went to i
 REMEMBERED = timedelta(days=100)  # how long an earlier list counts
 MAX_CANDIDATES = 1000  # past this many, only the likeliest are scored for everyone
 EACH_ONES_BEST = 25
-BEST_FITS = 200
+BEST_BOOSTED = 200
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,9 @@ async def party_of(context: ServerContext, pick: Pick) -> Party:
     )
 
 
-def add_best(context: ServerContext, pick: Pick, party: Party, ids: PlaceIds, fit: Terms, count: int) -> Pick:
+def add_best(
+    context: ServerContext, pick: Pick, party: Party, ids: PlaceIds, boost: Terms, count: int
+) -> Pick:
     """Put the best `count` of these places on the list. It belongs in a thread."""
     catalog, filters = context.catalog, pick.filters
     places, local = catalog.places.at(catalog.places.rows(ids)), pick.meal_at.astimezone(catalog.zone)
@@ -65,14 +67,16 @@ def add_best(context: ServerContext, pick: Pick, party: Party, ids: PlaceIds, fi
     history = group.History.of(party.diners, places, wanting > 0, party.lists)
     any_food = not occasion.names_food(filters)
 
-    fit += occasion.terms(places, local, filters)
+    boost += occasion.terms(places, local, filters)
     if any_food:
         seen = [max((party.cuisines.get(one, 0) for one in place.cuisines), default=0) for place in places]
-        fit += Weight.CUISINE_OFFERED_BEFORE(np.array(seen) * (history.untried & ~history.wanted))
+        boost += Weight.CUISINE_OFFERED_BEFORE(np.array(seen) * (history.untried & ~history.wanted))
     asked = not any_food or filters.near or filters.moods or filters.features
-    so_far = fit.total(len(ids))
+    so_far = boost.total(len(ids))
     behind = np.clip(np.quantile(so_far, 0.9) - so_far, 0, KNOWN_GOOD_IF_ASKED if asked else None)
-    fit += Weight.KNOWN_GOOD(behind * (history.given >= LIKED).all(axis=0)) + Weight.WANTED(np.sqrt(wanting))
+    boost += Weight.KNOWN_GOOD(behind * (history.given >= LIKED).all(axis=0)) + Weight.WANTED(
+        np.sqrt(wanting)
+    )
 
     stars = group.expected_stars(context.loaded.recommender, party.diners, ids)
     chosen = group.shortlist(
@@ -81,7 +85,7 @@ def add_best(context: ServerContext, pick: Pick, party: Party, ids: PlaceIds, fi
         stars,
         party.weights,
         count,
-        fit=fit,
+        boost=boost,
         history=history,
         mixed=any_food,
         listed=[context.any_place(option.place) for option in pick.live],
@@ -91,14 +95,14 @@ def add_best(context: ServerContext, pick: Pick, party: Party, ids: PlaceIds, fi
     return _note_bests(pick, stars)
 
 
-def likeliest(context: ServerContext, party: Party, ids: PlaceIds, fit: Terms) -> list[int]:
-    """Give the positions of those worth scoring for everyone: the best fits, and each attendee's own best."""
+def likeliest(context: ServerContext, party: Party, ids: PlaceIds, boost: Terms) -> list[int]:
+    """Give the positions worth scoring for everyone: the most boosted, and each attendee's best."""
     if len(ids) <= MAX_CANDIDATES:
         return list(range(len(ids)))
-    total = fit.total(len(ids))
-    best_fits = ids[total >= np.partition(total, -MAX_CANDIDATES)[-MAX_CANDIDATES]]
-    likely = context.loaded.recommender.candidates(party.diners, best_fits, EACH_ONES_BEST).ravel().tolist()
-    likely += ids[np.argsort(-total, kind="stable")[:BEST_FITS]].tolist()
+    total = boost.total(len(ids))
+    boosted = ids[total >= np.partition(total, -MAX_CANDIDATES)[-MAX_CANDIDATES]]
+    likely = context.loaded.recommender.candidates(party.diners, boosted, EACH_ONES_BEST).ravel().tolist()
+    likely += ids[np.argsort(-total, kind="stable")[:BEST_BOOSTED]].tolist()
     likely += [id_ for own in (*party.wanted, *(diner.ratings for diner in party.diners)) for id_ in own]
     return list(np.flatnonzero(np.isin(ids, likely)).tolist())
 

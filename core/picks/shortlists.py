@@ -109,10 +109,10 @@ def _add(
             return False
         return not (search.suits_meal and occasion.is_no_meal(place, local, pick.filters))
 
-    ids, fit = found.places, found.terms
-    likely = scoring.likeliest(context, party, ids, fit)
+    ids, boost = found.places, found.terms
+    likely = scoring.likeliest(context, party, ids, boost)
     rows = list(compress(likely, map(allowed, catalog.places.at(catalog.places.rows(ids[likely])))))
     if not rows:
         return pick
     pick = replace(pick, widened=pick.widened or radius != km)
-    return scoring.add_best(context, pick, party, ids[rows], fit[rows], search.fill_to - len(pick.live))
+    return scoring.add_best(context, pick, party, ids[rows], boost[rows], search.fill_to - len(pick.live))

@@ -145,7 +145,7 @@ def shortlist(
     weights: ArrayLike,
     size: int,
     *,
-    fit: Terms | None = None,
+    boost: Terms | None = None,
     history: History | None = None,
     listed: Sequence[Place] = (),
     mixed: bool = True,
@@ -157,7 +157,7 @@ def shortlist(
     """
     rows = catalog.rows(ids)
     chains = catalog.column(CHAIN)[rows]
-    terms = taste(stars, weights) + (fit or Terms())
+    terms = taste(stars, weights) + (boost or Terms())
     if history:
         terms += Weight.IGNORED_BEFORE(_times(chains, history.lists, Outcome.IGNORED))
         terms += Weight.BACKED_BEFORE(_times(chains, history.lists, Outcome.BACKED))

@@ -97,15 +97,15 @@ class Recommender:
             yield from self._forecast_each(self._fold_in(diners[some]), rows)
 
     def recommend(
-        self, diner: Diner, among: PlaceIds, count: int, *, gems: bool = False, fit: Terms | None = None
+        self, diner: Diner, among: PlaceIds, count: int, *, gems: bool = False, boost: Terms | None = None
     ) -> list[Suggestion]:
         """Best first and varied, never a place they rated. A longer list starts with the shorter one.
 
-        `fit` holds terms for each of `among`, which are added to those for the diner's taste.
+        `boost` holds terms for each of `among`, which are added to those for the diner's taste.
         """
-        profiles, fit = self._fold_in([diner]), fit or Terms()
+        profiles, boost = self._fold_in([diner]), boost or Terms()
         rows, by_row = ints(self._catalog.rows(among)), np.zeros(len(self._catalog), np.float32)
-        by_row[rows] = fit.total(len(rows))
+        by_row[rows] = boost.total(len(rows))
         scorer, qualified = self._choose_scorer(rows, gems)
         [(listed, variety)] = self._lists(scorer, profiles, qualified, count, by_row)
         if not len(listed):
@@ -113,7 +113,7 @@ class Recommender:
         pairs = Pairs.of_one(0, listed)
         if log.isEnabledFor(logging.DEBUG):
             positions = [np.flatnonzero(rows == row)[0] for row in listed]
-            log_terms(self._catalog.at(listed), scorer.terms(profiles, pairs) + fit[positions] + variety)
+            log_terms(self._catalog.at(listed), scorer.terms(profiles, pairs) + boost[positions] + variety)
         found = self._forecast(profiles, pairs)
         if gems:
             reasons = [Explanation(ExplanationKind.GEM, count=ratings) for ratings in found.counts.tolist()]
@@ -123,13 +123,13 @@ class Recommender:
             reasons = explain(self._linear_model, live.batch, listed, self._catalog)
         return _suggestions(self._catalog.ids[listed].tolist(), found, reasons)
 
-    def crave(self, diner: Diner, among: PlaceIds, count: int, fit: Terms) -> list[Suggestion]:
-        """Order places by their fit plus the diner's stars: those that they gave, or else the forecast."""
-        best_fits = np.argsort(-fit.total(len(among)), kind="stable")[:_MAX_FORECASTS]
-        places, rows = among[best_fits], self._catalog.rows(among[best_fits])
+    def crave(self, diner: Diner, among: PlaceIds, count: int, boost: Terms) -> list[Suggestion]:
+        """Order places by their boost plus the diner's stars: those that they gave, or else the forecast."""
+        likeliest = np.argsort(-boost.total(len(among)), kind="stable")[:_MAX_FORECASTS]
+        places, rows = among[likeliest], self._catalog.rows(among[likeliest])
         forecasts = zip(places.tolist(), self.forecast(diner, places).stars.tolist(), strict=True)
         terms = (
-            Terms.of(stars=[diner.ratings.get(place, stars) for place, stars in forecasts]) + fit[best_fits]
+            Terms.of(stars=[diner.ratings.get(place, stars) for place, stars in forecasts]) + boost[likeliest]
         )
         chosen, variety = diversify(self._catalog, rows, terms.total(len(rows)), count, FOR_REQUEST)
         log_terms(self._catalog.at(rows[chosen]), terms[chosen] + variety)

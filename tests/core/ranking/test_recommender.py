@@ -233,8 +233,8 @@ def test_a_term_moves_a_place_but_not_its_forecast(recommender):
     plain = recommender.recommend(Diner(), EVERYWHERE, 40)
     first, later = plain[0], plain[-1]
     among = EVERYWHERE[::-1]
-    fit = Terms.of(fit=(among == later.place) * 1.0 - (among == first.place))
-    boosted = {found.place: found.stars for found in recommender.recommend(Diner(), among, 5, fit=fit)}
+    boost = Terms.of(boost=(among == later.place) * 1.0 - (among == first.place))
+    boosted = {found.place: found.stars for found in recommender.recommend(Diner(), among, 5, boost=boost)}
 
     assert first.place not in boosted
     assert boosted[later.place] == pytest.approx(later.stars, abs=1e-4)
