@@ -15,6 +15,7 @@ from core.food.taxonomy import concept, lineage, spell_cuisine
 from core.places.catalog import Catalog
 from core.places.features import FEATURES
 from core.places.place import Place
+from core.ranking import weights
 from core.ranking.meaning import MeaningIndex
 from core.ranking.weights import Weight
 from core.text.listing_index import is_dish, is_food, named, stated, stated_or_typical
@@ -22,17 +23,6 @@ from core.text.model import TextModel
 from core.text.words import words_of
 
 MATCH = 0.2  # the least strength, of 1, at which a place is said to match a term
-
-# All set by hand.
-_HALF_STRENGTH = 0.05  # the excess share of reviews at which a rare term has a strength of a half
-_MISSING_FLOOR = 0.1  # what is left of a place's fit for a term that it lacks
-_DAMPING = 10  # reviews without the term, added to each place's, so that two of three count for little
-_DISCOUNT = 0.8  # praise taken off each count: one review proves little
-_LISTING_WEIGHT = 0.6  # of a listed fact at a place with no reviews; reviews cut it to a third
-_OFF_LISTING = 0.5  # the worth of praise for a cuisine that the place is not listed under
-_ADJECTIVE = 0.5  # the weight of a word that is neither a food nor a cuisine, beside 1 for those
-_GOOD_FIT = 0.55  # of the best fit
-_AGAINST = 0.5  # how much closeness to a refused word counts, beside 1 for closeness to the description
 
 
 @dataclass(frozen=True)
@@ -82,7 +72,9 @@ class Craving:
             self._rows = model.places.rows(catalog.ids)
             self._reviews = floats(np.append(model.places.reviews, 0)[self._rows])
         self._listing_weight = (
-            _LISTING_WEIGHT * _DAMPING / (_DAMPING + np.minimum(self._reviews, 2 * _DAMPING))
+            weights.LISTED_STRENGTH
+            * weights.REVIEW_DAMPING
+            / (weights.REVIEW_DAMPING + np.minimum(self._reviews, 2 * weights.REVIEW_DAMPING))
         )
         self._matches: list[_TermMatch] = []
         self.missing: list[str] = []
@@ -94,8 +86,8 @@ class Craving:
         """The places that have something that is wanted, or may. Any other is a guess from meaning."""
         fit = np.max([self._fit(terms) for terms in filters.wanted] or [nothing], 0)
         self.terms = (
-            Weight.FIT(fit)
-            + Weight.POOR_FIT(fit < np.log(_GOOD_FIT))
+            Weight.FOOD_MATCH(fit)
+            + Weight.POOR_MATCH(fit < np.log(weights.GOOD_MATCH))
             + Weight.AVOIDED(sum(map(self._avoided, filters.avoided), nothing))
             + Weight.MOOD(sum(map(self._mood, filters.moods), nothing))
             + Weight.PRAISED_FEATURE(sum(map(self._feature, filters.features), nothing))
@@ -134,7 +126,9 @@ class Craving:
         ]
         matches = [*singles, *pairs]
         self._matches += matches
-        logs = [np.log(_MISSING_FLOOR + (1 - _MISSING_FLOOR) * found.strength) for found in matches]
+        logs = [
+            np.log(weights.MISSING_FLOOR + (1 - weights.MISSING_FLOOR) * found.strength) for found in matches
+        ]
         fit = np.average(logs, 0, [found.weight for found in matches])
         # "Spicy noodles" must have noodles.
         needed = [found for found in singles if found.weight == max(one.weight for one in singles)]
@@ -143,7 +137,7 @@ class Craving:
             has_any &= (found.listed > 0) | (not found.term.strict)
         self.fits |= has_any
         self.missing += [found.term.name for found in needed if found.strength.max(initial=0) == 0]
-        least = np.log(_MISSING_FLOOR)
+        least = np.log(weights.MISSING_FLOOR)
         return floats(np.where(has_any, fit - fit[has_any].max(initial=least), least))
 
     def _avoided(self, term: Term) -> Floats:
@@ -179,7 +173,9 @@ class Craving:
         if self._meanings and (words := " ".join([described, *foods_, *occasions]).strip()):
             similarity += self._meanings.similarity(self._catalog, words)
         if self._meanings and against:
-            similarity -= _AGAINST * self._meanings.similarity(self._catalog, ", ".join(against))
+            similarity -= weights.REFUSED_MEANING * self._meanings.similarity(
+                self._catalog, ", ".join(against)
+            )
         if foods_ and not (qualified or against or occasions):
             known = np.max([found.listed for found in self._matches], 0) >= SIDELINE
             similarity[known] = similarity.max(initial=0)
@@ -187,7 +183,7 @@ class Craving:
 
     def _praised(self, name: str, words: Iterable[str], listed: Floats) -> Floats:
         reviewed = np.max([self._reviewed(word)[0] for word in words], 0)
-        self._matches.append(_TermMatch(Term(name), _ADJECTIVE, reviewed, listed, reviewed))
+        self._matches.append(_TermMatch(Term(name), weights.ADJECTIVE_SHARE, reviewed, listed, reviewed))
         return floats(reviewed)
 
     def _listed(self, term: Term) -> Floats:
@@ -205,12 +201,12 @@ class Craving:
         is_label = term.strict or term.restaurant or term.like or concept(term.name)
         if term.strict or (is_label and not is_dish(term.name)):
             # Praise for its Italian beef does not make a burger bar Italian.
-            reviewed = reviewed * np.where(listed > 0, 1, 0 if term.strict else _OFF_LISTING)
+            reviewed = reviewed * np.where(listed > 0, 1, 0 if term.strict else weights.OFF_LISTING_PRAISE)
             # Nor is a trattoria less Italian for reviews that do not say so.
-            listing_weight = np.full_like(listed, _LISTING_WEIGHT)
+            listing_weight = np.full_like(listed, weights.LISTED_STRENGTH)
         strength = 1 - (1 - reviewed) * (1 - (listed if implied is None else implied) * listing_weight)
         substantial = is_label or is_dish(term.name) or ingredient_named(term.name)
-        return _TermMatch(term, 1 if substantial else _ADJECTIVE, reviewed, listed, strength)
+        return _TermMatch(term, 1 if substantial else weights.ADJECTIVE_SHARE, reviewed, listed, strength)
 
     def _reviewed(self, words: str, *, praise: bool = True) -> tuple[Floats, Floats]:
         """How much each place's reviews praise the words, or just use them, and 1 where most complain."""
@@ -222,8 +218,10 @@ class Craving:
         counts = np.zeros(len(self._model.places.ids) + 1, np.float32)
         counts[places] = praises - complaints if praise else mentions
         counts, usual = counts[self._rows], self._model.index.rates[term_id]
-        excess = np.maximum((counts - _DISCOUNT) / (self._reviews + _DAMPING) - usual / 2, 0)
-        return excess / (excess + _HALF_STRENGTH + 2 * usual), floats(counts < 0)
+        excess = np.maximum(
+            (counts - weights.PRAISE_DISCOUNT) / (self._reviews + weights.REVIEW_DAMPING) - usual / 2, 0
+        )
+        return excess / (excess + weights.HALF_STRENGTH_SHARE + 2 * usual), floats(counts < 0)
 
     def _term_id(self, words: str) -> int | None:
         return self._model.vectorizer.find([word.text for word in words_of(words)]) if self._model else None

@@ -30,7 +30,7 @@ class Variety:
 BY_TASTE = Variety(MOST_ALIKE_ON_LIST, each_counts=False)  # a diner's liking for one food is no fault
 FOR_REQUEST = Variety(math.inf, each_counts=True)  # a list or ballot for some food is meant to be alike
 FOR_GROUP = Variety(MOST_ALIKE_ON_BALLOT, each_counts=True)
-CHAINS_APART = Variety(math.inf, each_counts=False)  # for scores that are not in stars
+CHAINS_APART = Variety(math.inf, each_counts=False)  # a list by text knows of no cuisines
 
 
 def diversify(

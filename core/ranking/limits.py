@@ -37,6 +37,7 @@ class Limits:
     asked_diets: frozenset[Diet] = frozenset()  # those of `diets` that the request names
     max_price: int | None = None
     min_price: int | None = None
+    guessed_price: tuple[int | None, int | None] | None = None  # least and most. It orders, and drops nothing
     firm_price: bool = False  # the request names it, or it is a group's
     avoided_cuisines: frozenset[str] = frozenset()
     avoided_chains: frozenset[str] = frozenset()  # by name or brand, in any spelling
@@ -75,10 +76,10 @@ def fitting(catalog: ServerCatalog, limits: Limits, among: Mask | bool = True) -
     excluded = np.isin(places.ids, [catalog.redirect(id_) for id_ in limits.excluded])
     allowed, terms = places.suggestible & among & ~excluded, Terms()
 
-    def require(chances: NDArray[np.floating], least: float = 0) -> Values:
+    def require(chances: NDArray[np.floating]) -> Values:
         """Drop the places that have no chance, and give the doubt about the others: -ln(chance)."""
         allowed[chances == 0] = False
-        return np.asarray(-np.log(np.where(allowed, np.clip(chances, least, 1), 1)))
+        return np.asarray(-np.log(np.where(allowed, np.minimum(chances, 1), 1)))
 
     if limits.avoided_cuisines:
         allowed &= ~tagged(places, limits.avoided_cuisines)
@@ -93,10 +94,12 @@ def fitting(catalog: ServerCatalog, limits: Limits, among: Mask | bool = True) -
             terms += Weight.MUST_ASK(chances < 1)
         elif diet in limits.asked_diets:
             terms += Weight.UNLISTED(chances < 1)
-    if limits.min_price or limits.max_price:
-        chances = price_chances(places)[:, (limits.min_price or 1) - 1 : limits.max_price or 4].sum(axis=1)
+    if limits.min_price or limits.max_price or limits.guessed_price:
+        bands = _bands(limits.min_price, limits.max_price)
+        allowed &= price_chances(places) @ bands > 0
+        chances = price_chances(places) @ (bands & _bands(*limits.guessed_price or ()))
         if limits.firm_price:
-            terms += Weight.FIRM_PRICE_DOUBT(require(chances, weights.LEAST_PRICE_CHANCE))
+            terms += Weight.FIRM_PRICE_DOUBT(require(chances.clip(weights.LEAST_PRICE_CHANCE)))
         else:
             terms += Weight.PRICE_DOUBT(require(chances))
     for feature in limits.features:
@@ -111,6 +114,11 @@ def fitting(catalog: ServerCatalog, limits: Limits, among: Mask | bool = True) -
         terms += Weight.LOCATION_UNKNOWN(np.isnan(places.latitudes))
     rows = catalog.nearest_first[allowed[catalog.nearest_first]]
     return places.ids[rows], terms[rows]
+
+
+def _bands(least: int | None = None, most: int | None = None) -> Mask:
+    """Tell which of the price bands, from $ to $$$$, lie in a range."""
+    return np.array([(least or 1) <= band <= (most or 4) for band in range(1, 5)])
 
 
 def _circles(limits: Limits) -> list[tuple[Point | None, float]]:

@@ -13,16 +13,13 @@ from core.food.taxonomy import concepts
 from core.places.catalog import Catalog
 from core.places.columns import Column
 from core.places.place import Place
+from core.ranking.weights import FEEDBACK_TEMPERATURE, FEEDBACK_WEIGHT, MEANING_LISTING_SHARE
 from core.text.embeddings import Embeddings, key_of
 
 _UNDESCRIBED = "A sit-down restaurant with table service for lunch or dinner."
 _CLAUSE_END = re.compile(r"[:;]|,? for (?=a|the|when|those)")
 _SLOTS = 6  # sentences for each place. One, two or three fill them evenly
 _BATCH = 128  # listings, between which the embedding of a catalog can stop
-
-# Chosen on benchmarks/request_sets/situations.toml.
-_LISTING_SHARE = 0.3
-_FEEDBACK_WEIGHT, _FEEDBACK_TEMPERATURE = 0.3, 0.04
 
 
 def listing_text(place: Place) -> str:
@@ -68,13 +65,13 @@ class MeaningIndex:
         scores = (
             self._sentences @ query + np.maximum.reduceat(self._clauses @ query, self._first_clauses)
         ) / 2
-        [feedback] = unit([np.exp((scores - scores.max()) / _FEEDBACK_TEMPERATURE) @ self._centred])
-        scores += _FEEDBACK_WEIGHT * self._centred @ feedback
+        [feedback] = unit([np.exp((scores - scores.max()) / FEEDBACK_TEMPERATURE) @ self._centred])
+        scores += FEEDBACK_WEIGHT * self._centred @ feedback
         by_listing = self._embeddings.vectors(catalog.column(_LISTING_KEY)) @ query
         if (embedded := by_listing != 0).any():
             by_listing[~embedded] = by_listing[embedded].mean()
         by_sentences = scores[catalog.column(_SENTENCES)].mean(1)
-        return floats(_LISTING_SHARE * by_listing + (1 - _LISTING_SHARE) * by_sentences)
+        return floats(MEANING_LISTING_SHARE * by_listing + (1 - MEANING_LISTING_SHARE) * by_sentences)
 
     def embed_listings(self, catalog: Catalog) -> Iterator[None]:
         """Embed the listings that are missing, with a yield after each batch, and then save them all."""

@@ -1,4 +1,4 @@
-"""Lists from words alone: from what a diner has written, or from what they crave now."""
+"""Lists from words alone: from what a diner has written."""
 
 from collections import Counter
 
@@ -10,6 +10,8 @@ from core.errors import DinecastError
 from core.files.folder import DataFolder
 from core.places.catalog import Catalog, PlaceIds
 from core.ranking.diversity import CHAINS_APART, diversify
+from core.ranking.terms import Terms, log_terms
+from core.ranking.weights import Weight
 from core.text.listing_index import is_food, stated_or_typical
 from core.text.model import NO_TERM, TextModel, profiles, visit_weights
 from core.text.notes import liked_notes, note_terms, own_terms
@@ -33,18 +35,20 @@ class TextRecommender:
     def has_text(self, diner: Diner) -> bool:
         return bool(diner.notes) or bool(self._model and self._model.diners.row(diner.alias) is not None)
 
-    def recommend(self, diner: Diner, among: PlaceIds, count: int) -> list[int]:
-        """Best first, never a place they rated. With no text of theirs, the places that most reviews like.
+    def recommend(self, diner: Diner, among: PlaceIds, count: int, boost: Terms | None = None) -> list[int]:
+        """List the best places that they have not rated. With no text of theirs, those that reviews like.
 
+        `boost` holds terms for each of `among`.
         Raises DinecastError where neither their words nor anyone's reviews say anything of these places.
         """
-        among = among[~np.isin(among, list(diner.ratings))]
+        unrated = ~np.isin(among, list(diner.ratings))
+        among, boost = among[unrated], (boost or Terms())[unrated]
         scores, reviewed = np.zeros(len(among), np.float32), np.zeros(len(among), np.bool_)
         if model := self._model:
             rows = model.places.rows(among)
             learned, visited_rows = self._topic_scores(model, diner)
             fresh = ~np.isin(rows, visited_rows)
-            among, rows = among[fresh], rows[fresh]
+            among, boost, rows = among[fresh], boost[fresh], rows[fresh]
             scores, reviewed = np.append(learned, 0)[rows], np.append(model.places.reviews, 0)[rows] > 0
             scores = scores / max(scores.max(initial=0), 1e-9) * reviewed
         if diner.notes and not reviewed.all():
@@ -53,11 +57,10 @@ class TextRecommender:
         if len(among) and not scores.any():
             raise DinecastError(_NO_MATCH if self.has_text(diner) else NO_TEXT)
         candidates = np.flatnonzero(reviewed | (scores > 0))
-        places = among[candidates]
-        chosen, _ = diversify(
-            self._catalog, self._catalog.rows(places), scores[candidates], count, CHAINS_APART
-        )
-        return list(places[chosen].tolist())
+        rows, terms = self._catalog.rows(among[candidates]), (Weight.OWN_WORDS(scores) + boost)[candidates]
+        chosen, variety = diversify(self._catalog, rows, terms.total(len(rows)), count, CHAINS_APART)
+        log_terms(self._catalog.at(rows[chosen]), terms[chosen] + variety)
+        return list(self._catalog.ids[rows[chosen]].tolist())
 
     def _topic_scores(self, model: TextModel, diner: Diner) -> tuple[Floats, Indices]:
         """A score for each of the model's places, and the rows of those that the diner's alias has rated."""

@@ -1,7 +1,7 @@
 """Every hand-set figure that orders a list or a ballot.
 
-Those marked "simulated" were chosen with `python -m benchmarks.fairness --seed 100`. No search lies behind
-the others.
+Those marked "simulated" were chosen with `python -m benchmarks.fairness --seed 100`. Those marked "tuned"
+were chosen on `benchmarks/request_sets/situations.toml`. No search lies behind the others.
 """
 
 from enum import Enum, unique
@@ -31,18 +31,21 @@ class Weight(Enum):
     FIRM_PRICE_DOUBT = -1.45, "-ln(the chance that it has the price)"
     DIET_DOUBT = -0.6, "-ln(the chance that it suits a diet)"
     HOURS_DOUBT = -0.45, "-ln(the chance that it is open)"
-    # Known fits come before guesses: these are more than good places' forecasts differ by.
-    UNLISTED = -1.0, "a feature or diet that was asked for, and that its listing does not give"
+    # Known fits come before guesses: these outweigh variety, and what good places' forecasts differ by.
+    UNLISTED = -1.5, "a feature or diet that was asked for, and that its listing does not give"
     MUST_ASK = -2.5, "a diet that is never guessed, such as halal, and that its listing does not give"
 
-    # The request. Each of these is 0 at the place that fits it best.
-    FIT = 2.5, "ln(its fit to the foods that are wanted, over the best fit)"
-    POOR_FIT = -3.0, "a fit far below the best"  # so that taste hardly ever lifts a guess over a known fit
+    # The request. Each of these is 0 at the place that matches it best.
+    FOOD_MATCH = 2.5, "ln(its match with the foods that are wanted, over the best match)"
+    POOR_MATCH = -3.0, "a match under `GOOD_MATCH`"  # so that a known match comes before a guess
     AVOIDED = -5.0, "-ln(1 - how likely it is to have something refused)"
     MOOD = 2.0, "how surely it is listed, named or praised for another wish, less the surest"
-    PRAISED_FEATURE = 1.0, "how much its reviews praise a feature that was asked for"
-    # Chosen on benchmarks/request_sets/situations.toml. Places differ by about a tenth of a unit.
+    PRAISED_FEATURE = 1.5, "how much its reviews praise a feature that was asked for"  # it undoes UNLISTED
+    # Tuned. Places differ by about a tenth of a unit.
     MEANING = 15.0, "its closeness in meaning to the request, less the closest"
+
+    # One diner's taste, from what they have written. Doubt about a limit must be able to outweigh it.
+    OWN_WORDS = 2.0, "its match with their notes and reviews, from 0 to 1 for the best"
 
     # One diner's taste, on top of the forecast, where no ranker has been learned.
     OWN_CUISINES = 0.3, "tanh(their liking for its cuisines)"  # says little of stars, much of where they go
@@ -75,7 +78,7 @@ class Weight(Enum):
     MISERY = -5.0, "a forecast under `MISERY_STARS` for anyone"  # so that it comes after all the others
     STATED_CUISINE = 0.3, "the weighted share of the group who say that they like its cuisine"  # simulated
     # Where all have been and liked it, what the map leaves in doubt is no reason against it.
-    KNOWN_GOOD = 1.0, "the stars that it is behind the best tenth in fit, if everyone gave it 4 or more"
+    KNOWN_GOOD = 1.0, "the stars that it is behind the best tenth's boost, if everyone gave it 4 or more"
     FIRST_OF_ROLE = 0.6, "the ballot's first favourite, first wanted place or first new place"
 
     # Earlier ballots. The first three fade by `BALLOT_DECAY`.
@@ -108,7 +111,20 @@ OWN_PLACES_KM = 5.0  # what counts as near, for `NEAR_OWN_PLACES`
 LEAST_PRICE_CHANCE = 0.05  # for a firm price: below it, one guess is no better than another
 UNKNOWN_HOURS_CHANCE = 0.8  # times the share of the other places that are open then
 KNOWN_GOOD_IF_ASKED = 0.6  # the most stars of `KNOWN_GOOD` where a food, mood or spot was asked for
-IN_DOUBT = 2.0  # stars behind the best fit from which a place comes last, in an order that is not in stars
+IN_DOUBT = 2.0  # stars behind the best boost, from which a place is the last that a newcomer is asked about
+
+# How well a place matches a wish, from 0 to 1.
+HALF_STRENGTH_SHARE = 0.05  # the excess share of reviews at which a rare word has a strength of a half
+REVIEW_DAMPING = 10  # reviews without the word, added to each place's, so that two of three count for little
+PRAISE_DISCOUNT = 0.8  # reviews taken off each count of praise, since one proves little
+LISTED_STRENGTH = 0.6  # of a listed fact at a place with no reviews. Reviews cut it to a third
+OFF_LISTING_PRAISE = 0.5  # the worth of praise for a cuisine that the place is not listed under
+ADJECTIVE_SHARE = 0.5  # how much a word counts that is no food or cuisine, beside 1 for those
+MISSING_FLOOR = 0.1  # what is left of a place's match for a wish that it lacks
+GOOD_MATCH = 0.55  # of the best match
+REFUSED_MEANING = 0.5  # how much closeness to a refused word counts, beside 1 for the description
+MEANING_LISTING_SHARE = 0.3  # for a place's own listing, and the rest for the sentences on its tags. Tuned
+FEEDBACK_WEIGHT, FEEDBACK_TEMPERATURE = 0.3, 0.04  # how the closest sentences lift their like. Tuned
 
 GOOD_MARGIN = 0.7  # stars above the mean at which a forecast is good
 LEAST_TRUST, TRUST_DAMPING = 0.11, 25  # in a newcomer's forecast; the ratings that take it halfway to 1

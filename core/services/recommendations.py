@@ -13,7 +13,6 @@ from core.errors import DinecastError
 from core.filters import Filters, Part
 from core.food.profile import ruled_out
 from core.language.opinions import without_faults
-from core.places.catalog import PlaceIds
 from core.places.place import Place
 from core.ranking.cravings import CravingEvidence
 from core.ranking.explanations import Explanation
@@ -27,7 +26,6 @@ from core.services.app import ServerContext
 from core.services.preferences import limits_of
 from core.services.requests import Matches, match
 
-_TEXT_CANDIDATES = 500
 _TIME_TO_EAT = timedelta(minutes=30)  # a place that shuts sooner is not open for them
 
 
@@ -71,7 +69,7 @@ async def forecast(context: ServerContext, member: int, place: Place) -> Forecas
 async def recommend(
     context: ServerContext, member: int, filters: Filters, order: Order, count: int
 ) -> tuple[list[Recommendation], Matches]:
-    """The best first, and all that they were chosen from."""
+    """Give a member's list, the best first, and all that it was chosen from."""
     own, diner = await limits_of(context, [member]), await context.diner(member)
     wanted = (await wants.of(context, [member]))[member]
 
@@ -127,11 +125,14 @@ async def obstacles(context: ServerContext, member: int, filters: Filters, order
 
 
 async def worth_asking(context: ServerContext, member: int, skipped: Collection[int]) -> Place | None:
-    """The place whose rating would teach the most, other than those that they have not been to."""
+    """Give the place whose rating would teach the most, other than those that they `skipped`."""
     own, diner = await limits_of(context, [member]), await context.diner(member)
 
     def ask() -> Place | None:
-        for among in _by_doubt(_match(context, Filters(), own)):
+        found = _match(context, Filters(), own)
+        boost = found.terms.total(len(found.places))
+        sure = boost > boost.max(initial=-np.inf) - IN_DOUBT
+        for among in (found.places[sure], found.places[~sure]):
             for place in context.loaded.recommender.worth_asking(diner, among, len(skipped) + 1):
                 if place not in skipped:
                     return context.catalog.place(place)
@@ -158,15 +159,8 @@ def _ranked(
             raise DinecastError(NO_TEXT)
         praising, faulted = without_faults(diner)
         here = context.catalog.places
-        among = found.places[~ruled_out(here, faulted)[here.rows(found.places)]]
-        scored = words.recommend(praising, among, _TEXT_CANDIDATES)
-        sure = set(_by_doubt(found)[0].tolist())
-        return recommender.suggest(diner, sorted(scored, key=lambda place: place not in sure)[:count])
-    return recommender.recommend(diner, found.places, count, gems=order is Order.GEMS, fit=found.terms)
-
-
-def _by_doubt(found: Matches) -> tuple[PlaceIds, PlaceIds]:
-    """Split the places into those that fit about as surely as any, and the rest."""
-    fit = found.terms.total(len(found.places))
-    sure = fit > fit.max(initial=-np.inf) - IN_DOUBT
-    return found.places[sure], found.places[~sure]
+        kept = ~ruled_out(here, faulted)[here.rows(found.places)]
+        return recommender.suggest(
+            diner, words.recommend(praising, found.places[kept], count, found.terms[kept])
+        )
+    return recommender.recommend(diner, found.places, count, gems=order is Order.GEMS, boost=found.terms)

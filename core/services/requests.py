@@ -9,7 +9,6 @@ import numpy as np
 
 from core.errors import DinecastError
 from core.filters import Filters, Part
-from core.food.odds import price_chances
 from core.language.entities import Vocabulary
 from core.language.requests import parse_request
 from core.language.tagger import tag
@@ -17,7 +16,7 @@ from core.places.catalog import PlaceIds
 from core.ranking.cravings import Craving
 from core.ranking.limits import Limits, fitting
 from core.ranking.terms import Terms
-from core.ranking.weights import LEAST_PRICE_CHANCE, PAGE, Weight
+from core.ranking.weights import PAGE
 from core.services.app import ServerContext
 from core.services.preferences import limits_of
 
@@ -77,9 +76,6 @@ def match(context: ServerContext, filters: Filters, own: Limits, at_least: int =
     if near := filters.near:  # "near Mother" asks for somewhere else
         itself = [p.id for p in catalog.names.exact(near.name).places if p.point == limits.near]
         allowed &= ~np.isin(here.ids, itself)
-    if filters.price_guessed:
-        chances = price_chances(here)[:, (filters.min_price or 1) - 1 : filters.max_price or 4].sum(axis=1)
-        asked += Weight.FIRM_PRICE_DOUBT(-np.log(chances.clip(LEAST_PRICE_CHANCE, 1)))
     # The limits come last, since how far counts as near depends on how many places there are to choose from.
     among = allowed & craving.fits
     places, terms = fitting(catalog, limits, among)
@@ -94,6 +90,7 @@ def match(context: ServerContext, filters: Filters, own: Limits, at_least: int =
 
 def _joined(filters: Filters, own: Limits) -> Limits:
     if filters.price_guessed:
+        own = replace(own, guessed_price=(filters.min_price, filters.max_price), firm_price=True)
         filters = filters.without(Part.PRICE)
     max_price = min(filter(None, [filters.max_price, own.max_price]), default=None)
     near = filters.near and (filters.near.latitude, filters.near.longitude)

@@ -81,6 +81,12 @@ def test_doubt_about_price_is_one_term(firm):
     assert list(terms.stars) == ["firm_price_doubt" if firm else "price_doubt"]
 
 
+def test_a_guessed_price_drops_nothing_and_shares_the_budgets_term():
+    places = [entry("Dear", "thai", 3), entry("Middling", "thai", 2), entry("Cheap", "thai", 1)]
+    found = boosts(places, max_price=2, guessed_price=(None, 1), firm_price=True)
+    assert list(found) == ["Cheap", "Middling"] and found["Cheap"] == 0
+
+
 def test_cuisines_are_known_by_their_kinds_and_by_name():
     untagged = entry("Pizzeria Sole", "") | {"cuisines": ()}
     places = [entry("A", "sushi"), entry("B", "thai"), entry("C", "pizza"), untagged]

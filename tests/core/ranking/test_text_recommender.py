@@ -5,6 +5,7 @@ from core.diner import Diner
 from core.errors import DinecastError
 from core.places.catalog import Catalog
 from core.places.place import Place
+from core.ranking.terms import Terms
 from core.ranking.text_recommender import TextRecommender
 from tests.support import sample_reviews
 from tests.support.sample_reviews import BAJA, BANGKOK, CATALOG, MILD, NAMELESS, ROMA, SIAM, SOGGY, UNREVIEWED
@@ -54,6 +55,12 @@ def test_with_nothing_to_go_on_it_says_what_to_do():
         TextRecommender(CATALOG).recommend(Diner(), CATALOG.ids, 5)
     with pytest.raises(DinecastError, match="Name a dish"):
         TextRecommender(CATALOG).recommend(Diner({BAJA: 1}, notes={BAJA: "Awful tacos"}), CATALOG.ids, 5)
+
+
+def test_a_boost_counts_beside_the_words():
+    catalog = Catalog(Place(id=at, name=name, cuisines=("pizza",)) for at, name in enumerate("ABC"))
+    diner, boost = Diner({0: 5}, notes={0: "pizza"}), Terms.of(distance=[0, -1, 0])
+    assert TextRecommender(catalog).recommend(diner, catalog.ids, 2, boost) == [2, 1]
 
 
 def test_a_chain_is_listed_once_while_other_places_remain():
