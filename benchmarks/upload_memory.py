@@ -1,10 +1,11 @@
 """Measure the memory that the worst uploads take, on Linux: python -m benchmarks.upload_memory [SHAPE...]
 
-One process takes them all in turn, so whatever an upload leaves in a cache counts against the next. After
-one ordinary upload, RLIMIT_AS holds it to 150 MB more. Each file is read, matched, kept and previewed.
+Each file is read, matched, kept and previewed, while RLIMIT_AS holds the process to 150 MB more than it had
+just before. One ordinary upload comes first, so that the libraries have started their threads.
 """
 
 import asyncio
+import gc
 import io
 import json
 import multiprocessing
@@ -20,6 +21,7 @@ from pathlib import Path
 from benchmarks.uploads import CENTRE, files, server, upload
 from core.errors import DinecastError
 from core.importers.takeout import LARGEST_ENTRY_BYTES, LARGEST_UNPACKED_BYTES, MOST_COMMAS, MOST_FILES
+from core.runtime.process import release_memory
 from core.services.uploads import LARGEST_BYTES
 from core.spreadsheets import member_ratings
 from core.spreadsheets.own_history import MOST_ROWS
@@ -96,21 +98,25 @@ SHAPES: dict[str, Callable[[], bytes]] = {
 
 
 def megabytes(figure: str) -> float:
-    return int(re.findall(rf"{figure}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
+    return int(re.findall(rf"{figure}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024 / 1e6
 
 
-def forget_peak() -> None:
+def cap_memory() -> float:
+    """Give back what is free, forget the peak so far, and set the cap. Return the megabytes in use."""
+    gc.collect()
+    release_memory()
     Path("/proc/self/clear_refs").write_text("5")
+    cap = int((megabytes("VmSize") + CAP_MB) * 1e6)
+    resource.setrlimit(resource.RLIMIT_AS, (cap, resource.RLIM_INFINITY))
+    return megabytes("VmRSS")
 
 
 async def measure(folder: Path, shapes: list[str]) -> None:
     async with server(folder, 2000) as context:
         await upload(context, b"\n".join(files()["sheet"].splitlines()[:50]))
-        cap, before = int((megabytes("VmSize") + CAP_MB) * 1000 * 1024), megabytes("VmRSS")
-        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
         print("| shape | file, MB | peak over the start, MB | CPU, s | answer |\n|---|---|---|---|---|")
         for shape in shapes:
-            forget_peak()
+            before = cap_memory()
             answer, start = "a preview", time.process_time()
             try:
                 await upload(context, (folder / shape).read_bytes())

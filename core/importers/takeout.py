@@ -93,8 +93,8 @@ def is_json(data: bytes) -> bool:
 
 
 def is_saved_list(data: bytes) -> bool:
-    """Tell a saved list with English headings, which would also pass for a member's own sheet."""
-    return bool(re.search(r"^Title\W+Note\W+URL\b(?:\W+(?:Tags|Comment))*\W*$", _head(data), re.MULTILINE))
+    """Tell whether a sheet has the English headings of a saved list."""
+    return bool(re.search(r"\btitle\W+note\W+url\b", _head(data), re.IGNORECASE))
 
 
 def has_links(data: bytes) -> bool:
@@ -180,7 +180,8 @@ def _features(data: bytes, name: str) -> Iterator[OwnPlace | Unread]:
             written = json.loads(bytes(entry), object_hook=_without_blanks)
             yield _place(_TakeoutFeature.model_validate(written), where)
         except ValidationError as error:
-            yield Unread(where, f"I cannot read its {(error.errors()[0]['loc'] or ['content'])[-1]}")
+            keys = [key for key in error.errors()[0]["loc"] if isinstance(key, str)]
+            yield Unread(where, f"I cannot read its {keys[-1] if keys else 'content'}")
         except UnicodeDecodeError:
             raise DinecastError(
                 f"{name or 'The file'} is not UTF-8 text. Send it as Google gave it."

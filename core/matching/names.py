@@ -19,6 +19,7 @@ from core.places.place import Details
 from core.places.spelling import accents_differ, spell
 
 _LONGEST_NAME, _MOST_WORDS = 100, 12  # that are compared
+_MOST_ADDED = 3  # words, as in "at the Old Harbour Steps"
 _SHORT_NAME = 5  # letters, so few that they may begin a neighbour's name by chance
 _SLIP_FROM = 7  # letters in a word; in a shorter one, another letter makes another name: Maria, Mario
 
@@ -104,14 +105,12 @@ def _relation(shorter: _Name, longer: _Name) -> Evidence:
     added, dropped = _unpaired(longer.words, shorter.words), _unpaired(shorter.words, longer.words)
     if not (added or dropped) or _plain("".join(shorter.words)) == _plain("".join(longer.words)):
         return Evidence.KIND_WORD_CHANGED if lost and gained else Evidence.RESPELLED
-    if not dropped and all(map(_is_food_word, added)):
+    # The more words a name gains, the less the shorter one says that it is the same.
+    extended = not dropped and len(added) <= (1 if lost else _MOST_ADDED)
+    if extended and all(map(_is_food_word, added)):
         return Evidence.KIND_WORD_CHANGED if lost else Evidence.FOOD_WORD_ADDED
     own = [word for word in shorter.words if word in longer.words and not _is_generic(word)]
-    if (
-        not dropped
-        and longer.words[: len(shorter.words)] == shorter.words
-        and not any(map(str.isdigit, added))
-    ):
+    if extended and longer.words[: len(shorter.words)] == shorter.words and not any(map(str.isdigit, added)):
         return Evidence.WORDS_ADDED if len("".join(own)) > _SHORT_NAME else Evidence.SHORT_NAME_EXTENDED
     # One word in common means little between two long names.
     differing = [word for word in added + dropped if not _is_generic(word)]

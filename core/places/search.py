@@ -1,4 +1,4 @@
-"""Finding a place from the name that someone typed."""
+"""Find a place from the name that someone typed."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -8,10 +8,10 @@ from types import MappingProxyType
 
 from core.places.addresses import closest
 from core.places.catalog import Catalog
-from core.places.confidence import Confidence
+from core.places.confidence import Confidence, Evidence
 from core.places.name_table import MAX_FOUND, Name, NameTable
 from core.places.place import Place
-from core.places.spelling import NAMES_CACHED, accents_differ, fold, spell_name, spelled_out
+from core.places.spelling import NAMES_CACHED, accents_differ, fold, spell, spell_name, spelled_out
 
 _NUMBERS = dict(
     zip(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"), "123456789", strict=True)
@@ -29,27 +29,33 @@ class Match:
         return self.places[0] if len(self.places) == 1 and self.confidence >= at_least else None
 
     def varied(self, count: int) -> tuple[Place, ...]:
-        """The likeliest few, with a place of each name before a chain's further branches."""
+        """Give the likeliest few, with a place of each name before a chain's further branches."""
         firsts = {place.name: place for place in reversed(self.places)}
         chosen = sorted(self.places, key=lambda place: firsts[place.name] is not place)[:count]
         return tuple(sorted(chosen, key=self.places.index))
 
     def preferring_open(self) -> "Match":
-        """So that a closed branch does not make anyone choose between it and the one that is open."""
+        """Drop the closed branches of a name that has an open one, so that nobody has to choose."""
         still_open = {_key(place.name) for place in self.places if not place.closed}
         kept = tuple(place for place in self.places if not (place.closed and _key(place.name) in still_open))
         return Match(self.confidence, kept) if self.confidence >= Confidence.SURE else self
 
 
-@lru_cache(maxsize=NAMES_CACHED)
+@lru_cache(maxsize=1024)  # small, since this also sees whatever members type or upload
 def _key(name: str) -> str:
-    words = [_NUMBERS.get(word, word) for word in spell_name(name).split()]
-    return " ".join(words[1:] if words[1:] and words[0] == "the" else words) or name.strip()
+    return _key_of_spelled(spell(name)) or name.strip()
 
 
-def _keys(name: str) -> set[str]:
-    """With the key that keeps "the" and "five", to which their typos are near."""
-    return {_key(name), spell_name(name) or _key(name)}
+@lru_cache(maxsize=NAMES_CACHED)
+def _keys(name: str) -> tuple[str, ...]:
+    """Give a place's key, and the one that keeps "the" and "five" if it differs, for their typos."""
+    key = _key_of_spelled(spelled := spell_name(name)) or name.strip()
+    return (key, spelled) if spelled and spelled != key else (key,)
+
+
+def _key_of_spelled(spelled: str) -> str:
+    words = [_NUMBERS.get(word, word) for word in spelled.split()]
+    return " ".join(words[1:] if words[1:] and words[0] == "the" else words)
 
 
 def names_of(places: Iterable[Place]) -> list[Name]:
@@ -67,7 +73,7 @@ class Spellings:
     def extended(self, names: Sequence[Name]) -> "Spellings":
         accented = [(name, id_) for name, id_ in names if not name.isascii()]
         plain = [(spelled_out(name), id_) for name, id_ in accented if spelled_out(name) != name.lower()]
-        other_scripts = (name for name in accented if not _key(name[0]).isascii())
+        other_scripts = (name for name in accented if not _keys(name[0])[0].isascii())
         return Spellings(self.written.extended([*names, *plain]), self.romanized.extended(other_scripts))
 
 
@@ -97,12 +103,12 @@ class NameIndex:
         )
 
     def find(self, typed: str, *, exactly: bool = False) -> Match:
-        """A name, or a name and then a street or town to tell a chain's branches apart."""
+        """Search for a name, or a name and then a street or town to tell a chain's branches apart."""
         by_name = self.exact if exactly else self._by_name
         return self._find(typed, by_name(typed), by_name)
 
     def find_all(self, names: Sequence[str]) -> Iterator[Match]:
-        """As `find` for each, but far quicker where it fails, and with none of its wilder guesses."""
+        """Search as `find` does for each name, but far quicker where it fails, and with fewer guesses."""
         alike = self.spellings.written.alike_each(map(_key, names))
         for name, keys in zip(names, alike, strict=True):
             yield self._find(name, self._by_name(name, keys), self.exact)
@@ -120,12 +126,12 @@ class NameIndex:
         return Match(Confidence.POSSIBLE, tuple(dict.fromkeys(match.places[:2] + chain.places)))
 
     def exact(self, typed: str) -> Match:
-        """But for case, spaces, punctuation and accents left off. Far quicker than a search that fails."""
+        """Find the places of this very name, but for case, spaces, punctuation and accents left off."""
         names = self.spellings.written.names([_key(typed)])
         return self._match(Confidence.CERTAIN, (name for name in names if not accents_differ(typed, name[0])))
 
     def inside(self, typed: str) -> Match:
-        """As a guess, the longest exact names among these words: "how about Mother?"."""
+        """Guess at the longest exact names among these words: "how about Mother?"."""
         words = typed.split()
         for length in range(len(words) - 1, 0, -1):
             runs = (" ".join(words[at : at + length]) for at in range(len(words) - length + 1))
@@ -139,7 +145,7 @@ class NameIndex:
         return self._match(Confidence.LIKELY, table.names(table.with_words(_key(typed)))).places
 
     def complete(self, typed: str) -> list[Place]:
-        """Suggestions for a name that is still being typed."""
+        """Suggest places for a name that is still being typed."""
         key, table = _key(typed), self.spellings.written
         keys = table.starting(key)
         if len(keys) < MAX_FOUND:
@@ -161,7 +167,7 @@ class NameIndex:
         names = table.names([key, *parts[:2], *near, *parts])
         if parts:
             return self._match(Confidence.LIKELY, names)
-        if len(near) == 1 and (confidence := _slip(key, near[0], table)) > Confidence.POSSIBLE:
+        if len(near) == 1 and (confidence := _typo(key, near[0], table).confidence) > Confidence.POSSIBLE:
             other_accents = any(accents_differ(typed, name) for name, _ in names)
             return self._match(Confidence.LIKELY if other_accents else confidence, names)
         return self._match(
@@ -179,39 +185,42 @@ class NameIndex:
         ]
 
     def _match(self, confidence: Confidence, names: Iterable[Name]) -> Match:
-        """No surer than the surest of the names allows."""
+        """Look up the names' places. The confidence falls if none of the names is a place's main one."""
         limits = []
         for name, id_ in names:
             duplicate = self._duplicates.get(id_)
             place = self._places[self._merged[duplicate] if duplicate else id_]
             if self._with_removed or not place.removed:
-                limits.append((_limit(name, duplicate or place), place.id))
+                limits.append((_role_of(name, duplicate or place).confidence, place.id))
         confidence = min(confidence, max((limit for limit, _ in limits), default=Confidence.NONE))
         ids = dict.fromkeys(id_ for limit, id_ in limits if limit >= min(confidence, Confidence.LIKELY))
         return Match(confidence, tuple(self._places[id_] for id_ in ids))
 
 
-def _limit(name: str, place: Place) -> Confidence:
-    """Mappers give other names as loose as "Fish & Chips", and a former one may be an earlier tenant's."""
+def _role_of(name: str, place: Place) -> Evidence:
+    """Weigh a hit on one of a place's names.
+
+    Mappers give other names as loose as "Fish & Chips", and a former one may be an earlier tenant's.
+    """
     if not place.other_names or (name := spelled_out(name)) == spelled_out(place.name):
-        return Confidence.CERTAIN
+        return Evidence.SAME_NAME
     if name in map(spelled_out, place.former_names):
-        return Confidence.POSSIBLE
-    return Confidence.LIKELY if name in map(spelled_out, place.other_names) else Confidence.CERTAIN
+        return Evidence.LOOKS_ALIKE
+    return Evidence.SECOND_NAME if name in map(spelled_out, place.other_names) else Evidence.SAME_NAME
 
 
-def _slip(typed: str, name: str, table: NameTable) -> Confidence:
-    """How surely the one key is the other mistyped, given that they are one edit apart.
+def _typo(typed: str, name: str, table: NameTable) -> Evidence:
+    """Weigh whether the one key is the other mistyped, given that they are one edit apart.
 
     Words a letter apart are often two names: Dozo and Dojo, Rita's and Rito's, Roberto's and Rolberto's.
-    Only two letters swapped, or one dropped or added inside a long word, is taken as certain.
+    Only two letters swapped, or one dropped or added inside a long word, is taken as obvious.
     """
     pairs = zip(typed.split(), name.split(), strict=False)
     said, word = next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))
     if not ((said + word).isalpha() and word.isascii()) or len(word) < _SHORT_WORD or table.has_word(said):
-        return Confidence.POSSIBLE
+        return Evidence.LOOKS_ALIKE
     if len(said) == len(word):
         sure = sorted(said) == sorted(word) and len(name) >= _LONG_NAME
     else:
         sure = len(word) >= _LONG_WORD and (said[:2], said[-2:]) == (word[:2], word[-2:])
-    return Confidence.SURE if sure else Confidence.LIKELY
+    return Evidence.OBVIOUS_TYPO if sure else Evidence.RESPELLED

@@ -124,7 +124,7 @@ async def add_and_save(context: ServerContext, member: int, entries: Sequence[Ow
 def _read(data: bytes, top_mark: int | None) -> OwnHistory:
     if takeout.is_zip(data):
         return _with_short_notes(takeout.read_zip(data))
-    if takeout.is_json(data) or takeout.is_saved_list(data):
+    if takeout.is_json(data):
         return _with_short_notes(takeout.read_file(data))
     if data.startswith(b"\x1f\x8b"):
         raise DinecastError("That is a .tgz or .gz file. Unpack it, or export from Takeout as a .zip.")
@@ -133,6 +133,8 @@ def _read(data: bytes, top_mark: int | None) -> OwnHistory:
     except NoHeaderError:
         if not takeout.has_links(data):
             raise
+        return takeout.read_file(data)
+    if takeout.is_saved_list(data) and not any(row.stars or row.address for row in found.rows):
         return takeout.read_file(data)
     if not (found.rows or found.skipped):
         raise DinecastError("The file has a header, but no rows.")

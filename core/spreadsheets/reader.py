@@ -120,7 +120,7 @@ def _chosen_cells(
     for line, cells in records:
         if len(cells) > len(header) and any(map(str.strip, cells[len(header) :])):
             skipped.append(Skipped(line, f"more cells than the header; quote any that holds {delimiter!r}"))
-        elif cells != header and cells != ["```"]:  # joined files repeat it, and chat fences it
+        elif cells != header:  # joined files repeat it
             yield line, [cells[position] if position < len(cells) else "" for position in positions]
 
 

@@ -43,7 +43,7 @@ def read_records(file: TextIO, name: str, delimiter: str, above: int = 0) -> Ite
     reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
-            if any(map(str.strip, cells)):
+            if any(map(str.strip, cells)) and cells != ["```"]:  # chat fences a table
                 yield start, cells
             start, length = above + reader.line_num + 1, 0
     except csv.Error as error:

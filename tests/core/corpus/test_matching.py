@@ -52,6 +52,8 @@ def test_an_id_given_to_another_restaurant_is_a_new_place():
         ("Roma Pizza", "Roma Sushi"),
         ("Pizzeria", "Pizzeria Luca"),
         ("Sushi Bar", "Sushi Restaurant"),
+        ("Red Fries Chicken Restaurant", "Red Kitchen"),
+        ("Meridian", "Meridian Anand Bhavan Pure Ghee Sweets"),
         ("Le Village", "Jade Village"),
         ("Restauracja Staropolska", "Restauracja Wielkopolska"),
         ("金龍", "金隆"),

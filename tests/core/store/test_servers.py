@@ -1,10 +1,12 @@
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.corpus.matching import reconcile
 from core.places.area import Area
 from core.places.place import Correction, Details, Diet, Listing
 from core.store import listings, servers
@@ -74,3 +76,27 @@ async def test_an_addition_listed_in_format_3_goes_back_to_the_one_server_that_c
         )
     async with open_database(settings.folder) as db:
         assert (await seen_by(db, 7), await seen_by(db, 8)) == (kept, (None, {}))
+
+
+@pytest.mark.parametrize(("name", "diets"), [("Restaurant Alba", {HALAL: True}), ("Alba Pizza", {})])
+async def test_a_diet_mark_outlasts_a_refresh_only_if_the_match_is_certain(settings, name, diets):
+    before = Listing(outside_id="node/1", name="Alba", latitude=50, longitude=10)
+    async with open_database(settings.folder) as db:
+        await listings.commit_import(db, "osm", Changes(new=[before]), None, None)
+        await servers.correct(db, 7, 1, Correction(price=2, diets={HALAL: True}))
+        changes = reconcile("osm", [replace(before, name=name)], await listings.known_listings(db))
+        await listings.commit_import(db, "osm", changes, None, None)
+        assert (list(changes.matched), await seen_by(db, 7)) == ([1], (2, diets))
+
+
+@pytest.mark.parametrize(("name", "diets"), [("Restaurant Alba", {HALAL: True}), ("Alba Pizza", {})])
+async def test_another_source_lends_its_diets_only_if_the_match_is_certain(settings, name, diets):
+    mapped = Listing(outside_id="1", name="Alba", latitude=50, longitude=10)
+    async with open_database(settings.folder) as db:
+        for source, listing in (
+            ("osm", mapped),
+            ("csv", replace(mapped, name=name, serves=frozenset({HALAL}))),
+        ):
+            changes = reconcile(source, [listing], await listings.known_listings(db))
+            await listings.commit_import(db, source, changes, None, None)
+        assert (list(changes.matched), await seen_by(db, 7)) == ([1], (None, diets))
