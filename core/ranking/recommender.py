@@ -113,7 +113,8 @@ class Recommender:
         pairs = Pairs.of_one(0, listed)
         if log.isEnabledFor(logging.DEBUG):
             positions = [np.flatnonzero(rows == row)[0] for row in listed]
-            log_terms(self._catalog.at(listed), scorer.terms(profiles, pairs) + boost[positions] + variety)
+            terms = scorer.terms(profiles, pairs) + boost[positions] + variety
+            log_terms(self._catalog.at(listed.astype(np.intp)), terms)
         found = self._forecast(profiles, pairs)
         if gems:
             reasons = [Explanation(ExplanationKind.GEM, count=ratings) for ratings in found.counts.tolist()]
