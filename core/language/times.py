@@ -72,7 +72,7 @@ def read_time_of_day(text: str, near: int | None = None) -> int:
 
 
 def next_meal(local_now: datetime) -> datetime:
-    """Half an hour from now around lunch and dinner time, and otherwise the next of the two."""
+    """Return half an hour from now around lunch and dinner time, and otherwise the next of the two."""
     now = local_now.time()
     if time(11) <= now < time(14) or time(17, 30) <= now < time(21, 30):
         return read_time("in 30 min", local_now).replace(second=0, microsecond=0)
@@ -158,7 +158,7 @@ def _tidy(text: str) -> str:
 
 
 def _is_exact(parts: Parts) -> bool:
-    """Whether it counts from this very minute."""
+    """Tell whether a time counts from this very minute."""
     return "now" in parts or parts.get("unit", "d")[0] in "mh"
 
 
@@ -204,7 +204,7 @@ def _parts(text: str) -> Parts:
 
 
 def _readings(parts: Parts, local_now: datetime) -> Iterator[datetime]:
-    """Each moment that the words could mean, in UTC."""
+    """Yield each moment that the words could mean, in UTC."""
     now = local_now.astimezone(UTC)
     if _is_exact(parts):
         yield now + _delay(parts)
@@ -293,7 +293,7 @@ def _date(parts: Parts, local_now: datetime) -> date | None:
 
 
 def _times_of_day(parts: Parts) -> list[tuple[timedelta, timedelta]]:
-    """Each reading's start and end, since the day began. Past 24 hours is the night after it."""
+    """Return each reading's start and end, since the day began. Past 24 hours is the night after it."""
     period = parts.get("meal") or parts.get("period")
     if period is None and parts.keys() & {"tonight", "late"}:
         period = "night"

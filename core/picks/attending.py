@@ -34,7 +34,7 @@ async def joined(context: ServerContext, pick: Pick, member: int) -> Pick:
 
 
 async def apply_limits(context: ServerContext, pick_id: int, member: int) -> Pick:
-    """At their own wish, take off the drawn options that break a member's limits."""
+    """Take off the drawn options that break a member's limits, at their own wish."""
     async with stages.locked(context, pick_id, Stage.VOTING) as pick:
         require_going(pick, member)
         if (kept_to := await _with_limits_of(context, pick, member)) is None:
@@ -87,7 +87,7 @@ async def invite(
 
 
 async def meal_of(context: ServerContext, pick_id: int, member: int) -> int:
-    """The place that this attendee ate at."""
+    """Return the place that this attendee ate at."""
     async with stages.locked(context, pick_id, Stage.EATEN) as pick:
         if member not in pick.going or pick.place is None:
             raise DinecastError("These buttons are for those who went. Anyone can use the rate command.")
@@ -117,7 +117,7 @@ def _require_room(pick: Pick) -> None:
 
 
 async def _with_limits_of(context: ServerContext, pick: Pick, member: int) -> Pick | None:
-    """None if that would leave nothing to vote on."""
+    """Strike the options that break a member's limits. Return None if none would be left."""
     misfits = await suitability.misfits(context, pick, [member])
     kept_to = pick.with_attendee(member, late=False)
     if misfits:

@@ -30,7 +30,7 @@ class Plan:
 
 
 async def start(context: ServerContext, organiser: int, channel: int, plan: Plan) -> Pick:
-    """Named friends are counted at once. Anyone else is only invited, and counts once they join."""
+    """Create a pick. Named friends are counted at once, and anyone else once they join."""
     now, server = context.app.now(), context.required_server
     check(context, plan)
     _require_coming(plan.filters.at or now, now)
@@ -66,7 +66,7 @@ def check(context: ServerContext, plan: Plan) -> None:
 
 
 def planned(context: ServerContext, pick: Pick, plan: Plan) -> Pick:
-    """With the plan's request and places. One place alone is where the group is going."""
+    """Give a pick the plan's request and places. One place alone decides it."""
     pick = replace(pick, filters=replace(plan.filters, at=None))
     for place in dict.fromkeys(map(context.catalog.redirect, plan.places)):
         pick = pick.with_option(place, suggested=True)
@@ -90,12 +90,12 @@ def likeliest(found: Sequence[Pick], channel: int, member: int) -> list[Pick]:
 
 
 async def history(context: ServerContext, channel: int, member: int | None, limit: int) -> list[Pick]:
-    """The outings of this channel, and this member's from other channels. The latest first."""
+    """Return this channel's outings, and this member's from other channels, the latest first."""
     return await picks.with_outing(context.db, context.required_server, channel, member, limit)
 
 
 async def managed(context: ServerContext, pick_id: int, member: int, *, admin: bool) -> Pick:
-    """The pick, if this member may move it or call it off."""
+    """Return the pick, if this member may move it or call it off."""
     async with stages.locked(context, pick_id, *UNDER_WAY) as pick:
         _require_in_charge(pick, member, admin)
         return pick
@@ -147,12 +147,12 @@ async def call_off(context: ServerContext, pick_id: int, member: int, *, admin: 
 
 
 def _require_coming(meal_at: datetime, now: datetime) -> None:
-    """A button that confirms a time may be pressed long after it was offered."""
+    """Refuse a past time, since a button may be pressed long after it was offered."""
     if meal_at < now - SOONEST:
         raise DinecastError("That time has passed meanwhile. Give another.")
 
 
 def _require_in_charge(pick: Pick, member: int, admin: bool) -> None:
-    """Where the organiser is not going, anyone who is may stand in."""
+    """Refuse all but the organiser and admins. With the organiser not going, anyone going may stand in."""
     if not (admin or member == pick.organiser or (member in pick.going and pick.organiser not in pick.going)):
         raise DinecastError("Only the one who started this pick, or an admin, can do that.")

@@ -40,7 +40,7 @@ class Reason:
 
 
 async def of(context: ServerContext, pick: Pick) -> dict[int, Reason]:
-    """By place id, for the live options."""
+    """Return the reason for each live option, by place id."""
     stars: dict[int, list[float]] = {}
     for place_id, given in await outings.public_stars(context.db, pick.going, pick.server):
         stars.setdefault(context.catalog.redirect(place_id), []).append(given)

@@ -40,7 +40,7 @@ async def load(context: ServerContext, pick_id: int) -> Pick:
 
 @asynccontextmanager
 async def locked(context: ServerContext, pick_id: int, *stages: Stage) -> AsyncIterator[Pick]:
-    """The pick, for a member's step that needs it to be at one of these stages."""
+    """Lock and load a pick for a member's step, and refuse unless it is at one of these stages."""
     async with context.app.pick_locks.acquire(pick_id):
         pick = await load(context, pick_id)
         overdue = pick.stage is Stage.VOTING and pick.due_at and pick.due_at <= context.app.now()
@@ -181,7 +181,7 @@ async def _close_vote(context: ServerContext, pick: Pick) -> Pick:
 
 
 async def _lapse(context: ServerContext, pick: Pick) -> Pick:
-    """Nobody is going. The second time running, that pauses a repeat."""
+    """Cancel a pick that nobody is going to. The second time running, pause its repeat too."""
     pick = end(pick, Stage.CANCELLED)
     repeat = await repeats.load(context.db, pick.repeat) if pick.repeat else None
     if repeat is None:

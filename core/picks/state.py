@@ -147,7 +147,7 @@ class Pick:
 
     @property
     def voters(self) -> list[int]:
-        """Those with a vote that counts."""
+        """The members with a vote that counts."""
         return [member for member in self.going if self.backed_by(member)]
 
     def with_attendee(self, member: int, **changes: Any) -> Self:
@@ -166,7 +166,7 @@ class Pick:
         return replace(self, options=tuple(sorted([*others, added], key=lambda o: (o.number, o.place))))
 
     def merging(self, duplicate: int, into: int) -> Self:
-        """One place has turned out to be another. Its votes go with it, and a veto of either holds."""
+        """Merge an option into the place that it duplicates. Its votes follow, and a veto of either holds."""
         old, other = self.option(duplicate), self.option(into)
         assert old
         if other is None or other.status in (Status.REPLACED, Status.MERGED):

@@ -30,7 +30,7 @@ class Broken(StrEnum):
 
 
 async def broken(context: ServerContext, pick: Pick, people: Collection[int]) -> dict[int, list[Broken]]:
-    """By place id: the limits of these people that a live option is known to break."""
+    """Return the limits of these people that each live option is known to break, by place id."""
     own = await preferences.limits_of(context, people)
     blocks = replace(own, diets=frozenset(), max_price=None, homes=())
 
@@ -93,19 +93,19 @@ async def misfits(context: ServerContext, pick: Pick, people: Collection[int]) -
 
 
 def strikable(pick: Pick, found: Mapping[int, Collection[Broken]]) -> list[int]:
-    """The places that broken limits take off the list: no suggestion, and none that is only far away."""
+    """Return the places that broken limits take off: no suggestion, and none that is only far away."""
     drawn = (option.place for option in pick.live if not option.suggested)
     return [place for place in drawn if set(found.get(place, ())) - {Broken.DISTANCE}]
 
 
 def is_shut(context: ServerContext, pick: Pick, place: int) -> bool:
-    """Whether its hours say that it will not be open for the whole meal."""
+    """Tell whether a place's hours say that it will not be open for the whole meal."""
     state = context.catalog.opening(context.any_place(place), pick.meal_at)
     return bool(state and not (state.open and (state.until is None or state.until >= pick.meal_at + MEAL)))
 
 
 def drawn_and_shut(context: ServerContext, pick: Pick) -> list[Option]:
-    """A suggestion is not among them: whoever made it may know better than the map."""
+    """Return the drawn options that will be shut. Whoever suggests a place may know better than the map."""
     return [option for option in pick.live if not option.suggested and is_shut(context, pick, option.place)]
 
 

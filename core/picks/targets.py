@@ -34,7 +34,7 @@ def days_in(context: ServerContext, words: str) -> list[date]:
 
 
 def picks_meant(context: ServerContext, found: Sequence[Pick], words: str) -> Meant[Pick]:
-    """A pick on another day than the one named is no candidate at all."""
+    """Find the picks that the words fit. One on another day than they name is no candidate at all."""
     zone, days = context.catalog.zone, days_in(context, words)
 
     def fits(pick: Pick) -> bool:
@@ -60,17 +60,17 @@ def repeats_meant(context: ServerContext, found: Sequence[Repeat], words: str) -
 def meals_meant(
     context: ServerContext, found: Sequence[Repeat], words: str
 ) -> Meant[tuple[Repeat, tuple[date, ...]]]:
-    """Of meals that have no pick yet: each repeat with its days among those named, or else its next."""
+    """Find the meals with no pick yet: each repeat's days among those named, or else its next."""
     zone, named = context.catalog.zone, days_in(context, words)
-    if len(named) == 2 and named[0].weekday() == named[1].weekday():  # "friday", said on a Friday
-        named = named[1:]
 
     def days(repeat: Repeat) -> tuple[date, ...]:
         meals = repeat.coming_meals(context.app.now(), zone)
         coming = (repeat.schedule.day_of(meal, zone) for meal in meals)
         if not named:
             return tuple(islice(coming, 1))
-        return tuple(day for day in takewhile(named[-1].__ge__, coming) if day in named)
+        fitting = [day for day in takewhile(lambda day: day <= named[-1], coming) if day in named]
+        # On a Friday, "friday" fits today and next week, and means the first of those that has a meal.
+        return tuple(day for day in fitting if day.isocalendar().week == fitting[0].isocalendar().week)
 
     meals = [(repeat, own) for repeat in found if repeat.opens_at and (own := days(repeat))]
     return _narrowed(meals, lambda meal: _is_of(context, words, meal[0]), words)

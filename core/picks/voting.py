@@ -23,7 +23,7 @@ async def approve(context: ServerContext, pick_id: int, member: int, place: int,
 
 
 async def for_veto(context: ServerContext, pick_id: int, member: int) -> Pick:
-    """The pick, for a member who still has their veto."""
+    """Return the pick, if the member still has their veto."""
     async with stages.locked(context, pick_id, Stage.VOTING) as pick:
         _require_veto(pick, member)
         return pick
@@ -39,7 +39,7 @@ async def veto(context: ServerContext, pick_id: int, member: int, place: int) ->
 
 
 async def suggest(context: ServerContext, pick_id: int, member: int, place_id: int) -> Pick:
-    """Whoever suggests a place is going. On a full ballot it replaces the last drawn option with no vote."""
+    """Add a place and count the member in. On a full ballot, a drawn option with no vote makes room."""
     async with stages.locked(context, pick_id, *UNDECIDED) as pick:
         place = suggestable(context, place_id)
         if member not in pick.going:
@@ -87,7 +87,7 @@ def _replaceable(pick: Pick) -> list[int]:
 
 
 def _on_list(context: ServerContext, pick: Pick, place: int) -> int:
-    """A button may be older than a merge."""
+    """Return the live option that a button means, which may have been merged since."""
     place = context.catalog.redirect(place)
     if all(option.place != place for option in pick.live):
         raise DinecastError("That place is off the list already.")

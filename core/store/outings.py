@@ -15,13 +15,13 @@ _WENT = """attendees JOIN picks ON picks.id = pick_id
 
 
 async def visited(db: Database, people: Collection[int], since: datetime) -> set[int]:
-    """Where any of them has been, or is about to go."""
+    """Return where any of them has been, or is about to go."""
     sql = f"SELECT place_id FROM {_WENT} AND member_id {AMONG} AND meal_at >= ?"
     return {place for (place,) in await db.all(sql, json.dumps(list(people)), since)}
 
 
 async def fared(db: Database, people: Collection[int], server: int) -> dict[int, list[Fared]]:
-    """For each of them, oldest first."""
+    """Return how each of them fared at this server's outings, oldest first."""
     found: dict[int, list[Fared]] = {member: [] for member in people}
     for member, best, expected, given in await db.all(
         f"""SELECT member_id, best, expected, (
@@ -37,13 +37,13 @@ async def fared(db: Database, people: Collection[int], server: int) -> dict[int,
 
 
 async def public_stars(db: Database, people: Collection[int], server: int) -> list[tuple[int, float]]:
-    """The place and the stars of each of their ratings that this server may see."""
+    """Return the place and the stars of each of their ratings that this server may see."""
     sql = f"SELECT place_id, stars FROM ratings WHERE {SEEN_BY} AND member_id {AMONG} ORDER BY place_id"
     return [(place, stars) for place, stars in await db.all(sql, server, json.dumps(list(people)))]
 
 
 async def last_visits(db: Database, server: int, channel: int) -> dict[int, datetime]:
-    """When this channel's picks last ate at each place."""
+    """Return when this channel's picks last ate at each place."""
     sql = f"""SELECT place_id, max(meal_at) FROM {_WENT} AND stage = 'eaten'
               AND server_id = ? AND channel_id = ? GROUP BY place_id"""
     return {place: datetime.fromisoformat(at) for place, at in await db.all(sql, server, channel)}

@@ -52,14 +52,14 @@ async def mark_sent(db: Database, notice: Notice) -> None:
 
 
 async def mark_shown(db: Database, pick: Pick) -> None:
-    """This revision's card and notices have all reached the channel, or never will."""
+    """Record that this revision's card and notices have all reached the channel, or never will."""
     async with db.transaction() as tx:
         await tx.execute("UPDATE picks SET shown_revision = ? WHERE id = ?", (pick.revision, pick.id))
         await tx.execute(f"DELETE FROM notices WHERE id {AMONG}", (json.dumps([n.id for n in pick.notices]),))
 
 
 async def mark_outdated(db: Database, server: int | None) -> None:
-    """The picks under way in this server, or with None in all."""
+    """Have the cards drawn again for the picks under way in this server, or with None in all."""
     sql = """UPDATE picks SET revision = revision + 1
              WHERE due_at IS NOT NULL AND server_id = coalesce(?, server_id)"""
     await db.write(sql, server)
@@ -85,19 +85,19 @@ async def posted_for_after(db: Database, moment: datetime) -> list[int]:
 
 
 async def under_way(db: Database, server: int) -> list[Pick]:
-    """The newest first."""
+    """Return a server's picks that have not ended, the newest first."""
     return await _select(db, "server_id = ? AND due_at IS NOT NULL ORDER BY id DESC", server)
 
 
 async def servers_expecting(db: Database, member: int) -> list[int]:
-    """Those with a pick under way that this member is in."""
+    """Return the servers with a pick under way that this member is in."""
     sql = """SELECT DISTINCT server_id FROM attendees JOIN picks ON id = pick_id
              WHERE member_id = ? AND due_at IS NOT NULL"""
     return [server for (server,) in await db.all(sql, member)]
 
 
 async def waiting(db: Database, now: datetime) -> list[int]:
-    """Picks with something due, or with a change that has yet to reach the channel."""
+    """Return the picks with something due, or with a change that has yet to reach the channel."""
     sql = f"SELECT id FROM picks WHERE {_INDEXED} AND (due_at <= ? OR shown_revision < revision)"
     return [pick_id for (pick_id,) in await db.all(sql, now)]
 
@@ -108,7 +108,7 @@ async def next_due(db: Database, after: datetime) -> datetime | None:
 
 
 async def earlier_lists(db: Database, pick: Pick, since: datetime, limit: int) -> list[Pick]:
-    """The server's other picks that drew a list for any of these attendees, the newest first."""
+    """Return the server's other picks that drew a list for any of these attendees, the newest first."""
     return await _select(
         db,
         f"""server_id = ? AND id != ? AND meal_at >= ?
@@ -120,7 +120,7 @@ async def earlier_lists(db: Database, pick: Pick, since: datetime, limit: int) -
 
 
 async def with_outing(db: Database, server: int, channel: int, member: int | None, limit: int) -> list[Pick]:
-    """Those of this channel, or of this member, that settled on a place. The latest meal first."""
+    """Return the picks of this channel or member that settled on a place, the latest meal first."""
     return await _select(
         db,
         """server_id = ? AND stage IN ('decided', 'eaten') AND EXISTS (
@@ -132,7 +132,7 @@ async def with_outing(db: Database, server: int, channel: int, member: int | Non
 
 
 async def of_repeat(db: Database, repeat: int, limit: int) -> list[Pick]:
-    """The newest first."""
+    """Return the picks that a repeat posted, the newest first."""
     return await _select(db, "repeat_id = ? ORDER BY id DESC LIMIT ?", repeat, limit)
 
 

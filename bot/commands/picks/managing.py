@@ -13,6 +13,7 @@ from bot.framework.confirming import Proposal, ask
 from bot.framework.paging import page_of
 from bot.framework.text import counted, day_and_time
 from core.errors import DinecastError
+from core.language.time_words import TIME_WORDS
 from core.language.times import read_move
 from core.picks import organising, stages, suitability
 from core.picks.state import Pick, Stage
@@ -39,7 +40,12 @@ def propose_move(request: Request, pick: Pick, time: str, later: bool) -> Propos
     zone = request.context.catalog.zone
     meal_at = read_move(time, pick.meal_at.astimezone(zone), request.now.astimezone(zone), later=later)
     would = f"move {choosing.meal(request, pick)} to **{day_and_time(meal_at)}**"
-    return Proposal(move_to(pick.id, meal_at), would, yes="Yes, move it")
+    today = request.now.astimezone(zone).date()
+    may_be_next_week = meal_at.date() == today < pick.meal_at.astimezone(zone).date() and any(
+        found["weekday"] for found in TIME_WORDS.finditer(time)
+    )
+    doubts = [f"Today is {today:%A}. For next week's, say postpone."] if may_be_next_week else []
+    return Proposal(move_to(pick.id, meal_at), would, doubts, yes="Yes, move it")
 
 
 @action("picks.move")
@@ -91,7 +97,7 @@ async def call_off(request: Request, pick_id: int) -> Card:
 
 @action("picks.show_history")
 async def show_history(request: Request, page: int) -> Card:
-    """Another channel's outings are shown only to someone who went, and only in private."""
+    """List past outings. Another channel's are shown only to someone who went, and only in private."""
     member = request.member if request.private else None
     outings = await organising.history(
         request.context, request.channel.id, member, (page + 1) * OUTINGS_A_PAGE + 1

@@ -127,7 +127,7 @@ class PickMessages(commands.Cog):
         return pick
 
     async def _update_archived(self, pick: Pick, card: Card) -> None:
-        """An archived thread refuses edits until something is sent there: a notice, or else a new card."""
+        """Update a card in an archived thread, which refuses edits until a notice or a new card is sent."""
         assert pick.message
         try:
             await self._update(pick, card)
@@ -154,5 +154,5 @@ class PickMessages(commands.Cog):
 
 
 def _digest(card: Card) -> str:
-    """A card that reads the same is not edited, so a private change leaves no trace in the channel."""
+    """Hash a card. One that reads the same is not edited, so a private change leaves no trace."""
     return hashlib.sha256(repr((card.text, card.panel, card.rows)).encode()).hexdigest()[:16]

@@ -46,7 +46,7 @@ async def undo_leave(request: Request, pick_id: int, standing: Standing) -> Card
 
 @action("picks.approve", changes=no_state)
 async def approve(request: Request, pick_id: int, place_id: int, given: bool | None = None) -> Card | None:
-    """A private ballot's buttons say which way, so that one which is out of date does what it shows."""
+    """Give or take back a vote. A private ballot passes `given`, so a stale button does what it shows."""
     try:
         pick = await voting.approve(request.context, pick_id, request.member, place_id, given)
     except attending.NotGoing as refusal:

@@ -13,7 +13,7 @@ CLOSED = panel("Your ballot", "-# This pick is over, or you have left it.")
 
 
 def warnings(context: ServerContext, ballot: Ballot) -> str:
-    """What they should know before they vote or go. Empty if there is nothing."""
+    """Say what the member should know before they vote or go, if anything."""
     misfits = [
         f"**{name(context, option.place)}** ({', '.join(ballot.broken[option.place])})"
         for option in ballot.options

@@ -28,7 +28,7 @@ _TRUE_AT = {
 
 
 def audience(pick: Pick, news: News) -> list[int] | None:
-    """Whom it notifies, or None if it is no longer worth sending."""
+    """Return whom the news notifies, or None if it is no longer worth sending."""
     if pick.stage not in _TRUE_AT.get(news, Stage):
         return None
     if news is News.INVITED:  # where the place is settled, its own news notifies those who are going

@@ -57,7 +57,7 @@ def summary(context: ServerContext, pick: Pick, reasons: Mapping[int, Reason]) -
 
 
 def url(pick: Pick) -> str:
-    """Of its card."""
+    """Return the link to a pick's card."""
     return f"https://discord.com/channels/{pick.server}/{pick.channel}/{pick.message}"
 
 
@@ -111,7 +111,7 @@ def _ballot(context: ServerContext, pick: Pick, reasons: Mapping[int, Reason]) -
 
 
 def _wordings(context: ServerContext, pick: Pick, option: Option, reason: Reason) -> list[str]:
-    """An entry, from its fullest form to its shortest. My votes always has the facts."""
+    """Word an entry, from its fullest form to its shortest. My votes always has the facts."""
     votes = pick.shown_votes(option.place)
     head = f"**{option.number}. {name(context, option.place)}**" + (f"  👍 {votes}" if votes else "")
     shut = "⚠️ Shut at that time" if suitability.is_shut(context, pick, option.place) else ""

@@ -148,6 +148,7 @@ async def test_a_move_goes_by_the_place_that_it_names(prefix_chat):
 
 async def test_postponing_never_brings_a_meal_forward(prefix_chat):
     assert "before the meal" in await prefix_chat("ana: !pick Pho 88 tuesday", "ana: !pick postpone to 6pm")
+    assert "Today is Monday" in await prefix_chat("ana: !pick move to monday")
     assert "moved to Mon 8 Mar, 19:00" in await prefix_chat("ana: !pick postpone to monday")
 
 

@@ -136,3 +136,7 @@ async def test_a_week_with_a_pick_and_a_meal_of_a_series_asks_which_is_off(prefi
     )
     await prefix_chat("ana: [Skip Sat 6 Mar, 19:00]")
     assert await upcoming(prefix_chat) == ["Sat 13 Mar, 19:00"] and (await latest(prefix_chat)).due_at
+
+
+async def test_todays_weekday_skips_todays_meal_and_not_next_weeks(prefix_chat):
+    assert "skipped Mon 1 Mar." in await prefix_chat("ana: !pick every day 22:00", "ana: !pick skip monday")

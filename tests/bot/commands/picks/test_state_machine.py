@@ -124,12 +124,16 @@ class Play:
             if pick.stage not in UNDECIDED:
                 assert ("Closed for good" in card) == context.any_place(pick.place).closed
                 continue
-            counts = Counter(place for (place,) in await db.all(f"SELECT place_id {COUNTED}", pick.id))
+            [(hidden,)] = await db.all("SELECT counts_hidden FROM picks WHERE id = ?", pick.id)
+            counted = [] if hidden else await db.all(f"SELECT place_id {COUNTED}", pick.id)
+            counts = Counter(place for (place,) in counted)
             sql = "SELECT place_id FROM options WHERE pick_id = ? AND status = 'live' ORDER BY number"
             live = [context.catalog.places[place] for (place,) in await db.all(sql, pick.id)]
             assert await tally(self.chat, pick) == [(place.name, counts[place.id]) for place in live]
             [(voted,)] = await db.all(f"SELECT count(DISTINCT member_id) {COUNTED}", pick.id)
-            assert not live or f"{voted} of {len(going)} have voted" in card
+            assert (
+                not live or ("Counts are hidden" if hidden else f"{voted} of {len(going)} have voted") in card
+            )
             assert not any(place.closed for place in live) and len({o.number for o in pick.live}) == len(live)
 
 
