@@ -59,11 +59,11 @@ class _Properties(BaseModel):
     stars: float | None = _either("five_star_rating_published", "Star Rating")
     review: str | None = _either("review_text_published", "Review Comment")
     at: datetime | None = _either("date", "Published")
-    questions: list[_Question] = Field([], fail_fast=True)
+    questions: list[_Question] = Field(default=[], fail_fast=True)
 
 
 class _TakeoutGeometry(BaseModel):
-    coordinates: list[float] = Field([], fail_fast=True)  # longitude first
+    coordinates: list[float] = Field(default=[], fail_fast=True)  # longitude first
 
 
 class _TakeoutFeature(BaseModel):
