@@ -33,6 +33,7 @@ from core.language.patterns import (
     read_distance,
     read_price,
 )
+from core.language.request_times import RequestTimes
 from core.language.tagger import Stance, Tag
 from core.language.times import read_time
 from core.places.landmarks import Landmark
@@ -72,8 +73,7 @@ class _RequestReader:
     def __init__(self, vocabulary: Vocabulary, now: datetime) -> None:
         self._vocabulary, self._catalog, self._now = vocabulary, vocabulary.catalog, now
         self._filters = Filters()
-        self._times: list[Time] = []
-        self._open, self._until_words = False, ""
+        self._times = RequestTimes()
         self._only: list[Term] = []
         self._wanted: list[Span[Term]] = []
         self._alternatives: list[list[Term]] = []
@@ -113,7 +113,9 @@ class _RequestReader:
             self._set(description=self._description(line))
 
     def finish(self) -> Filters:
-        self._read_times()
+        in_a_sentence = bool(self._filters.description or self._filters.unread)
+        at, until, failed = self._times.read(self._now, strictly=not in_a_sentence)
+        self._set(at=at, until=until, left_out=(*self._filters.left_out, *failed))
         avoided = {term.name for term in self._filters.avoided}
         wanted = [[term for term in terms if term.name not in avoided] for terms in self._alternatives] or [
             []
@@ -128,7 +130,7 @@ class _RequestReader:
             self._set(within_km=read_distance(value))
         elif key == "when":
             read_time(value, self._now)
-            self._times.append(Time(value))
+            self._times.said.append(Time(value))
         elif key == "diet":
             if not all((diets := read_diets(value)).values()):
                 raise DinecastError(f'I can look for a diet, but not for "{value[:60]}".')
@@ -179,7 +181,7 @@ class _RequestReader:
             case Cue.NEAR_HOME:
                 self._set(near_home=not filters.near)
             case Cue.OPEN_NOW:
-                self._open = True
+                self._times.open = True
             case _:
                 return False
         return True
@@ -250,10 +252,9 @@ class _RequestReader:
     def _take_time(self, line: Line, span: Span[object], time: Time) -> None:
         if until := _UNTIL.search(line.text, 0, span.start):
             self._read.append(Span(*until.span(), None))
-            self._set(until=read_time(time.words, self._now))
-            self._until_words = time.words
+            self._times.until = time
             return
-        self._times.append(time)
+        self._times.said.append(time)
         if concept(time.meal):
             self._take_term(line, span, Term(time.meal))
 
@@ -316,26 +317,6 @@ class _RequestReader:
             letters[span.start : span.end] = " " * (span.end - span.start)
         rest = " ".join("".join(letters).split()).replace(" ,", ",").strip(" ,")
         return rest if content_words(rest) else ""
-
-    def _read_times(self) -> None:
-        """Set the time. A bare "brunch" is only a food, and of times that clash, the first holds."""
-        times = sorted(self._times, key=lambda time: bool(concept(time.meal)))
-        if all(concept(time.meal) for time in times):
-            times = [Time("now")] if self._open and not times and not self._filters.until else []
-        taken: list[str] = []
-        for time in times:
-            try:
-                self._set(at=read_time(" ".join([*taken, time.words]), self._now))
-                taken.append(time.words)
-            except DinecastError:
-                # A clock time or a date that fails is a mistake, and so is a request with nothing else in it.
-                exact = re.search(r"\d", time.words) and not re.search(r"\d", "".join(taken))
-                if exact or not (self._filters.parts or self._wanted or self._only):
-                    raise
-                if not concept(time.meal):
-                    self._add("left_out", time.words)
-        if (at := self._filters.at) and self._filters.until:
-            self._set(until=read_time(self._until_words, at))
 
     def _add(self, field: str, item: object) -> None:
         self._set(**{field: tuple(dict.fromkeys([*getattr(self._filters, field), item]))})

@@ -1,11 +1,14 @@
 """How close each place is in meaning to some words, by the sentence encoder."""
 
 import re
+import tomllib
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from importlib.resources import files
 from itertools import cycle, islice
 
 import numpy as np
+from scipy.special import softmax
 
 from core.arrays import Floats, floats, unit
 from core.food.profile import Profile, profile_of
@@ -13,7 +16,7 @@ from core.food.taxonomy import concepts
 from core.places.catalog import Catalog
 from core.places.columns import Column
 from core.places.place import Place
-from core.ranking.weights import FEEDBACK_TEMPERATURE, FEEDBACK_WEIGHT, MEANING_LISTING_SHARE
+from core.ranking import weights
 from core.text.embeddings import Embeddings, key_of
 
 _UNDESCRIBED = "A sit-down restaurant with table service for lunch or dinner."
@@ -43,6 +46,30 @@ _SENTENCES = Column(lambda place: _sentences_of(profile_of(place)), (np.int16, _
 _LISTING_KEY = Column(lambda place: key_of(listing_text(place)), np.uint64)
 
 
+class QueryExpander:
+    """Moves a request's vector towards what suits the situations that it is like, from `situations.toml`.
+
+    Each situation pulls with a softmax of the request's cosine with its examples' mean. The softmax has one
+    more choice, of no situation, so a request that is like none stays where it is.
+    """
+
+    def __init__(self, embeddings: Embeddings) -> None:
+        table = tomllib.loads(files(__package__).joinpath("situations.toml").read_text("utf-8"))
+        examples = [embeddings.embed([suits, *said]) for suits, said in table.items()]
+        usual = np.concatenate(examples).mean(0)
+        [self._usual] = unit([usual])
+        self._situations = unit([own.mean(0) - usual for own in examples])
+        suits = np.array([own[0] for own in examples])
+        self._suits = suits - weights.SUITS_CENTRING * suits.mean(0)
+
+    def expand(self, query: Floats) -> Floats:
+        pulls = softmax(
+            np.append(self._situations @ query, weights.NO_SITUATION) / weights.SITUATION_TEMPERATURE
+        )[:-1]
+        shared = (query @ self._usual) * self._usual  # what all requests say: "I want to eat"
+        return floats(unit([query - weights.SHARED_REMOVED * shared + pulls @ self._suits])[0])
+
+
 class MeaningIndex:
     """Compares words with each place's listing, and with the taxonomy's sentences about its tags.
 
@@ -53,6 +80,7 @@ class MeaningIndex:
 
     def __init__(self, embeddings: Embeddings) -> None:
         self._embeddings, self.encoder = embeddings, embeddings.encoder
+        self._expander = QueryExpander(embeddings)
         self._sentences = embeddings.embed(list(_sentences()))
         self._centred = unit(self._sentences - self._sentences.mean(0))
         clauses = [list(filter(str.strip, _CLAUSE_END.split(sentence))) for sentence in _sentences()]
@@ -61,17 +89,17 @@ class MeaningIndex:
 
     def similarity(self, catalog: Catalog, words: str) -> Floats:
         """Score every place, on about the scale of a cosine."""
-        [query] = self.encoder.embed([words])
-        scores = (
-            self._sentences @ query + np.maximum.reduceat(self._clauses @ query, self._first_clauses)
-        ) / 2
-        [feedback] = unit([np.exp((scores - scores.max()) / FEEDBACK_TEMPERATURE) @ self._centred])
-        scores += FEEDBACK_WEIGHT * self._centred @ feedback
+        query = self._expander.expand(self.encoder.embed([words])[0])
+        by_clause = np.maximum.reduceat(self._clauses @ query, self._first_clauses)
+        scores = (self._sentences @ query + by_clause) / 2
+        [feedback] = unit([softmax(scores / weights.FEEDBACK_TEMPERATURE) @ self._centred])
+        scores += weights.FEEDBACK_WEIGHT * self._centred @ feedback
+        own = scores[catalog.column(_SENTENCES)]
         by_listing = self._embeddings.vectors(catalog.column(_LISTING_KEY)) @ query
         if (embedded := by_listing != 0).any():
             by_listing[~embedded] = by_listing[embedded].mean()
-        by_sentences = scores[catalog.column(_SENTENCES)].mean(1)
-        return floats(MEANING_LISTING_SHARE * by_listing + (1 - MEANING_LISTING_SHARE) * by_sentences)
+        share = weights.MEANING_LISTING_SHARE
+        return floats(share * by_listing + (1 - share) * (own.mean(1) + own.max(1)) / 2)
 
     def embed_listings(self, catalog: Catalog) -> Iterator[None]:
         """Embed the listings that are missing, with a yield after each batch, and then save them all."""

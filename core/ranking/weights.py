@@ -125,6 +125,8 @@ GOOD_MATCH = 0.55  # of the best match
 REFUSED_MEANING = 0.5  # how much closeness to a refused word counts, beside 1 for the description
 MEANING_LISTING_SHARE = 0.3  # for a place's own listing, and the rest for the sentences on its tags. Tuned
 FEEDBACK_WEIGHT, FEEDBACK_TEMPERATURE = 0.3, 0.04  # how the closest sentences lift their like. Tuned
+NO_SITUATION, SITUATION_TEMPERATURE = 0.25, 0.05  # the cosine at which a situation pulls by half. Tuned
+SUITS_CENTRING, SHARED_REMOVED = 0.7, 0.5  # taken off what all situations, and all requests, share. Tuned
 
 GOOD_MARGIN = 0.7  # stars above the mean at which a forecast is good
 LEAST_TRUST, TRUST_DAMPING = 0.11, 25  # in a newcomer's forecast; the ratings that take it halfway to 1
