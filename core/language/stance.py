@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from enum import StrEnum, auto
 
+from core.food.dishes import ingredient_named
 from core.language.lexicon import content_words, look_up
 from core.language.patterns import Span
 from core.places.place import Diet
@@ -32,13 +33,22 @@ _HEALTH_OR_FAITH = re.compile(
     |(?:haraa?m|treif|jain|lent|fasting|ibs|gout|reflux|hives|rash|sick|ill|meds)\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_NAMES_AN_ABSENCE = re.compile(r"^(?:no|non|without)\b|\w[\s-]?(?:free|less)$", re.IGNORECASE)
+_FREE_OF = re.compile(r"(?:[\s-]?free|less)\b", re.IGNORECASE)
 
 _CLAUSE = re.compile(r"(?:(?![,.;!?]|(?<!thing)(?<!where) but\b| so\b).)+")
 _REFUSAL = re.compile(
     r"\b(?:no|not|non|nothing|without|except|any(?:thing|where) but|had|ate|did|allergic to)\b", re.IGNORECASE
 )
 _DOUBT = re.compile(r"\b(?:again|over|off|out|too|than|went)\b", re.IGNORECASE)
+
+
+def stance_by_form(text: str, span: Span[object]) -> Stance | None:
+    """Decide where a word's form does: "nut-free" refuses nuts, and so is itself a wish."""
+    words = text[span.start : span.end]
+    if ingredient_named(words) and _FREE_OF.match(text, span.end):
+        return Stance.REFUSED
+    suffix = _FREE_OF.search(words)
+    return Stance.WANTED if suffix and ingredient_named(words[: suffix.start()]) else None
 
 
 def stance_by_chances(text: str, span: Span[object], wanted: float, refused: float, *, known: bool) -> Stance:
@@ -48,8 +58,6 @@ def stance_by_chances(text: str, span: Span[object], wanted: float, refused: flo
     means refused, but not for a diet: to refuse "halal" would be the unsafe side.
     """
     words = text[span.start : span.end]
-    if _NAMES_AN_ABSENCE.search(words) and wanted + refused > _WANTED:
-        return Stance.WANTED  # "nut-free" is a wish, made of the refusal of nuts
     careful = _HEALTH_OR_FAITH.search(text) and not isinstance(look_up(words), Diet)
     if refused >= (_REFUSED_NEAR_HEALTH if careful and (known or wanted + refused > _WANTED) else _REFUSED):
         return Stance.REFUSED

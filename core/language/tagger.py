@@ -10,7 +10,7 @@ import numpy as np
 
 from core.language.labels import WORD_LABELS, Intent, Tag
 from core.language.patterns import Span
-from core.language.stance import Stance, stance_by_chances, stance_by_rules
+from core.language.stance import Stance, stance_by_chances, stance_by_form, stance_by_rules
 from core.language.tagger_model import Prediction, TaggerModel
 
 __all__ = ["Intent", "Stance", "Tag", "Tagged", "load_model", "tag", "tag_by_rules"]
@@ -74,6 +74,8 @@ class Tagged:
 
         `known` are the spans that the caller understood, such as foods, names and times.
         """
+        if certain := stance_by_form(self.text, span):
+            return certain
         if not self.prediction:
             return stance_by_rules(self.text, span, known)
         labels = self.prediction.labels[[word.overlaps(span) for word in self.prediction.words]]

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 import onnx
 import torch
 import typer
-from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.quantization import QuantType, quant_pre_process, quantize_dynamic
 from scipy.optimize import minimize_scalar
 from torch import Tensor
 from torch.nn.functional import cross_entropy
@@ -58,6 +58,7 @@ def export(checkpoint: Path, out: Path = WEIGHTS) -> None:
             dynamic_axes={name: {1: "tokens"} for name in (*inputs, "labels", "starts")},
             dynamo=False,
         )
+        quant_pre_process(exact, exact, skip_symbolic_shape=True)  # works out the position terms once
         # Signed weights would overflow some x86 kernels.
         quantize_dynamic(exact, small, ["MatMul"], per_channel=True, weight_type=QuantType.QUInt8)
         model = onnx.load(small)

@@ -1,9 +1,11 @@
 """Fine-tune the tagger on the examples."""
 
+import multiprocessing
 import random
-import time
 from collections.abc import Sequence
+from multiprocessing.sharedctypes import Synchronized
 from pathlib import Path
+from statistics import fmean
 
 import torch
 import typer
@@ -21,10 +23,10 @@ from core.language.tagger_training.network import Network, Piece, build_tokenize
 IGNORED = -100  # torch's label for a token that takes no part in the loss
 
 _BATCH_TOKENS = 240
-_HEAD_RATE = 8  # times the encoder's learning rate
-_WARM_UP = 0.06  # of the steps
+_HEAD_RATE = 2  # times the encoder's learning rate
+_WARM_UP, _DECAY = 0.04, 0.7  # the shares of the steps in which the rate rises and falls
 _SMOOTHING = 0.03
-_LABEL_WEIGHT = 2.5  # of the words' loss against the intent's
+_INTENT_WEIGHT, _LABEL_WEIGHT = 15, 2.5  # against the loss of where spans start
 
 Row = dict[str, Tensor]
 
@@ -72,7 +74,7 @@ def loss_of(network: Network, batch: Row) -> Tensor:
     of_intents = cross_entropy(intents, batch["intent"][:, 0], reduction="sum", label_smoothing=_SMOOTHING)
     of_labels = cross_entropy(labels.transpose(1, 2), batch["labels"], weights, reduction="sum")
     of_starts = binary_cross_entropy_with_logits(starts[inside], batch["starts"][inside], reduction="sum")
-    return (10 * of_intents + _LABEL_WEIGHT * of_labels + of_starts) / _BATCH_TOKENS
+    return (_INTENT_WEIGHT * of_intents + _LABEL_WEIGHT * of_labels + of_starts) / _BATCH_TOKENS
 
 
 def load_checkpoint(path: Path) -> tuple[Network, list[Piece]]:
@@ -82,10 +84,38 @@ def load_checkpoint(path: Path) -> tuple[Network, list[Piece]]:
     return network, saved["pieces"]
 
 
-def train(checkpoint: Path, epochs: int = 4, rate: float = 2e-4, seed: int = 0) -> None:
-    """Train for some epochs and save after each. If CHECKPOINT exists, carry on from it."""
+def descend(network: Network, batches: Sequence[Row], rate: float, taken: "Synchronized[int]") -> None:
+    """Take batches in turn until none is left. `taken` counts those that any worker has begun."""
+    heads = [network.capital, *network.intent_head.parameters(), *network.word_head.parameters()]
+    body = [weight for weight in network.encoder.parameters() if weight.requires_grad]
+    optimizer = torch.optim.AdamW([{"params": body}, {"params": heads}], betas=(0.9, 0.98), fused=True)
+    losses = []
+    while True:
+        with taken.get_lock():
+            step, taken.value = taken.value, taken.value + 1
+        if step >= len(batches):
+            return
+        done = (step + 1) / len(batches)
+        for group, times in zip(optimizer.param_groups, (1, _HEAD_RATE), strict=True):
+            group["lr"] = rate * times * min(done / _WARM_UP, 1, (1 - done) / _DECAY)
+        loss = loss_of(network, batches[step])
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_([*body, *heads], 2.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        losses.append(loss.item())
+        if len(losses) % 25 == 0:
+            print(f"Step {step} of {len(batches)}: loss {fmean(losses[-25:]):.3f}", flush=True)
+
+
+def train(checkpoint: Path, epochs: int = 6, rate: float = 1.5e-4, workers: int = 1, seed: int = 0) -> None:
+    """Train and save to CHECKPOINT, or carry on from it if it exists.
+
+    Workers are processes that update the same weights without locks (Hogwild; Niu and others, 2011).
+    """
     random.seed(seed)
     torch.manual_seed(seed)
+    torch.set_num_threads(1)
     examples = read_examples(example_files(held_out=False))
     if checkpoint.exists():
         network, pieces = load_checkpoint(checkpoint)
@@ -93,34 +123,21 @@ def train(checkpoint: Path, epochs: int = 4, rate: float = 2e-4, seed: int = 0) 
         pieces = choose_pieces([*(each.text for each in examples), *map(" ".join, food_groups())])
         network = Network(pieces)
     tokenizer, augmenter = build_tokenizer(pieces), Augmenter(examples, seed)
-    plan = [batches_of([encode(augmenter.vary(each), tokenizer) for each in examples]) for _ in range(epochs)]
+    batches = []
+    for _ in range(epochs):
+        epoch = batches_of([encode(augmenter.vary(each), tokenizer) for each in examples])
+        batches += random.sample(epoch, len(epoch))
 
-    heads = [network.capital, *network.intent_head.parameters(), *network.word_head.parameters()]
-    body = [weight for weight in network.encoder.parameters() if weight.requires_grad]
-    groups = [{"params": body}, {"params": heads, "lr": rate * _HEAD_RATE}]
-    optimizer = torch.optim.AdamW(groups, rate, betas=(0.9, 0.98), fused=True)
-    steps = sum(map(len, plan))
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / (_WARM_UP * steps), (1 - step / steps) / (1 - _WARM_UP))
-    )
-    for batches in plan:
-        random.shuffle(batches)
-        losses = []
-        for batch in batches:
-            loss = loss_of(network, batch)
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_([*body, *heads], 2.0)
-            optimizer.step()
-            optimizer.zero_grad()
-            schedule.step()
-            losses.append(loss.item())
-            if len(losses) % 25 == 0:
-                recent, spent = sum(losses[-25:]) / 25, time.process_time()
-                print(
-                    f"step {schedule.last_epoch} of {steps}: loss {recent:.3f}, {spent:.0f} s of CPU",
-                    flush=True,
-                )
-        torch.save({"pieces": pieces, "weights": network.state_dict()}, checkpoint)
+    context = multiprocessing.get_context("fork")
+    job = network.share_memory(), batches, rate, context.Value("i", 0)
+    processes = [context.Process(target=descend, args=job) for _ in range(workers)]
+    for process in processes:
+        process.start()
+    for process in processes:
+        process.join()
+    if any(process.exitcode for process in processes):
+        raise typer.Exit(1)
+    torch.save({"pieces": pieces, "weights": network.state_dict()}, checkpoint)
 
 
 if __name__ == "__main__":
