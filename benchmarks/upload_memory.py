@@ -75,6 +75,7 @@ SHAPES: dict[str, Callable[[], bytes]] = {
     "names that expand": lambda: sheet("place,stars", lambda n: f"{n}{WIDE}{LONG * 130},4"),
     "addresses of commas": lambda: sheet("place;stars;address", lambda n: f"Cafe;4;{n}{',ab cd 1' * 24}"),
     "long reviews": lambda: zipped(entries(lambda n: review(n, "ab ", 63))),
+    "long words": lambda: zipped(entries(lambda n: review(n, f"{'abcdefgh' * 2} ", 11))),
     "entries that expand": lambda: zipped(entries(lambda n: review(n, LONG, 70))),
     "empty entries": lambda: zipped(raw_entries(b"{}," * (UNPACKED // 3) + b"0")),
     "as many entries as pass": lambda: zipped(
@@ -125,6 +126,7 @@ async def measure(folder: Path, shapes: list[str]) -> None:
             size, peak = (folder / shape).stat().st_size / 1e6, megabytes("VmHWM") - before
             print(f"| {shape} | {size:.1f} | {peak:.0f} | {time.process_time() - start:.1f} | {answer} |")
             sys.stdout.flush()
+            assert peak <= CAP_MB, "address space that was reserved before the cap can hide a larger peak"
 
 
 def run(folder: Path, shapes: list[str]) -> None:

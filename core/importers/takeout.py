@@ -7,12 +7,12 @@ import codecs
 import io
 import json
 import re
-import shutil
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -32,6 +32,7 @@ MOST_COMMAS = 600_000  # in a JSON file, where one precedes each value; an entry
 LARGEST_ENTRY_BYTES = 64 << 10  # Google allows a review 4,096 characters
 
 _LARGEST_DIRECTORY_BYTES = 3 << 20  # a zip's list of its files
+_CHUNK_BYTES = 1 << 16
 _HEAD_BYTES = 8192  # enough of a file to tell what it is
 _MEAL_QUESTIONS = {"Food", "Meal type", "Price per person"}
 _WHAT_TO_EXPORT = 'At takeout.google.com, export just "Maps (your places)" and "Saved".'
@@ -144,10 +145,8 @@ def _unpack(archive: zipfile.ZipFile) -> Iterator[tuple[str, bytes]]:
                 raise DinecastError(
                     f"That zip's places unpack to over {LARGEST_UNPACKED_BYTES >> 20} MB. {_WHAT_TO_EXPORT}"
                 )
-            content = io.BytesIO()
-            content.write(head)
-            shutil.copyfileobj(file, content)
-            yield path.name[:40], content.getvalue()
+            rest = iter(partial(file.read, _CHUNK_BYTES), b"")
+            yield path.name[:40], b"".join([head, *rest])
 
 
 def _history(entries: Iterable[OwnPlace | Unread]) -> OwnHistory:

@@ -117,7 +117,7 @@ def _relation(shorter: _Name, longer: _Name) -> Evidence:
     return Evidence.SHARED_WORD if own and len(differing) <= 2 * len(own) else Evidence.OTHER_NAME
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=4096)
 def _parse(name: str) -> _Name:
     spelled = spell(name[:_LONGEST_NAME])[:_LONGEST_NAME]
     kinds = tuple(_kind_words().findall(spelled))
@@ -176,7 +176,7 @@ def _respells(word: str, other: str) -> bool:
     return shortest >= _SLIP_FROM and word[:3] == other[:3] and _plain(word)[:-1] != _plain(other)[:-1]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=4096)
 def _plain(word: str) -> str:
     """Give one form for the usual variants: Luca, Lucca and Luka's; Müller and Mueller."""
     for pattern, plain in _VARIANTS if len(word) > 3 else ():

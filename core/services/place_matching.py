@@ -33,6 +33,7 @@ _NEAR_KM = 15  # `Description.near` can be 10 km off
 _OUTSKIRTS_KM = 5  # past the last place, for a server with no area
 _KM_A_DEGREE = 111  # of latitude
 _ENOUGH_NAMES = 3
+_MOST_WORDS = 12  # in a name that is searched for a branch
 _BRANCH_WORDS = 4  # at the end of a name, that may be a street or a town
 
 _CITIES = Index(lambda place: [place.city] if place.city else [])
@@ -233,7 +234,8 @@ def _local_cities(rows: Sequence[Description], matches: Mapping[str, Match]) -> 
 
 def _splits(name: str) -> Iterator[tuple[str, str]]:
     """Split a name before each of its last few words."""
-    words = name.split()
+    if len(words := name.split()) > _MOST_WORDS:
+        return
     for at in range(len(words) - 1, max(len(words) - 1 - _BRANCH_WORDS, 0), -1):
         if not (branch := " ".join(words[at:])).isdigit():
             yield " ".join(words[:at]), branch

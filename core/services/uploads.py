@@ -68,19 +68,21 @@ async def receive(context: ServerContext, member: int, data: bytes, top_mark: in
     """Read and match a file, and keep its rows as a draft, whose number this gives back."""
     rated = {rating.place: rating for rating in await ratings.history(context.db, member)}
 
-    def prepare() -> str:
+    def prepare() -> bytes:
         upload = _match(context, _read(data, top_mark), rated)
         lines: list[Row | Unread | str] = [*upload.rows, *upload.left_out, upload.warning or ""]
-        return "\n".join(_LINE.dump_json(line, exclude_defaults=True).decode() for line in paced(lines))
+        return b"\n".join(_LINE.dump_json(line, exclude_defaults=True) for line in paced(lines))
 
-    return await button_state.keep(context.db, member, await in_background(prepare), context.app.now())
+    # Decoded last, since one emoji makes the whole string take four bytes a character.
+    text = (await in_background(prepare)).decode()
+    return await button_state.keep(context.db, member, text, context.app.now())
 
 
 async def kept(context: ServerContext, member: int, draft: int) -> Upload:
-    text = await button_state.read(context.db, draft, member)
+    data = (await button_state.read(context.db, draft, member) or "").encode()
 
     def parse() -> Upload:
-        lines = [_LINE.validate_json(line) for line in paced((text or "").split("\n"))]
+        lines = [_LINE.validate_json(line) for line in paced(data.split(b"\n"))]
         return Upload(
             [line for line in lines if isinstance(line, Row)],
             [line for line in lines if isinstance(line, Unread)],
