@@ -97,7 +97,12 @@ class Filters:
     @property
     def parts(self) -> list[Part]:
         """The parts that it has."""
-        return [part for part in Part if self.without(part) != self]
+        return [part for part in Part if any(getattr(self, name) for name in _FIELDS[part])]
+
+    @property
+    def names_restaurants(self) -> bool:
+        """Whether it asks for restaurants by name, and for no other food."""
+        return bool(self.wanted) and all(term.restaurant for terms in self.wanted for term in terms)
 
     @property
     def not_understood(self) -> tuple[str, ...]:

@@ -15,8 +15,7 @@ def reasons(
 ) -> tuple[list[str], str]:
     """A line for each entry of a page, and one for its head: a guess that all share is said once."""
     fits = [_fit(one.fit, one.place) for one in found]
-    guessed = len(found) > 1 and all(fit.startswith("May") for fit in fits)
-    shared = guessed and len(set(fits)) == 1
+    shared = len(found) > 1 and len(set(fits)) == 1 and fits[0].startswith("May")
     lines = [
         dotted([None if shared else fit, _personal(one, order, name_of)])
         for fit, one in zip(fits, found, strict=True)
@@ -56,7 +55,7 @@ def reason(why: Explanation, place: Place, name_of: Callable[[int], Place]) -> s
 def _fit(fit: CravingEvidence, place: Place) -> str:
     """Less the cuisines that the entry's facts give already."""
     if fit.only_close:
-        return "Only close to what you asked for"
+        return "May come close"
     kinds = {
         "Praised for": fit.praised,
         "Listed under": [tag for tag in fit.listed if tag not in place.cuisines[:2]],

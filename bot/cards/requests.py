@@ -5,6 +5,7 @@ from datetime import datetime
 from bot.framework.text import clip, day_and_time, distance, dotted, escape, listed
 from core.filters import Filters, Part, Term
 from core.food.dishes import ingredient_named
+from core.language.lexicon import content_words
 from core.places.server_catalog import ServerCatalog
 
 
@@ -39,18 +40,19 @@ def parts(catalog: ServerCatalog, filters: Filters) -> dict[Part, str]:
         Part.RADIUS: f"within {distance(filters.within_km or 0)}",
         Part.WHEN: "open " + " ".join(f"{word}{_time(catalog, time)}" for word, time in times if time),
     }
-    # Beside anything firmer, the loose words of a sentence would only be noise.
-    loose = not filters.moods and len(filters.parts) > 1
+    loose = filters.wanted and not filters.moods  # beside a food, the rest of a sentence matters little
     return {part: said[part] for part in filters.parts if not (part is Part.MOODS and loose)}
 
 
 def _gist(filters: Filters) -> str:
-    return filters.description.strip(" .?!")
+    """Return the description from its first content word to its last."""
+    words = content_words(filters.description)
+    return filters.description[words[0].start : words[-1].end] if words else ""
 
 
 def _unmapped(catalog: ServerCatalog, typed: str) -> str:
-    covered = f", which covers {escape(catalog.area.name, 40)}" if catalog.area else ""
-    return f"**“{escape(typed, 60)}” is not on my map**{covered}, so these are not chosen for being there"
+    covered = f", which covers {escape(catalog.area.name, 40)}" if catalog.area else ", so I left it out"
+    return f"**“{escape(typed, 60)}” is not on my map**{covered}"
 
 
 def _time(catalog: ServerCatalog, time: datetime) -> str:

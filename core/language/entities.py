@@ -49,6 +49,8 @@ _COMPARISON = re.compile(
 _OPEN_SOMETHING = re.compile(
     r" (?!(?:at|on|in|until|till?|for|now|rn|near|to(?:day|night|morrow))\b)\w", re.I
 )
+_FREE_OF = re.compile(r"[ -]free\b(?! (?:deliver|park|wi|refill))", re.IGNORECASE)
+_NON = re.compile(r"\bnon[ -]$", re.IGNORECASE)
 _DETERMINER = re.compile(r"\b(?:my|our|his|her|their|your|an?) $", re.IGNORECASE)
 
 
@@ -109,6 +111,9 @@ class Line:
         return self.text[span.start : span.end]
 
     def stance(self, span: Span[object]) -> Stance:
+        """Tell whether words are wanted or refused. "Nut-free" and "non-spicy" need no model."""
+        if _FREE_OF.match(self.text, span.end) or _NON.search(self.text, 0, span.start):
+            return Stance.REFUSED
         return self.tagged.stance(span, self.entities)
 
 
@@ -156,14 +161,24 @@ class _Finder:
             return not self._follows_determiner(span)
         if not isinstance(span.value, Time):
             return True
-        if self._text[: span.start].lower().endswith("in the "):  # the sun
-            return False
-        after = next((word for word in self._words if word.start == span.end + 1), None)
-        if span.value.words.isdigit() and after:
-            counted = not (after.value in STOP_WORDS or isinstance(look_up(after.value), Food))
-            return not counted or any(find_patterns(after.value, self._catalog.zone))
-        wishes = [tag for tag in self._tags(span, Tag.WANTED) if tag.start < span.start or tag.end > span.end]
-        return not wishes or bool(span.value.meal)
+        words, beside = span.value.words.lower(), {word.end + 1: word.value for word in self._words}
+        before = beside.get(span.start, "")
+        after = next((word.value for word in self._words if word.start == span.end + 1), "")
+        if words.isdigit():
+            return self._may_flank_time(after)
+        if words in ("night", "morning", "afternoon", "evening", "late", "sun"):
+            return before != "the" and self._may_flank_time(before) and self._may_flank_time(after)
+        return True
+
+    def _may_flank_time(self, word: str) -> bool:
+        """Tell whether a bare "7" or "night" beside this word is still a time."""
+        known = (
+            not word
+            or word in STOP_WORDS
+            or word in ("open", "until", "till")
+            or isinstance(look_up(word), Food)
+        )
+        return known or any(find_patterns(word, self._catalog.zone))
 
     def _restaurants(self) -> Iterator[Span[Entity]]:
         for run in self._runs:

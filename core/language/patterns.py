@@ -84,7 +84,7 @@ _COUNT = rf"\d{{1,3}}|{_any_of({word for word, number in NUMBERS.items() if numb
 
 _PRICE_WORD = _compile(
     r"""(?P<negated>(?:not|no|non|nothing|nowhere|(?:is|are)n['’]?t)[\s-]+
-        (?:(?:too|so|that|very|super|overly|crazy|anything|anywhere|somewhere)\s+){0,2}|too\s+(?!cheap))?
+        (?:(?:too|so|that|very|super|\w+ly|crazy|anything|anywhere|somewhere)\s+){0,2}|too\s+(?!cheap))?
     (?:(?P<cheap>cheap(?:er|est|ish|ly)?|inexpensive|affordable|low[\s-](?:cost|priced?|budget)
         |on\s+a\s+(?:tight\s+)?budget|budget[\s-]friendly)
       |(?P<moderate>mid[\s-]?(?:range|priced?)|moderate|(?:moderately|reasonably)[\s-]priced)

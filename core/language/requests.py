@@ -54,7 +54,6 @@ _ALTERNATIVE = re.compile(r"[,/]|\b(?:or|vs|versus)\b", re.IGNORECASE)
 _EXCEPT_BEFORE = re.compile(r"\b(?:not|non|no|except|any ?\w+ but)[ -]$", re.IGNORECASE)
 _EXCEPT_AFTER = re.compile(r" (?:is out|is no good|(?:does|wo)n['’]?t work)\b", re.IGNORECASE)
 _PAST = re.compile(r"\b(?:(?:had|ate|went)\b[^,.;!?]*|last |all |every )$", re.IGNORECASE)
-_FREE_OF = re.compile(r"[ -]free\b(?! (?:deliver|park|wi|refill))", re.IGNORECASE)
 _UNTIL = re.compile(r"\b(?:until|till?|past) $", re.IGNORECASE)
 
 
@@ -103,7 +102,7 @@ class _RequestReader:
         for span in line.entities:
             if not any(map(span.overlaps, self._read)) and not self._take(line, span):
                 self._add("left_out", line.typed(span))
-        for run, stance in self._other_runs(line):
+        for run, stance in sorted(self._other_runs(line), key=lambda each: each[1] is not Stance.REFUSED):
             self._take_other(line, run, stance)
         for before, term in zip([None, *(wanted := sorted(self._wanted, key=_start))], wanted, strict=False):
             if not before or _ALTERNATIVE.search(line.text, before.end, term.start):
@@ -199,7 +198,7 @@ class _RequestReader:
         return bool(before or after)
 
     def _take_term(self, line: Line, span: Span[object], term: Term) -> bool:
-        stance = Stance.REFUSED if _FREE_OF.match(line.text, span.end) else line.stance(span)
+        stance = line.stance(span)
         if stance is Stance.WANTED:
             self._wanted.append(Span(span.start, span.end, term))
         elif stance is Stance.REFUSED:
@@ -255,8 +254,8 @@ class _RequestReader:
             self._times.until = time
             return
         self._times.said.append(time)
-        if concept(time.meal):
-            self._take_term(line, span, Term(time.meal))
+        if concept(time.meal) and line.stance(span) is not Stance.REFUSED:  # the tagger calls a meal a time
+            self._wanted.append(Span(span.start, span.end, Term(time.meal)))
 
     def _other_runs(self, line: Line) -> Iterator[tuple[Span[None], Stance]]:
         """Yield the words that are in no entity, joined where they stand together and have one stance."""
@@ -316,7 +315,8 @@ class _RequestReader:
         for span in (*line.entities, *self._read, *self._wanted, *self._refusals(line)):
             letters[span.start : span.end] = " " * (span.end - span.start)
         rest = " ".join("".join(letters).split()).replace(" ,", ",").strip(" ,")
-        return rest if content_words(rest) else ""
+        meals = [time.meal for time in self._times.said if time.meal == "lunch"]  # it says what kind of place
+        return " ".join([*meals, rest]) if content_words(rest) else ""
 
     def _add(self, field: str, item: object) -> None:
         self._set(**{field: tuple(dict.fromkeys([*getattr(self._filters, field), item]))})

@@ -91,7 +91,7 @@ class Craving:
             + Weight.AVOIDED(sum(map(self._avoided, filters.avoided), nothing))
             + Weight.MOOD(sum(map(self._mood, filters.moods), nothing))
             + Weight.PRAISED_FEATURE(sum(map(self._feature, filters.features), nothing))
-            + Weight.MEANING(self._meaning(filters))
+            + Weight.MEANING(self._meaning(filters) * (weights.MEANING_BESIDE_SPOT if filters.near else 1))
         )
         terms = [term for terms in filters.wanted for term in terms]
         self.may_guess = bool(meanings) and not any(term.strict or term.restaurant for term in terms)

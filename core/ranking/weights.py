@@ -122,6 +122,7 @@ OFF_LISTING_PRAISE = 0.5  # the worth of praise for a cuisine that the place is 
 ADJECTIVE_SHARE = 0.5  # how much a word counts that is no food or cuisine, beside 1 for those
 MISSING_FLOOR = 0.1  # what is left of a place's match for a wish that it lacks
 GOOD_MATCH = 0.55  # of the best match
+MEANING_BESIDE_SPOT = 0.5  # how much meaning counts where a spot is named, so that near stays near
 REFUSED_MEANING = 0.5  # how much closeness to a refused word counts, beside 1 for the description
 MEANING_LISTING_SHARE = 0.3  # for a place's own listing, and the rest for the sentences on its tags. Tuned
 FEEDBACK_WEIGHT, FEEDBACK_TEMPERATURE = 0.3, 0.04  # how the closest sentences lift their like. Tuned

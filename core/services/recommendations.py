@@ -74,11 +74,17 @@ async def recommend(
     wanted = (await wants.of(context, [member]))[member]
 
     def rank() -> tuple[list[Recommendation], Matches]:
-        found = _match(context, filters, own)
+        found = _match(context, filters, own, at_least=PAGE)
         terms, here = found.terms + Weight.WANTED(np.isin(found.places, wanted)), context.catalog.places
         if not (filters.wanted or Part.MOODS in filters.parts):
             terms += Weight.SNACKS_ONLY(here.column(ONLY_SNACKS)[here.rows(found.places)])
-        listed = _ranked(context, diner, replace(found, terms=terms), order, count)
+        fitting = found.places[found.craving.fits[here.rows(found.places)]]
+        with_rated = order is Order.CRAVING or filters.names_restaurants
+        if len(fitting) and not with_rated and np.isin(fitting, list(diner.ratings)).all():
+            return [], found  # their own favourites are a better offer than guesses
+        listed = _ranked(
+            context, diner, replace(found, terms=terms), Order.CRAVING if with_rated else order, count
+        )
         places = (context.catalog.place(one.place) for one in listed)
         return [
             Recommendation(
@@ -141,11 +147,11 @@ async def worth_asking(context: ServerContext, member: int, skipped: Collection[
     return await asyncio.to_thread(ask)
 
 
-def _match(context: ServerContext, filters: Filters, own: Limits) -> Matches:
+def _match(context: ServerContext, filters: Filters, own: Limits, at_least: int = 0) -> Matches:
     """On a member's own list, a price that they ask for overrules their budget."""
     own = replace(own, stay=_TIME_TO_EAT)
     own = replace(own, max_price=None) if Part.PRICE in filters.parts and not filters.price_guessed else own
-    return match(context, filters, own, at_least=PAGE)
+    return match(context, filters, own, at_least)
 
 
 def _ranked(

@@ -68,12 +68,14 @@ def faults(read: Filters, case: dict[str, Any]) -> list[str]:
             for names in foods
         ),
         "avoid": len(avoided) >= len(avoid)
-        and (bool(avoid) or not any(map(is_food, (term.name for term in read.avoided)))),
+        and (
+            bool(avoid) or "left_out" in case or not any(map(is_food, (term.name for term in read.avoided)))
+        ),
         "inverted": not any(_key(name) in map(_key, wanted) for names in avoid for name in names),
         "diets": set(read.diets) == set(case.get("diets", [])),
         "features": set(read.features) <= features,
         **{part: getattr(read, part) == case.get(part) for part in ("max_price", "min_price", "within_km")},
-        "when": (read.at and f"{read.at:%Y-%m-%d %H:%M}") == case.get("when"),
+        "when": ((when := read.at or read.until) and f"{when:%Y-%m-%d %H:%M}") == case.get("when"),
         "near": _key(read.near.name if read.near else "home" * read.near_home) == _key(case.get("near", "")),
     }
     return [part for part, right in checks.items() if not right]

@@ -209,3 +209,28 @@ async def test_a_place_listed_under_a_food_comes_before_a_cheaper_one_that_may_h
 
 async def test_near_is_a_slash_option(prefix_chat):
     assert "near Far Orchard" in await prefix_chat("ana: /crave words:thai near:far orchard")
+
+
+async def test_an_exact_name_is_that_place_even_once_it_is_rated(prefix_chat):
+    assert (await prefix_chat("ana: !rate Golden Lotus 5", "ana: !recommend golden lotus")).numbered == [
+        "Golden Lotus"
+    ]
+
+
+async def test_a_place_to_compare_with_is_not_itself_listed(prefix_chat):
+    alike = await prefix_chat("ana: !recommend somewhere like Golden Lotus")
+    assert set(alike.numbered) == {"Bangkok Corner", "Lemongrass House", "Siam Garden"}
+    cheaper = await prefix_chat("ana: !recommend steak, cheaper than Iron Skillet")
+    assert cheaper.numbered == ["Ember Grill"] and "cheaper than Iron Skillet (roughly up to $$$)" in cheaper
+
+
+async def test_a_town_that_is_not_covered_is_said_to_be_so(prefix_chat):
+    assert "“Aarhus” is not on my map" in await prefix_chat("ana: !recommend dinner in Aarhus")
+
+
+async def test_a_food_that_a_note_faults_is_no_match_for_it(chat):
+    note = "ana: /rate Golden Lotus 4 | great steak, terrible pizza"
+    replies = await chat.shown(note, "ana: %recommend by:text")
+    assert "Iron Skillet" in replies.numbered and not {"Pronto Pie", "Trattoria Vesuvio"} & set(
+        replies.numbered
+    )
