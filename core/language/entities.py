@@ -133,7 +133,8 @@ def _correction(typed: str, vocabulary: Vocabulary) -> str | None:
     if not re.fullmatch("[A-Za-z]+", typed) or not (meant := corrected(word)):
         return None
     inflected = vocabulary.is_word and vocabulary.is_word(re.sub("(?:s|y|ing|ed)$", "", word))
-    return None if inflected or vocabulary.is_everyday(word) or vocabulary.is_reviewed(typed) else meant
+    everyday = inflected or vocabulary.is_everyday(word) or f"{word}s" in describing_words()
+    return None if everyday or vocabulary.is_reviewed(typed) else meant
 
 
 class _Finder:
@@ -156,7 +157,8 @@ class _Finder:
     def _is_meant(self, span: Span[Entity]) -> bool:
         """Tell an entity from its look-alikes: "my gf", "open kitchen", "2 kids", "date night"."""
         if span.value is Cue.OPEN_NOW:
-            return not _OPEN_SOMETHING.match(self._text, span.end)
+            before = [word.value for word in self._words if word.end == span.start - 1]
+            return all(map(self._may_flank_time, before)) and not _OPEN_SOMETHING.match(self._text, span.end)
         if span.value is Diet.GLUTEN_FREE and span.end - span.start == len("gf"):
             return not self._follows_determiner(span)
         if not isinstance(span.value, Time):

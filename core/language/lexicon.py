@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 
+from core.food.cues import tags_in_name
 from core.food.dishes import Role, foods, ingredients
-from core.food.taxonomy import Facet, concepts, items, spellings, tables
+from core.food.taxonomy import Facet, concept, concepts, items, spellings, tables
 from core.language.patterns import Span, leftmost_longest
 from core.places.features import FEATURES
 from core.places.place import Diet
-from core.places.spelling import fold, stems
+from core.places.spelling import fold, spell, stems
 from core.text.stop_words import STOP_WORDS
 
 DIETS = {
@@ -76,17 +77,21 @@ def find_entries(text: str) -> list[Span[Entry]]:
 def look_up(words: str) -> Entry | None:
     """Find what some words mean, in the singular or the plural. A food keeps the member's own name for it."""
     found = entries().get(stems(words))
-    return Food(words.lower()) if isinstance(found, Food) else found
+    if not found and not spell(words).isascii() and " " not in words:  # in another script: "寿司"
+        return next(map(Food, tags_in_name(words, hints=False)), None)
+    keeps_name = isinstance(found, Food) and (concept(words) or not concept(found.name))
+    return Food(words.lower()) if keeps_name else found
 
 
 @cache
 def entries() -> dict[tuple[str, ...], Entry]:
     """Every entry, by its stems."""
-    everyday = items(tables()["not_in_names"])  # such as "game" and "modern"
+    everyday = {*items(tables()["not_in_names"]), "sweets", "sweet"}  # such as "game" and "modern"
     edible = [name for name, food in foods().items() if food.role is Role.DISH or food.contains]
     labels = [label for label, each in spellings().items() if each.facet is not Facet.TRAIT]
     table: dict[str, Entry] = {name: Food(name) for name in (*edible, *ingredients(), *labels)}
     table = {name: food for name, food in table.items() if name not in everyday and name not in STOP_WORDS}
+    table |= {f"{name} food": Food(name) for name in everyday if (found := concept(name)) and found.is_food}
     table |= {words: Feature(name) for name, others in FEATURES.items() for words in (name, *others)}
     table |= {words: diet for diet, others in DIETS.items() for words in (diet, *others)}
     table |= dict.fromkeys(_NEAR_HOME, Cue.NEAR_HOME) | {"open": Cue.OPEN_NOW}

@@ -46,9 +46,9 @@ KEYS = ("cuisine", "price", "within", "when", "near", "diet")
 _GROUP = 6  # people, from which on a party needs a place that is good for groups
 _USUAL_BAND = 2
 _TAGGED_PRICES = {Tag.CHEAP: CHEAP, Tag.MODERATE: MODERATE, Tag.UPMARKET: UPMARKET}
-_DIET_WITHOUT = {"meat": Diet.VEGETARIAN, "gluten": Diet.GLUTEN_FREE}
+_DIET_WITHOUT = {"meat": Diet.VEGETARIAN, "animal products": Diet.VEGAN, "gluten": Diet.GLUTEN_FREE}
 
-_CLAUSE_END = re.compile(r"[,.;!?]|(?<!thing)(?<!where) but | so | and (?:i|we) | because ", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"[,.;!?]|(?<!thing)(?<!where) but | (?:so|and|because|that|which) ", re.IGNORECASE)
 _ALTERNATIVE = re.compile(r"[,/]|\b(?:or|vs|versus)\b", re.IGNORECASE)
 # The tagger gives no stance on times, locations and diets. Only words right beside one rule it out.
 _EXCEPT_BEFORE = re.compile(r"\b(?:not|non|no|except|any ?\w+ but)[ -]$", re.IGNORECASE)
@@ -203,7 +203,7 @@ class _RequestReader:
             self._wanted.append(Span(span.start, span.end, term))
         elif stance is Stance.REFUSED:
             self._refused.append(span)
-            diet = _DIET_WITHOUT.get(ingredient_named(term.name) or "")
+            diet = _DIET_WITHOUT.get(ingredient_named(term.name) or term.name)
             self._add("diets" if diet else "avoided", diet or term)
         return stance is not Stance.UNSURE
 

@@ -154,7 +154,7 @@ class Craving:
 
     def _mood(self, words: str) -> Floats:
         listed = stated_or_typical(self._catalog, words)
-        strength = 1 - (1 - self._praised(words, [words], listed)) * (1 - listed)
+        strength = 1 - (1 - self._praised(words, [words], listed)) * (1 - listed * self._listing_weight)
         return floats(strength - strength.max(initial=0))
 
     def _feature(self, name: str) -> Floats:
@@ -172,10 +172,10 @@ class Craving:
         similarity = np.zeros_like(self._reviews)
         if self._meanings and (words := " ".join([described, *foods_, *occasions]).strip()):
             similarity += self._meanings.similarity(self._catalog, words)
-        if self._meanings and against:
-            similarity -= weights.REFUSED_MEANING * self._meanings.similarity(
-                self._catalog, ", ".join(against)
-            )
+        if self._meanings and against and len(self._catalog):
+            # Only closeness counts: the place that is least like "greasy" is not thereby a good one.
+            closeness = self._meanings.similarity(self._catalog, ", ".join(against))
+            similarity -= np.maximum(closeness - np.median(closeness), 0)
         if foods_ and not (qualified or against or occasions):
             known = np.max([found.listed for found in self._matches], 0) >= SIDELINE
             similarity[known] = similarity.max(initial=0)

@@ -42,7 +42,7 @@ class Weight(Enum):
     MOOD = 2.0, "how surely it is listed, named or praised for another wish, less the surest"
     PRAISED_FEATURE = 1.5, "how much its reviews praise a feature that was asked for"  # it undoes UNLISTED
     # Tuned. Places differ by about a tenth of a unit.
-    MEANING = 15.0, "its closeness in meaning to the request, less the closest"
+    MEANING = 12.0, "its closeness in meaning to the request, less the closest"
 
     # One diner's taste, from what they have written. Doubt about a limit must be able to outweigh it.
     OWN_WORDS = 2.0, "its match with their notes and reviews, from 0 to 1 for the best"
@@ -123,7 +123,6 @@ ADJECTIVE_SHARE = 0.5  # how much a word counts that is no food or cuisine, besi
 MISSING_FLOOR = 0.1  # what is left of a place's match for a wish that it lacks
 GOOD_MATCH = 0.55  # of the best match
 MEANING_BESIDE_SPOT = 0.5  # how much meaning counts where a spot is named, so that near stays near
-REFUSED_MEANING = 0.5  # how much closeness to a refused word counts, beside 1 for the description
 MEANING_LISTING_SHARE = 0.3  # for a place's own listing, and the rest for the sentences on its tags. Tuned
 FEEDBACK_WEIGHT, FEEDBACK_TEMPERATURE = 0.3, 0.04  # how the closest sentences lift their like. Tuned
 NO_SITUATION, SITUATION_TEMPERATURE = 0.25, 0.05  # the cosine at which a situation pulls by half. Tuned

@@ -3,11 +3,14 @@
 Each array has a value from 0 to 1 for every place in the catalog.
 """
 
+import re
+from functools import cache
+
 import numpy as np
 
 from core.arrays import Floats, Mask, floats
-from core.food.dishes import Role, foods, ingredient_named
-from core.food.profile import LISTED, NAMED, may_serve, sureness
+from core.food.dishes import Role, find_foods, foods, ingredient_named
+from core.food.profile import LISTED, NAMED, TYPICAL, may_serve, profile_of, sureness
 from core.food.taxonomy import concept
 from core.places.catalog import Catalog
 from core.places.columns import Column, Index
@@ -15,6 +18,15 @@ from core.places.spelling import stems
 
 _BESIDE_LISTED = 0.6  # of a typical dish, where others are listed under it: sushi at a ramen shop
 
+
+@cache
+def _foods_in(sentence: str) -> list[str]:
+    return [food for _, _, food in find_foods(stems(re.sub(r"\w+-free", "", sentence)))]
+
+
+_DESCRIBED_FOODS = Index(
+    lambda place: {food for each in profile_of(place).concepts for food in _foods_in(each.about)}
+)
 _NAME_WORDS = Index(lambda place: set(stems(place.name)))
 _NAME = Column(lambda place: f" {' '.join(stems(place.name))} ")
 
@@ -49,4 +61,7 @@ def stated(catalog: Catalog, words: str) -> Floats:
 def stated_or_typical(catalog: Catalog, words: str) -> Floats:
     """As `stated`, and less surely where it is only typical of a place's cuisine."""
     known = stated(catalog, words)
-    return floats(np.maximum(known, may_serve(catalog, words) * (_BESIDE_LISTED if known.any() else 1)))
+    typical = may_serve(catalog, words)
+    if is_dish(words):
+        typical = np.maximum(typical, TYPICAL * catalog.having(_DESCRIBED_FOODS, [" ".join(stems(words))]))
+    return floats(np.maximum(known, typical * (_BESIDE_LISTED if known.any() else 1)))

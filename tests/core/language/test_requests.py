@@ -59,7 +59,7 @@ def test_options_and_words_after_a_key_are_read_too():
         ("asian but not chinese", "asian", "chinese"),
         ("pizzzza", "pizza", ""),
         ("itallian", "italian", ""),
-        ("🌮", "taco", ""),
+        ("🌮", "tacos", ""),
         ("-sushi", "", "sushi"),
         ("not five guys", "", "Five Guys"),
         ("five guys", "Five Guys", ""),
@@ -209,3 +209,15 @@ def test_a_follow_up_gives_what_the_whole_request_would(first, later, whole):
 def test_filters_that_an_earlier_release_stored_still_load():
     stored = '{"wanted": [[{"name": "spicy", "typed": "hot"}]], "moods": ["cosy"], "landmark_unknown": false}'
     assert TypeAdapter(Filters).validate_json(stored) == Filters(wanted=((Term("spicy"),),), moods=("cosy",))
+
+
+@pytest.mark.parametrize(
+    ("line", "food"), [("寿司", "sushi"), ("oyster", "oysters"), ("english food", "english")]
+)
+def test_a_food_is_known_in_another_script_and_number(line, food):
+    assert foods(line) == (food, "")
+
+
+@pytest.mark.parametrize("line", ["date night", "burgers in the sun", "2 kids", "keep your eyes open"])
+def test_what_only_looks_like_a_time_is_none(line):
+    assert read(line).at is None
