@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from core.language.lexicon import (
     Cue,
     Entry,
-    Food,
+    Feature,
     content_words,
     describing_words,
     find_entries,
@@ -30,6 +30,8 @@ from core.text.words import NOT, spell, words_of
 
 _MOST_SEARCHES = 8  # in one line, for misspelt words or loose names, since each takes a pass over a table
 
+_PUNCTUATION = re.compile(r"[?!;()\[\]\"“”|…—–]|(?<![ap]\.m)\.(?!\S)|:(?!\d)")
+_ALSO_NO_TIME, _UNTIL = ("night", "morning", "afternoon", "evening", "late", "sun"), ("until", "till")
 _NEAR = r"""near(?:by|est)?(?:\s+to)?|nr|(?:close(?:st)?|next)\s+to|opposite
     |(?:not\s+(?:too\s+)?far|distance|walk(?:able)?|corner|\d\s?k?m|km|miles?)\s+(?:from|of|to)"""
 _LOCATION_CUE = re.compile(
@@ -105,7 +107,7 @@ class Line:
         return [word for word in content_words(self.text) if not any(map(word.overlaps, self.entities))]
 
     def follows_determiner(self, span: Span[object]) -> bool:
-        return bool(_DETERMINER.search(self.text, 0, span.start))
+        return _follows_determiner(self.text, span)
 
     def typed(self, span: Span[object]) -> str:
         return self.text[span.start : span.end]
@@ -141,14 +143,17 @@ class _Finder:
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
         self._text, self._vocabulary, self._catalog = text, vocabulary, vocabulary.catalog
         self._words, self._runs, self._tagged = words_in(text), list(runs_in(text)), vocabulary.tag(text)
-        unpunctuated = re.sub(r"[?!;()\[\]\"“”|…—–]|(?<![ap]\.m)\.(?!\S)|:(?!\d)", ",", text)
-        patterns = find_patterns(re.sub(r",(?=[^\s\d])", " ", unpunctuated), self._catalog.zone)
-        self._plain = leftmost_longest(filter(self._is_meant, [*patterns, *find_entries(text)]))
+        # The patterns take a comma for the end of a phrase, and need a space before the next.
+        with_commas = re.sub(r",(?=[^\s\d])", " ", _PUNCTUATION.sub(",", text))
+        self._found: list[Span[Entity]] = [
+            *find_patterns(with_commas, self._catalog.zone),
+            *find_entries(text),
+        ]
+        self._plain = leftmost_longest(filter(self._is_meant, self._found))
         self._searches = iter(range(_MOST_SEARCHES))
 
     def line(self, corrections: Sequence[tuple[str, str]] = ()) -> Line:
         locations = list(self._locations())
-        # "10 min walk from home" holds a distance, though its end also announces a location.
         entities = leftmost_longest(
             [*locations, *self._restaurants(), *self._plain, *self._uncued_locations()]
         )
@@ -156,31 +161,26 @@ class _Finder:
 
     def _is_meant(self, span: Span[Entity]) -> bool:
         """Tell an entity from its look-alikes: "my gf", "open kitchen", "2 kids", "date night"."""
-        if span.value is Cue.OPEN_NOW:
-            before = [word.value for word in self._words if word.end == span.start - 1]
-            return all(map(self._may_flank_time, before)) and not _OPEN_SOMETHING.match(self._text, span.end)
-        if span.value is Diet.GLUTEN_FREE and span.end - span.start == len("gf"):
-            return not self._follows_determiner(span)
-        if not isinstance(span.value, Time):
-            return True
-        words, beside = span.value.words.lower(), {word.end + 1: word.value for word in self._words}
-        before = beside.get(span.start, "")
-        after = next((word.value for word in self._words if word.start == span.end + 1), "")
-        if words.isdigit():
-            return self._may_flank_time(after)
-        if words in ("night", "morning", "afternoon", "evening", "late", "sun"):
-            return before != "the" and self._may_flank_time(before) and self._may_flank_time(after)
+        before = [word for word in self._words if word.end == span.start - 1]
+        after = [word for word in self._words if word.start == span.end + 1]
+        match span.value:
+            case Cue.OPEN_NOW:
+                return self._are_known(before) and not _OPEN_SOMETHING.match(self._text, span.end)
+            case Diet.GLUTEN_FREE if span.end - span.start == len("gf"):
+                return not _follows_determiner(self._text, span)
+            case Time(words) if words.isdigit():
+                return self._are_known(after)
+            case Time(words) if words.lower() in _ALSO_NO_TIME:
+                return self._are_known([*before, *after]) and all(word.value != "the" for word in before)
         return True
 
-    def _may_flank_time(self, word: str) -> bool:
-        """Tell whether a bare "7" or "night" beside this word is still a time."""
-        known = (
-            not word
-            or word in STOP_WORDS
-            or word in ("open", "until", "till")
-            or isinstance(look_up(word), Food)
+    def _are_known(self, words: Sequence[Span[str]]) -> bool:
+        """Tell whether the words beside a bare "7" or "night" leave it a time. A feature may be counted."""
+        known = [span for span in self._found if not isinstance(span.value, Feature)]
+        return all(
+            word.value in STOP_WORDS or word.value in _UNTIL or any(map(word.overlaps, known))
+            for word in words
         )
-        return known or any(find_patterns(word, self._catalog.zone))
 
     def _restaurants(self) -> Iterator[Span[Entity]]:
         for run in self._runs:
@@ -205,7 +205,7 @@ class _Finder:
             return False
         if _COMPARISON.search(self._text, 0, run.start) or self._tags(run, Tag.PLACE, Tag.REFUSED_PLACE):
             return True
-        if self._follows_determiner(run) or not self._has_other_word(run):
+        if _follows_determiner(self._text, run) or not self._has_other_word(run):
             return False
         alone = all(word.overlaps(run) or self._is_plain(word) for word in content_words(self._text))
         unusual = not all(map(self._vocabulary.is_everyday, words))
@@ -274,5 +274,6 @@ class _Finder:
         """Tell whether any of its words is neither a stop word nor in a pattern or the lexicon."""
         return any(word.overlaps(span) and not self._is_plain(word) for word in self._words)
 
-    def _follows_determiner(self, span: Span[object]) -> bool:
-        return bool(_DETERMINER.search(self._text, 0, span.start))
+
+def _follows_determiner(text: str, span: Span[object]) -> bool:
+    return bool(_DETERMINER.search(text, 0, span.start))

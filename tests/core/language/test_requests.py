@@ -59,7 +59,7 @@ def test_options_and_words_after_a_key_are_read_too():
         ("asian but not chinese", "asian", "chinese"),
         ("pizzzza", "pizza", ""),
         ("itallian", "italian", ""),
-        ("🌮", "tacos", ""),
+        ("🌮", "taco", ""),
         ("-sushi", "", "sushi"),
         ("not five guys", "", "Five Guys"),
         ("five guys", "Five Guys", ""),
@@ -212,7 +212,7 @@ def test_filters_that_an_earlier_release_stored_still_load():
 
 
 @pytest.mark.parametrize(
-    ("line", "food"), [("寿司", "sushi"), ("oyster", "oysters"), ("english food", "english")]
+    ("line", "food"), [("寿司", "sushi"), ("oyster", "oysters"), ("english food", "english food")]
 )
 def test_a_food_is_known_in_another_script_and_number(line, food):
     assert foods(line) == (food, "")

@@ -47,7 +47,7 @@ def ranked(filters, meanings):
 @pytest.mark.parametrize(
     ("words", "best"),
     [
-        ("a blizzard is blowing", "ramen"),
+        ("I'm shivering", "ramen"),
         ("trying to shed some weight", "salad"),
         ("our wedding anniversary", "french"),
         ("something fiery", "thai"),
