@@ -203,10 +203,12 @@ class _Finder:
         words = fold(run.value).split()
         if any(span.start <= run.start and run.end <= span.end for span in self._plain):
             return False
-        if _COMPARISON.search(self._text, 0, run.start) or self._tags(run, Tag.PLACE, Tag.REFUSED_PLACE):
+        if self._tags(run, Tag.PLACE, Tag.REFUSED_PLACE) and self._has_other_word(run):
             return True
         if _follows_determiner(self._text, run) or not self._has_other_word(run):
             return False
+        if _COMPARISON.search(self._text, 0, run.start):
+            return True
         alone = all(word.overlaps(run) or self._is_plain(word) for word in content_words(self._text))
         unusual = not all(map(self._vocabulary.is_everyday, words))
         return unusual or alone or (len(words) > 1 and not self._tags(run, Tag.WANTED, Tag.REFUSED))
@@ -224,32 +226,38 @@ class _Finder:
                 yield Span(start, found.end, found.value)
 
     def _location(self, cue: re.Match[str]) -> Span[Entity] | None:
-        start, near = cue.end(), bool(cue["near"])
-        runs = [run for run in self._runs if run.start == start][::-1]
-        for run in runs:
-            if landmark := self._catalog.landmarks.exact(run.value):
-                is_restaurant = landmark.kind is LandmarkKind.RESTAURANT
-                if near or (self._has_other_word(run) and (cue["around"] or not is_restaurant)):
-                    return Span(run.start, run.end, Location(run.value, landmark))
-        words = (word for word in self._words if runs and word.overlaps(runs[0]))
-        name = list(takewhile(lambda word: word.value == "the" or self._has_other_word(word), words))
-        tags = self._tags(Span(start, name[-1].end if name else start + 1, None), Tag.LOCATION)
-        if not (name or tags):
-            return None
-        span = Span(start, (tags or name)[-1].end, None)
-        typed = self._text[start : span.end]
-        if not self._has_other_word(span):
-            return None
-        everyday = all(map(self._vocabulary.is_everyday, fold(typed).split()))
-        searched = next(self._searches, None) is not None and (near or tags or not everyday)
-        landmark = self._catalog.landmarks.find(typed) if searched else None
-        if self._catalog.names.exact(typed).places:
-            return None
-        if landmark and landmark.kind is LandmarkKind.RESTAURANT and (everyday or not near):
+        """Take the longest landmark after a cue, or else the words that surely mean somewhere."""
+        exact, loose = self._exact_location(cue), self._loose_name(cue.end())
+        if not loose or (exact and exact.end >= loose.end) or self._catalog.names.exact(loose.value).places:
+            return exact
+        is_spot = bool(cue["near"] or self._tags(loose, Tag.LOCATION))
+        everyday = all(map(self._vocabulary.is_everyday, fold(loose.value).split()))
+        searched = (is_spot or not everyday) and next(self._searches, None) is not None
+        landmark = self._catalog.landmarks.find(loose.value) if searched else None
+        if landmark and landmark.kind is LandmarkKind.RESTAURANT and (everyday or not cue["near"]):
             landmark = None  # "the garden" is not Siam Garden
-        if landmark or near or tags or (typed.istitle() and self._text[:start].lower().endswith("in ")):
-            return Span(start, span.end, Location(typed, landmark))
+        is_town = loose.value.istitle() and cue[0].strip().lower() == "in"
+        if landmark or (not exact and (is_spot or is_town)):
+            return Span(loose.start, loose.end, Location(loose.value, landmark))
+        return exact
+
+    def _exact_location(self, cue: re.Match[str]) -> Span[Entity] | None:
+        for run in reversed([run for run in self._runs if run.start == cue.end()]):
+            if landmark := self._catalog.landmarks.exact(run.value):
+                is_destination = landmark.kind is LandmarkKind.RESTAURANT and not cue["around"]  # "at Mother"
+                if cue["near"] or (self._has_other_word(run) and not is_destination):
+                    return Span(run.start, run.end, Location(run.value, landmark))
         return None
+
+    def _loose_name(self, start: int) -> Span[str] | None:
+        """Find what may be a name from here: what the tagger marks, or else the unknown words."""
+        reach = max((run.end for run in self._runs if run.start == start), default=start)
+        words = [word for word in self._words if start <= word.start < reach]
+        unknown = list(takewhile(lambda word: word.value == "the" or self._has_other_word(word), words))
+        end = unknown[-1].end if unknown else start + 1
+        end = max((tag.end for tag in self._tags(Span(start, end, None), Tag.LOCATION)), default=end)
+        name = Span(start, end, self._text[start:end])
+        return name if self._has_other_word(name) else None
 
     def _uncued_locations(self) -> Iterator[Span[Entity]]:
         """Yield the districts, stations and streets that stand alone: "thai vesterbro"."""

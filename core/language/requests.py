@@ -283,6 +283,8 @@ class _RequestReader:
         )
         everyday = all(map(vocabulary.is_everyday, fold(typed).split()))
         marked = any(tag.value is Tag.WANTED and tag.overlaps(run) for tag in line.tagged.spans)
+        if attested and stance is Stance.UNSURE:  # a word of the reviews or listings is as good as known
+            stance = line.tagged.stance(run, [*line.entities, run])
         if stance is Stance.REFUSED and (attested or vocabulary.is_word):
             self._take_term(line, run, Term(typed.lower()))
         elif stance is Stance.WANTED and (attested or (marked and everyday and vocabulary.is_word)):
