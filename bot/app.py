@@ -1,6 +1,5 @@
 """The bot: every command and button, wired to one `App`."""
 
-import difflib
 import hashlib
 import importlib
 import json
@@ -13,7 +12,8 @@ from discord import app_commands
 from discord.ext import commands
 
 import bot.commands
-from bot.commands import mentions, picks, setup
+from bot.commands import picks, setup
+from bot.commands.talk import listening
 from bot.framework.card import Card
 from bot.framework.client import Client
 from bot.framework.errors import explain
@@ -55,38 +55,20 @@ class Dinecast(Client):
         self.scheduler.start()
 
     async def on_message(self, message: discord.Message, /) -> None:
-        if not await mentions.read_role_as_user(message):
-            return
-        if f"{message.content.strip()} " in commands.when_mentioned(self, message):
-            message.content = f"{message.content.strip()} help"  # a mention with nothing after it
-        await self.process_commands(message)
-
-    async def invoke(self, ctx: commands.Context[Any], /) -> None:
         try:
-            if ctx.prefix in commands.when_mentioned(self, ctx.message) and await mentions.is_sentence(ctx):
-                await mentions.answer_sentence(ctx)
-            else:
-                await super().invoke(ctx)
+            await listening.hear(self, message)
         except Exception as failure:  # it is no command's, so discord.py would only log it
-            await self.on_command_error(ctx, commands.CommandInvokeError(failure))
+            await self.on_command_error(await self.get_context(message), commands.CommandInvokeError(failure))
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await setup.greet(self, guild)
 
     async def on_command_error(self, ctx: commands.Context[Any], error: commands.CommandError, /) -> None:
-        if isinstance(error, commands.CommandNotFound):
-            # Other bots share the prefix, so only a near miss gets an answer.
-            near = difflib.get_close_matches((ctx.invoked_with or "").lower(), self.all_commands, 1, 0.8)
-            words = f"Did you mean `{ctx.clean_prefix}{near[0]}`?" if near else ""
-            if near and ctx.guild and (near[0] in ("prefs", "never", "yelp") or "|" in ctx.message.content):
-                words += " Everyone can read your message until you delete it."  # it may be another bot's
-        else:
-            words = explain(error)
-            if isinstance(error, commands.UserInputError) and ctx.command:
-                words += f" Like this: `{ctx.clean_prefix}{ctx.command.qualified_name} {ctx.command.usage}`"
+        words = explain(error)
+        if isinstance(error, commands.UserInputError) and ctx.command:
+            words += f" Like this: `{ctx.clean_prefix}{ctx.command.qualified_name} {ctx.command.usage}`"
         try:
-            if words:
-                await reply(ctx, Card(words))
+            await reply(ctx, Card(words))
         except discord.HTTPException as refusal:
             log.warning("Could not answer in channel %d: %s", ctx.channel.id, refusal)
 

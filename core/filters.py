@@ -112,6 +112,9 @@ class Filters:
     def without(self, *parts: Part) -> Self:
         return self._with([name for part in parts for name in _FIELDS[part]], Filters())
 
+    def only(self, *parts: Part) -> "Filters":
+        return Filters()._with([name for part in parts for name in _FIELDS[part]], self)
+
     def merged(self, later: "Filters") -> Self:
         """Apply a follow-up, such as "same but vegan" or "without sushi".
 

@@ -118,7 +118,7 @@ def named(place: Place) -> str:
 def label(catalog: ServerCatalog, place: Place) -> str:
     """Enough to tell branches apart, unescaped, for a button or a choice."""
     where = [place.address, None if catalog.single_area and place.address else place.city]
-    apart = None if place.address else _from_centre(catalog, place)
+    apart = None if place.address else from_centre(catalog, place)
     return dotted([place.name[:50], *where, apart, "closed" if place.closed else None])
 
 
@@ -147,7 +147,7 @@ def _differences(places: Sequence[Place]) -> list[str]:
     return next(kind for kind in kinds if len({clip(fact, 22) for fact in kind}) == len(places))
 
 
-def _from_centre(catalog: ServerCatalog, place: Place) -> str | None:
+def from_centre(catalog: ServerCatalog, place: Place) -> str | None:
     """Such as "1.2 km NE"."""
     km = catalog.distance_km(place)
     if km is None or catalog.centre is None or place.latitude is None or place.longitude is None:

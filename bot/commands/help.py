@@ -6,7 +6,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.framework.actions import Request, action
-from bot.framework.card import ANYONE, Button, Card, panel, titled
+from bot.framework.card import ANYONE, Button, Card, Entry, panel, titled
 from bot.framework.replies import CommandContext, Commands, answer
 from core.errors import DinecastError
 
@@ -16,9 +16,13 @@ EXAMPLES = {
     "rate <place> 4": "Say what you gave it. With no stars, see your forecast.",
     "pick friday dinner": "A fair shortlist for the group, then a vote.",
 }
+TALK = (
+    "**Or just talk to me**\n-# Mention me, reply to a card or message me: “is it open on monday?”, "
+    "“cheaper”, “went last night, 5 stars”, “I'm in”."
+)
 SECTIONS = {
     "Eat": ["recommend", "crave", "pick", "suggest", "rate", "want", "place", "review"],
-    "You": ["start", "prefs", "never", "history", "unrate", "unwant", "taste", "mydata"],
+    "You": ["start", "prefs", "never", "history", "unrate", "unwant", "undo", "taste", "mydata"],
     "Friends": ["friend", "top", "yelp"],
     "For admins": ["setup", "status", "retrain", "place merge", "place unmerge", "yelp release"],
 }
@@ -38,6 +42,7 @@ COMMANDS: Commands = [help]
 async def show_help(request: Request, name: str | None) -> Card:
     if name is None:
         examples = titled({f"`{request.prefix}{typed}`": f"-# {does}" for typed, does in EXAMPLES.items()})
+        examples.append(Entry(TALK))
         footer = f"New here? Run `{request.prefix}start`. `{request.prefix}help rate` explains one command."
         return Card(panel=panel("Dinecast", ABOUT, entries=examples, footer=footer), rows=[_sections()])
     command = request.bot.get_command(name.lower().lstrip("/!"))

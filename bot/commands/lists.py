@@ -1,24 +1,20 @@
-"""`recommend`, `crave`, and a question that mentions the bot."""
+"""A member's list of places: its pages, and the buttons that change its request."""
 
-from collections.abc import Callable
-from typing import Literal
-
-from discord import app_commands
-from discord.ext import commands
+from dataclasses import replace
 
 from bot.cards import forecasts, lists, requests
-from bot.commands.place_lookup import complete_cuisine, require_places
+from bot.commands.place_lookup import require_places
 from bot.commands.wants import open_button
 from bot.framework.actions import Request, action
 from bot.framework.card import ActionCall, Button, Card
-from bot.framework.options import Options, given
+from bot.framework.options import Options
 from bot.framework.paging import page_of
-from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import clip, dotted, escape, listed
 from core.filters import Filters, Part
 from core.language.filters import read_order
 from core.ranking.limits import Limits
-from core.services import preferences, recommendations
+from core.services import follow_ups, preferences, recommendations
+from core.services.conversations import NumberedList, Search
 from core.services.privacy import Private
 from core.services.recommendations import Order
 from core.services.requests import read_request
@@ -34,129 +30,101 @@ _TITLES = {
     Order.TEXT: "From your own words",
     Order.CRAVING: "For your craving",
 }
-_FILTERS = {
-    "price": "At most this: 1 to 4, or $ to $$$$",
-    "within": "How far from home or from what you are near, such as 2km",
-    "open": "Open at this time, such as now or friday 19:30",
-    "near": "A district, street, station or restaurant, or home",
-}
-
-
-@commands.hybrid_command(usage="[what you are after] [by:gems|text]")
-@app_commands.describe(
-    words="In your own words, such as cheap thai near the station tonight",
-    cuisine="Only this cuisine",
-    by="gems: high forecasts that few have tried. text: from your notes alone",
-    **_FILTERS,
-)
-@app_commands.autocomplete(cuisine=complete_cuisine)
-async def recommend(
-    ctx: CommandContext,
-    *,
-    words: str = "",
-    cuisine: str | None = None,
-    price: str | None = None,
-    within: str | None = None,
-    open: str | None = None,
-    by: Literal["taste", "gems", "text"] | None = None,
-    near: str | None = None,
-) -> None:
-    """Five places for you that you have not rated."""
-    options = given(cuisine=cuisine, price=price, within=within, when=open, by=by, near=near)
-    await answer(ctx, show(words, 0, options), private=True)
-
-
-@commands.hybrid_command(usage="<what you feel like>")
-@app_commands.describe(words="What you feel like, such as spicy noodles and a quiet patio", **_FILTERS)
-async def crave(
-    ctx: CommandContext,
-    *,
-    words: str,
-    price: str | None = None,
-    within: str | None = None,
-    open: str | None = None,
-    near: str | None = None,
-) -> None:
-    """The places that best fit what you feel like, old favourites among them."""
-    options = given(price=price, within=within, when=open, near=near)
-    await answer(ctx, show_craving(words, 0, options), private=True)
-
-
-COMMANDS: Commands = [recommend, crave]
 
 
 @action("lists.show", draws_on=Private.LIST)
 async def show(
     request: Request, line: str, page: int, options: Options = None, dropped: Dropped = ()
 ) -> Card | None:
-    filters = dict(options or {})
-    words, order = read_order(line, filters.pop("by", None))
-    if order == Order.TEXT:
-        return await request.run(show_by_text(words, page, filters, dropped))
-    return await _list(
-        request, Order(order), words, filters, page, dropped, lambda n, gone: show(line, n, options, gone)
-    )
+    keys = dict(options or {})
+    words, order = read_order(line, keys.pop("by", None))
+    return await _read(request, Order(order), words, page, keys, dropped)
 
 
 @action("lists.show_by_text", draws_on=Private.LIST | Private.NOTES)
-async def show_by_text(request: Request, line: str, page: int, options: Options, dropped: Dropped) -> Card:
-    return await _list(
-        request,
-        Order.TEXT,
-        line,
-        options,
-        page,
-        dropped,
-        lambda n, gone: show_by_text(line, n, options, gone),
-    )
+async def show_by_text(
+    request: Request, line: str, page: int, options: Options, dropped: Dropped
+) -> Card | None:
+    return await _read(request, Order.TEXT, line, page, options, dropped)
 
 
 @action("lists.show_craving", draws_on=Private.LIST)
 async def show_craving(
     request: Request, line: str, page: int, options: Options = None, dropped: Dropped = ()
-) -> Card:
-    return await _list(
-        request,
-        Order.CRAVING,
-        line,
-        options,
-        page,
-        dropped,
-        lambda n, gone: show_craving(line, n, options, gone),
-    )
+) -> Card | None:
+    return await _read(request, Order.CRAVING, line, page, options, dropped)
 
 
-async def _list(
-    request: Request,
-    order: Order,
-    line: str,
-    options: Options,
-    page: int,
-    dropped: Dropped,
-    again: Callable[[int, Dropped], ActionCall],
-) -> Card:
-    require_places(request)
+@action("lists.browse", secret=True, draws_on=Private.LIST)
+async def browse(request: Request, search: Search) -> Card | None:
+    """Show a page of a request that has been read."""
+    if search.order is Order.TEXT:
+        return await request.run(browse_by_text(search))
+    return await _list(request, search)
+
+
+@action("lists.browse_by_text", secret=True, draws_on=Private.LIST | Private.NOTES)
+async def browse_by_text(request: Request, search: Search) -> Card:
+    return await _list(request, search)
+
+
+@action("lists.cheaper", secret=True)
+async def cheaper(request: Request, search: Search, shown: list[int]) -> Card | None:
+    filters = follow_ups.cheaper(search.filters, list(map(request.context.any_place, shown)))
+    card = await request.run(browse(Search(search.order, filters)))
+    if card and search.filters.max_price == 1:
+        return replace(card, text=f"These are in the cheapest band already.\n{card.text}".strip())
+    return card
+
+
+@action("lists.closer", secret=True, draws_on=Private.LIST)
+async def closer(request: Request, search: Search, shown: list[int]) -> Card | None:
     context = request.context
-    filters = (await read_request(context, line, options)).without(*dropped)
+    filters = await follow_ups.closer(
+        context, request.member, search.filters, list(map(context.any_place, shown))
+    )
+    return await request.run(browse(Search(search.order, filters)))
+
+
+OF_SEARCH = {browse.name, cheaper.name, closer.name}
+"""The actions whose first argument is the request of the card that has their button."""
+
+
+async def _read(
+    request: Request, order: Order, line: str, page: int, options: Options, dropped: Dropped
+) -> Card | None:
+    require_places(request)
+    filters = (await read_request(request.context, line, options)).without(*dropped)
     if order is Order.CRAVING and filters.not_understood and not filters.parts:
         return Card(
             "I could make nothing of that. Try a dish, a cuisine, a taste or a mood.\n"
-            f"-# {requests.reading(context.catalog, filters)}",
+            f"-# {requests.reading(request.context.catalog, filters)}",
             rows=[[Button("Show my usual list", show("", 0))]],
         )
+    return await request.run(browse(Search(order, filters, page)))
+
+
+async def _list(request: Request, search: Search) -> Card:
+    require_places(request)
+    context, order, filters = request.context, search.order, search.filters
     # One more than is shown, to learn whether there is another page.
-    count = min((page + 1) * PAGE + 1, MAX_PAGES * PAGE)
+    count = min((search.page + 1) * PAGE + 1, MAX_PAGES * PAGE)
     found, matches = await recommendations.recommend(context, request.member, filters, order, count)
     if not found:
-        with_rated = show_craving(line, 0, options, dropped)
-        return await _nothing_fits(
-            request, filters, order, lambda *gone: again(0, dropped + gone), with_rated
-        )
+        request.effects.listed = NumberedList({}, search=search)
+        return await _nothing_fits(request, search)
     limits, missing = matches.limits, matches.craving.missing
     # Five distances from home would tell a channel where that is.
     origin = limits.origin if request.private or filters.near else None
-    page = min(page, (len(found) - 1) // PAGE)
-    shown, buttons = page_of(found, page, PAGE, lambda page: again(page, dropped))
+    page = min(search.page, (len(found) - 1) // PAGE)
+    shown, buttons = page_of(found, page, PAGE, lambda page: browse(replace(search, page=page)))
+    numbers = {number: one.place.id for number, one in enumerate(found[: (page + 1) * PAGE], 1)}
+    request.effects.listed = NumberedList(numbers, page * PAGE + 1, replace(search, page=page))
+    if not page:  # a later page has Back, and a phone's row holds four
+        places = [one.place.id for one in shown]
+        buttons += [Button("Cheaper", cheaper(search, places))] if filters.max_price != 1 else []
+        can_measure = limits.origin or (context.catalog.centre and context.catalog.single_area)
+        buttons += [Button("Closer", closer(search, places))] if can_measure and len(shown) > 1 else []
     notes = [f"I know of no place here for {escape(listed(missing, 4))}." if missing else None]
     if not limits.origin:
         notes.append(_no_home(request, filters))
@@ -178,7 +146,8 @@ async def _list(
         origin=origin,
         diets=limits.diets,
     )
-    return Card(panel=panel, rows=[[*buttons, *request.share_buttons(again(page, dropped))]])
+    ended = "That is all that fits." if page < search.page else ""
+    return Card(ended, panel, [[*buttons, *request.share_buttons(browse(replace(search, page=page)))]])
 
 
 async def _key(request: Request, limits: Limits, from_home: bool) -> str:
@@ -205,20 +174,19 @@ def _no_home(request: Request, filters: Filters) -> str | None:
     return f"I do not know where you live, so {effect}. Set it with `/prefs home:`."
 
 
-async def _nothing_fits(
-    request: Request,
-    filters: Filters,
-    order: Order,
-    without: Callable[..., ActionCall],
-    with_rated: ActionCall,
-) -> Card:
+async def _nothing_fits(request: Request, search: Search) -> Card:
+    order, filters = search.order, search.filters
+
+    def without(*parts: Part) -> ActionCall:
+        return browse(Search(order, filters.without(*parts)))
+
     catalog = request.context.catalog
     found = await recommendations.obstacles(request.context, request.member, filters, order)
     said = requests.parts(catalog, filters)
     buttons = [Button(f"Without “{clip(said[part], 40)}”", without(part)) for part in found.parts[::-1][:4]]
     advice = "Let go of one part, and something does." if buttons else None
     if found.rated:
-        buttons.insert(0, Button("Show places I have rated", with_rated))
+        buttons.insert(0, Button("Show places I have rated", browse(Search(Order.CRAVING, filters))))
         advice = "You have rated every place that does."
     if not buttons and filters.parts:
         buttons = [Button("Show anything", without(*filters.parts))]

@@ -98,6 +98,7 @@ async def _report(request: Request, place_id: int, closed: bool) -> Card:
 async def _card(request: Request, place: Place, verdict: str, last: list[Button]) -> Card:
     """Anyone may use its buttons, and is answered in private."""
     context, own = request.context, request.member
+    request.effects.place = place.id
     menu = await asyncio.to_thread(context.loaded.menus.of, place)
     saved = request.private and place.id in (await want_lists.of(context, [own]))[own]
     calls = {

@@ -5,16 +5,21 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from discord import ButtonStyle, app_commands
+from discord.utils import snowflake_time
 
 from bot.cards.places import labels, named
-from bot.framework.actions import Request, action, action_of, decode, encode, no_state
+from bot.framework.actions import NotForChannel, Request, action, action_of, decode, encode, no_state
 from bot.framework.card import ActionCall, Button, Card, in_rows
 from bot.framework.confirming import Proposal, act_or_ask, dismiss
+from bot.framework.memory import run_privately
 from bot.framework.replies import Interaction
 from bot.framework.text import distance, escape
 from core.errors import DinecastError
 from core.language.links import read_link
+from core.language.positions import read_position
 from core.language.stars import MAX_NAME
+from core.picks import organising
+from core.picks.state import UNDECIDED, Pick
 from core.places.area import distance_km
 from core.places.confidence import Confidence
 from core.places.map_links import URL, Description
@@ -22,7 +27,8 @@ from core.places.place import Details, Place
 from core.places.search import Match
 from core.places.server_catalog import ONE_AREA_KM, reference
 from core.places.spelling import fold
-from core.services import place_edits
+from core.services import conversations, place_edits
+from core.services.conversations import NumberedList, Recalled
 from core.services.place_matching import Found, Outcome, match_link
 
 MAX_BRANCHES, MAX_GUESSES = 10, 5
@@ -55,6 +61,36 @@ async def find(request: Request, name: str, among: Collection[int] | None = None
     return await asyncio.to_thread(request.context.catalog.find, name[:MAX_NAME], among)
 
 
+async def listed_place(request: Request, name: str) -> Recalled[int] | None:
+    """Return the entry of the member's last list that `name` means, unless a place is so named."""
+    catalog = request.context.catalog
+    if not (position := read_position(name)) or any(p.name == name for p in catalog.names.exact(name).places):
+        return None
+    if listed := await last_list(request):
+        return Recalled(listed.value.place_at(position), listed.private, listed.at)
+    if catalog.names.exact(name).places:
+        return None
+    raise DinecastError(
+        f"I have shown you no list here lately, so {name} means nothing. Type the place's name."
+    )
+
+
+async def last_list(request: Request) -> Recalled[NumberedList] | None:
+    """Return the numbered list that the member saw last in this channel, which may be a ballot."""
+    context, channel = request.context, request.channel.id
+    found = [await conversations.last_list(context, request.member, channel)]
+    for pick in (
+        await organising.in_reach(context, channel, request.member, *UNDECIDED) if context.server else []
+    ):
+        if pick.channel == channel and pick.live and pick.message:
+            found.append(Recalled(ballot_of(pick), False, snowflake_time(pick.message)))
+    return max(filter(None, found), key=lambda listed: listed.at, default=None)
+
+
+def ballot_of(pick: Pick) -> NumberedList:
+    return NumberedList({option.number: option.place for option in pick.live})
+
+
 async def with_place(
     request: Request,
     name: str,
@@ -71,10 +107,18 @@ async def with_place(
     """Run `then` if `name` means one place at least as surely as `sure`, and otherwise ask.
 
     `would` says what `then` does, with {} for the place: "block {}". `doubts` are other reasons to ask first.
-    `name` may be a pasted map link, whose place is then offered for adding if it is missing and `may_add`.
+    `name` may be a number from their last list. It may be a pasted map link, whose place is then offered for
+    adding if it is missing and `may_add`.
     With `among`, only those places are searched, closed or not. `missing` is the refusal if none is like it.
     """
     offer: list[Button] = []
+    if listed := await listed_place(request, name):
+        place = request.context.catalog.place(listed.value)
+        if listed.private and not request.private:
+            if doubts:
+                raise NotForChannel(then(place.id))
+            return await run_privately(request, then(place.id))
+        return await _propose(request, place, then, would, doubts)
     if link := read_link(name):
         found, name = await match_link(request.context, link), link.name or "that link"
         match = _as_match(found, among)
@@ -83,8 +127,8 @@ async def with_place(
             if found.outcome in (Outcome.MISSING, Outcome.OUTSIDE):
                 return _not_here(request, link, found, then, offer)
     match = match or await find(request, name, among)
-    if place := match.only(sure):
-        return await _propose(request, place, then, would, doubts)
+    if only := match.only(sure):
+        return await _propose(request, only, then, would, doubts)
     require_places(request)
     if match.confidence <= Confidence.POSSIBLE and not (link or missing) and among is None:
         inside = await asyncio.to_thread(request.context.catalog.names.inside, name[:MAX_NAME])
@@ -119,7 +163,7 @@ async def _propose(
     doubts: Sequence[str],
     others: Sequence[Button] = (),
 ) -> Card | None:
-    call = then(place.id)
+    call, request.effects.place = then(place.id), place.id
     if not (would and action_of(call).changes):
         return await request.run(call)
     [label] = labels(request.context.catalog, [place])

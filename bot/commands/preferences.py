@@ -9,19 +9,20 @@ from discord.ext import commands
 from bot.cards import preferences as views
 from bot.cards.places import named
 from bot.commands import sharing
-from bot.commands.place_lookup import complete_cuisine, complete_place, find, with_place
+from bot.commands.place_lookup import complete_cuisine, complete_place, find, listed_place, with_place
 from bot.framework.actions import NotForChannel, Request, action, no_state
 from bot.framework.card import ActionCall, Button, Card, Entry, Form, SelectMenu
-from bot.framework.confirming import Proposal, act_or_ask, ask
+from bot.framework.confirming import Proposal, act_or_ask, ask, behind_button
 from bot.framework.options import Options, line_and_options
 from bot.framework.paging import page_of
-from bot.framework.replies import CommandContext, Commands, Interaction, answer, behind_button
+from bot.framework.replies import CommandContext, Commands, Interaction, answer
 from bot.framework.text import counted, escape
 from core.diner import Preferences
 from core.language.blocks import Group, GroupKind, Meanings, chain_of
 from core.language.preferences import MAX_ALLERGIES, dropped, with_dropped
 from core.language.stars import MAX_NAME
 from core.places.confidence import Confidence
+from core.places.server_catalog import reference
 from core.services import preferences, privacy
 
 FIRST_QUESTION = ActionCall("preferences.quiz", (0, []))  # by its id, since `start` imports this module
@@ -150,7 +151,14 @@ async def change(
 async def save(request: Request, own: Preferences, first_time: bool) -> Card | None:
     before = await _own(request)
     await preferences.save(request.context, request.member, own)
+    request.effects.private, request.effects.undo = True, restore(before)
     return await request.run(show_changed(dropped(before, own), first_time, before))
+
+
+@action("preferences.restore", secret=True, private=True, changes=_own)
+async def restore(request: Request, own: Preferences) -> Card:
+    await preferences.save(request.context, request.member, own)
+    return Card("Undone: your preferences are as they were before.")
 
 
 @action("preferences.show_changed", secret=True, private=True)
@@ -170,13 +178,17 @@ async def show_changed(
 
 @action("preferences.find_to_block", secret=True)
 async def find_to_block(request: Request, name: str) -> Card | None:
+    if listed := await listed_place(request, name):
+        name = reference(listed.value)
     meant = await preferences.meanings_of_block(request.context, name[:MAX_NAME])
     sure = meant.sure if meant.sure or meant.groups else (await find(request, name)).only(Confidence.SURE)
     # The channel gets the same words whether or not the name was clear.
     text = "Press **Show** to see what I blocked, or to tell me which you meant."
     if sure:
+        call = block_group(sure) if isinstance(sure, Group) else block(sure.id)
+        label = f"**{escape(views.group_label(sure))}**" if isinstance(sure, Group) else named(sure)
         try:
-            return await request.run(block_group(sure) if isinstance(sure, Group) else block(sure.id))
+            return await act_or_ask(request, Proposal(call, f"block {label}", yes="Yes, block it"))
         except NotForChannel as withheld:
             return behind_button(text, withheld.call)
     if not request.private:
@@ -205,7 +217,9 @@ async def _ask_which(request: Request, name: str, meant: Meanings) -> Card | Non
 
 @action("preferences.block", secret=True, changes=_is_blocked)
 async def block(request: Request, place_id: int) -> Card | None:
+    undo = None if await _is_blocked(request, place_id) else unblock(place_id)
     await preferences.block(request.context, request.member, request.context.catalog.place(place_id))
+    request.effects.private, request.effects.undo = True, undo
     return await request.run(show_block(place_id))
 
 
@@ -221,7 +235,9 @@ async def show_block(request: Request, place_id: int) -> Card:
 
 @action("preferences.block_group", secret=True, changes=_is_blocked)
 async def block_group(request: Request, group: Group) -> Card | None:
+    undo = None if await _is_blocked(request, group) else unblock_group(group)
     await preferences.set_blocked(request.context, request.member, group, True)
+    request.effects.private, request.effects.undo = True, undo
     return await request.run(show_group_block(group))
 
 

@@ -8,12 +8,14 @@ from discord.ext import commands
 from bot.cards import people
 from bot.cards.places import named
 from bot.commands import place_card
-from bot.commands.place_lookup import complete_place, with_place
+from bot.commands.place_lookup import complete_place, listed_place, with_place
 from bot.commands.stars import own_rating, record, star_buttons
 from bot.framework.actions import Request, action, no_state
 from bot.framework.card import Button, Card, panel
+from bot.framework.confirming import behind_button
+from bot.framework.memory import run_privately
 from bot.framework.paging import page_of
-from bot.framework.replies import CommandContext, Commands, answer, behind_button
+from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import counted, escape, star_row
 from core.diner import Rating
 from core.errors import DinecastError
@@ -86,6 +88,8 @@ async def ask_stars(request: Request, place_id: int, note: str) -> Card:
 
 @action("ratings.find_to_remove", secret=True)
 async def find_to_remove(request: Request, name: str) -> Card | None:
+    if listed := await listed_place(request, name):
+        return await run_privately(request, remove(listed.value))
     match = await own_ratings.find_rated(request.context, request.member, name)
     if request.private or Private.STARS not in await privacy.held(request.context, request.member):
         missing = f'You have rated no place here like "{name[:80]}".'
@@ -95,9 +99,9 @@ async def find_to_remove(request: Request, name: str) -> Card | None:
     # Whether they had rated it is private, so the channel gets the same words either way.
     text = "If that names one place that you rated, the rating is gone. **Show** says which, or asks."
     if place := match.only(Confidence.SURE):
-        return behind_button(
-            text, show_removed(await own_ratings.unrate(request.context, request.member, place))
-        )
+        removed = await own_ratings.unrate(request.context, request.member, place)
+        request.effects.changed, request.effects.private, request.effects.undo = True, True, put_back(removed)
+        return behind_button(text, show_removed(removed))
     return behind_button(text, find_to_remove(name))
 
 

@@ -23,6 +23,7 @@ async def record(request: Request, place_id: int, stars: float, note: str | None
     rating, before = await own_ratings.rate(
         request.context, request.member, place.id, stars, note, public=not request.private
     )
+    request.effects.place = place.id
     # In public, say no more than they have just typed.
     was = f" It was {before.stars:g}." if before and request.private and before.stars != stars else ""
     kept = request.private and not note and before and before.note

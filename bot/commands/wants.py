@@ -17,6 +17,7 @@ from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import mention
 from core.places.place import Place
 from core.services import preferences, wants
+from core.services.conversations import NumberedList
 
 PAGE = 5
 
@@ -55,6 +56,7 @@ async def _is_wanted(request: Request, place_id: int) -> bool:
 @action("wants.save", changes=_is_wanted)
 async def save(request: Request, place_id: int) -> Card:
     place = request.context.catalog.place(place_id)
+    request.effects.place = place.id
     if request.private and await _is_wanted(request, place.id):
         return Card(f"{named(place)} is on your list already.", rows=[[Button("Unsave", remove(place.id))]])
     await wants.add_all(request.context, request.member, [place.id], public=not request.private)
@@ -128,6 +130,8 @@ def open_button(number: int, place_id: int) -> Button:
 def _card(request: Request, line: str, shown: Sequence[int], page: int, buttons: list[Button]) -> Card:
     catalog = request.context.catalog
     items = [lists.Item(catalog.place(place)) for place in shown]
+    if shown:
+        request.effects.listed = NumberedList(dict(enumerate(shown, page * PAGE + 1)), page * PAGE + 1)
     listed = lists.numbered(
         catalog, "Want to try", [line], items, open_button, first=page * PAGE + 1, at=request.now
     )

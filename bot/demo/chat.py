@@ -8,7 +8,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.demo.simulator import Channel, Person, Simulator
+from bot.demo.simulator import Channel, Person, Simulator, User
 from core.errors import DinecastError
 
 GUIDE = """\
@@ -19,13 +19,21 @@ ben: [Accept]                   presses the newest button with that label, or th
 ana: [Type favourites] Noma 5   presses a button and fills in its form
 ana: {Diet} Vegan, Halal        chooses in the newest menu of that name
 ana: !mydata import file:a.csv  attaches a file
+ana: hey @Dinecast, thai?       talks to the bot
+ana (reply): where is it?       replies to the bot's last card; (reply to ben) to ben's last message
+ana (dm): im vegan              a direct message; buttons there are pressed likewise
 wait 2h                         lets time pass: s, m, h or d
 restart                         restarts the bot"""
 
+_SPOKEN = re.compile(
+    r"(?P<name>[\w.-]{1,32})(?: \((?:(?P<dm>dm)|(?P<reply>reply)(?: to (?P<to>[\w.-]+))?)\))?:"
+    r"\s*(?P<said>.+)",
+    re.DOTALL,
+)
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
-async def act(sim: Simulator, line: str) -> None:
+async def act(sim: Simulator, line: str, channel: Channel | None = None) -> None:
     line = line.strip()
     if not line or line.startswith("#"):
         return
@@ -33,8 +41,14 @@ async def act(sim: Simulator, line: str) -> None:
         await sim.restart()
     elif (seconds := read_wait(line)) is not None:
         await sim.wait(seconds)
-    elif spoken := re.fullmatch(r"([\w.-]{1,32}):\s*(.+)", line):
-        await say(sim, sim.person(spoken[1]), spoken[2])
+    elif spoken := _SPOKEN.fullmatch(line):
+        person = sim.person(spoken["name"], channel)
+        if spoken["dm"]:
+            await say(sim, person.user, spoken["said"], person.user.dm_channel)
+        elif spoken["reply"]:
+            await _reply(sim, person, spoken["said"], channel or sim.channel, spoken["to"])
+        else:
+            await say(sim, person, spoken["said"], channel)
     else:
         raise DinecastError(f"I cannot read that line. Lines look like these:\n{GUIDE}")
 
@@ -45,18 +59,33 @@ def read_wait(line: str) -> float | None:
     return float(found[1]) * _SECONDS[found[2]] if found else None
 
 
-async def say(sim: Simulator, person: Person, said: str, channel: Channel | None = None) -> None:
+async def say(sim: Simulator, person: Person | User, said: str, channel: Channel | None = None) -> None:
     channel = channel or sim.channel
     if button := re.fullmatch(r"\[(.+?)\](?: (.+))?", said):
         await sim.press(person, button[1], channel, button[2] or "")
     elif menu := re.fullmatch(r"\{(.+?)\}(.*)", said):
-        await sim.choose(person, menu[1], [label.strip() for label in menu[2].split(",") if label.strip()])
+        await sim.choose(
+            person, menu[1], [label.strip() for label in menu[2].split(",") if label.strip()], channel
+        )
     elif said.startswith("/"):
         name, options = read_slash(sim, said[1:], channel)
-        await sim.do(partial(person.slash, channel, name, **options))
+        slash = partial(person.slash, channel) if isinstance(person, Person) else person.slash
+        await sim.do(partial(slash, name, **options))
+    elif isinstance(person, User):
+        await sim.do(partial(person.send_dm, with_mentions(sim, said, sim.channel)))
     else:
         text, _, path = with_mentions(sim, said, channel).partition(" file:")
         await sim.do(partial(person.send, channel, text, attachments=[_upload(path)] if path else []))
+
+
+async def _reply(sim: Simulator, person: Person, said: str, channel: Channel, to: str | None) -> None:
+    assert sim.bot.user
+    author = sim.person(to, channel).id if to else sim.bot.user.id
+    theirs = [one for one in sim.messages(channel) if one.author_id == author and not sim.viewer(one)]
+    if not theirs:
+        raise DinecastError(f"{to or 'The bot'} has posted nothing to reply to.")
+    text = with_mentions(sim, said, channel)
+    await sim.do(partial(person.send, channel, text, reply_to=sim.handle(theirs[-1])))
 
 
 def with_mentions(sim: Simulator, said: str, channel: Channel) -> str:

@@ -23,6 +23,7 @@ from core.services.app import App, open_app
 from core.settings import Settings
 
 Person = simcord.MemberActor
+User = simcord.UserHandle
 Channel = simcord.ChannelHandle
 Message = simcord.backend.models.Message
 Preview = simcord.preview.Preview
@@ -42,7 +43,7 @@ class Simulator:
     def __init__(self, settings: Settings, *, message_content: bool = True) -> None:
         self._settings, self._message_content = settings, message_content
         self._apps = AsyncExitStack()
-        self._users: dict[str, simcord.UserHandle] = {}
+        self._users: dict[str, User] = {}
         self._people: dict[tuple[int, str], Person] = {}
         self._operators: set[int] = set()
         self.backend = simcord.backend.Backend()
@@ -50,6 +51,12 @@ class Simulator:
 
     def new_server(self, name: str) -> Channel:
         return self.env.create_guild(name).create_text_channel("dinner")
+
+    async def start_afresh(self) -> None:
+        """Move to a new server, in which every name is a new person's."""
+        self._users, self._people = {}, {}
+        self.channel = self.new_server("Friends")
+        await self.settle()
 
     async def join(self) -> None:
         """Tell the bot that it was just added. simcord's servers arrive as if it had been in them before."""
@@ -60,7 +67,7 @@ class Simulator:
         self.backend.emit("GUILD_CREATE", {**server, "unavailable": None})
         await self.settle()
 
-    def user(self, name: str) -> simcord.UserHandle:
+    def user(self, name: str) -> User:
         """Their account, which need not be in any server yet."""
         if name not in self._users:
             self._users[name] = self.env.create_user(name)
@@ -150,8 +157,21 @@ class Simulator:
         """Oldest first, private ones included."""
         return list(self.backend.messages.get((channel or self.channel).id, {}).values())
 
+    def direct_messages(self) -> list[Message]:
+        return [
+            message
+            for channel in self._dm_readers()
+            for message in self.backend.messages.get(channel, {}).values()
+        ]
+
+    def _dm_readers(self) -> dict[int, int]:
+        """Map the id of each channel of direct messages to its person's."""
+        return {channel: user for user, channel in self.backend.dm_channels.items()}
+
     def viewer(self, message: Message) -> int | None:
         """Who alone can see it, or None for everyone."""
+        if reader := self._dm_readers().get(message.channel_id):
+            return reader
         private = message.flags & discord.MessageFlags.ephemeral.flag
         return (
             int(message.interaction_metadata["user"]["id"])
@@ -160,14 +180,16 @@ class Simulator:
         )
 
     def controls(
-        self, person: Person, channel: Channel | None = None
+        self, person: Person | User, channel: Channel | None = None
     ) -> Iterator[tuple[Message, dict[str, Any]]]:
         """The buttons and menus that they can see, those of the newest message first."""
         for message in reversed(self.messages(channel)):
             if self.viewer(message) in (None, person.id):
                 yield from ((message, control) for control in _controls(message.components))
 
-    async def press(self, person: Person, label: str, channel: Channel | None = None, typed: str = "") -> Any:
+    async def press(
+        self, person: Person | User, label: str, channel: Channel | None = None, typed: str = ""
+    ) -> Any:
         """The newest button with this label up to a comma, or else one that starts so, "Yes, " aside.
 
         If it opens a form, they enter `typed` there.
@@ -192,8 +214,10 @@ class Simulator:
             return await self.do(lambda: person.submit_modal(result, {"text": typed}))
         return result
 
-    async def choose(self, person: Person, placeholder: str, labels: list[str]) -> Any:
-        for message, menu in self.controls(person):
+    async def choose(
+        self, person: Person | User, placeholder: str, labels: list[str], channel: Channel | None = None
+    ) -> Any:
+        for message, menu in self.controls(person, channel):
             if menu.get("placeholder", "").casefold() == placeholder.casefold():
                 values = {option["label"].casefold(): option["value"] for option in menu["options"]}
                 chosen = [values.get(label.casefold(), label.casefold()) for label in labels]

@@ -24,7 +24,8 @@ class Transcript:
         """Each message that the bot has sent or changed since the last call."""
         assert self._sim.bot.user
         told = []
-        for message in self._sim.messages(self._channel):
+        direct = [] if self._channel else self._sim.direct_messages()
+        for message in self._sim.messages(self._channel) + direct:
             state = message.content, message.components, message.edited_timestamp
             if message.author_id == self._sim.bot.user.id and self._told.get(message.id) != state:
                 viewer = self._sim.viewer(message)

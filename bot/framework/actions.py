@@ -7,7 +7,7 @@ but gives an `ActionCall`, which a request can run now, or a button can carry as
 import inspect
 import json
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from types import GenericAlias
@@ -21,11 +21,27 @@ from bot.framework.client import Client
 from core.errors import DinecastError
 from core.services import privacy
 from core.services.app import ServerContext
+from core.services.conversations import NumberedList
 from core.services.privacy import Private
 
 P = ParamSpec("P")
 State = Callable[..., Awaitable[object]]
 """Takes an action's request and arguments, and reads what it would change. Values are compared by `repr`."""
+
+
+@dataclass
+class Effects:
+    """What a request has done and shown so far, which the member's next line may refer to."""
+
+    listed: NumberedList | None = None
+    place: int | None = None
+    """The place that its card is about."""
+    changed: bool = False
+    undo: ActionCall | None = None
+    """What takes its change back, if its card has no Undo button."""
+    may_undo: bool = True
+    private: bool = False
+    """The channel has not been told what it did."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +65,9 @@ class Request:
     """None for a `!` command."""
     only_shows: bool = False
     """They pressed Show, so an action that changes something is offered and not run."""
+    spoken: bool = False
+    """A model read what they meant, so a proposal is always asked about."""
+    effects: Effects = field(default_factory=Effects)
 
     @property
     def member(self) -> int:
@@ -86,7 +105,14 @@ class Request:
         if called.changes and self.only_shows:
             yes = Button("Yes, go ahead", call, discord.ButtonStyle.primary)
             return Card("**Show** changes nothing. Shall I do what you asked?", rows=[[yes]])
-        return await called.function(self, *call.args)
+        is_change = bool(called.changes) and not called.declines
+        try:
+            card = await called.function(self, *call.args)
+        except NotForChannel:  # it has acted, and only its answer is withheld
+            self.effects.changed |= is_change
+            raise
+        self.effects.changed |= is_change
+        return card
 
     def share_buttons(self, call: ActionCall) -> list[Button]:
         """For a private card: the button that posts the answer to `call`, if there is a channel for it."""
@@ -108,9 +134,10 @@ class Action(Generic[P]):
         draws_on: Private,
         form: Form | None,
         changes: State | None,
+        declines: bool,
     ) -> None:
         self.name, self.secret, self.private, self.draws_on = name, secret, private, draws_on
-        self.form, self.changes = form, changes
+        self.form, self.changes, self.declines = form, changes, declines
         self.function: Callable[..., Awaitable[Card | None]] = function
         _, *self._parameters = inspect.signature(function).parameters.values()
         assert name not in _ACTIONS, name
@@ -144,6 +171,7 @@ def action(
     draws_on: Private = Private.NOTHING,
     form: Form | None = None,
     changes: State | None = None,
+    declines: bool = False,
 ) -> Callable[[Callable[Concatenate[Request, P], Awaitable[Card | None]]], Action[P]]:
     """Register an action.
 
@@ -153,8 +181,9 @@ def action(
     draws_on: its answer depends on these. It is for a channel only if none of them is private there.
     form: its button opens this first, and `Request.typed` is what they entered. Its arguments must be short.
     changes: it saves, deletes or notifies. Its buttons act once, and only while this state is as it was.
+    declines: all that it changes is to use up a question's buttons.
     """
-    return lambda function: Action(name, function, secret, private, draws_on, form, changes)
+    return lambda function: Action(name, function, secret, private, draws_on, form, changes, declines)
 
 
 async def no_state(request: Request, *args: object) -> None:

@@ -38,7 +38,7 @@ class Proposal:
 
 async def act_or_ask(request: Request, proposal: Proposal) -> Card | None:
     """Run the proposal at once if there is no doubt about it, and otherwise ask."""
-    if proposal.doubts or request.only_shows:
+    if proposal.doubts or request.only_shows or request.spoken:
         return ask(proposal)
     return await request.run(proposal.call)
 
@@ -54,13 +54,17 @@ def ask(proposal: Proposal) -> Card:
     return Card("\n".join([*proposal.doubts, f"Shall I {proposal.would}?"]), rows=in_rows(buttons))
 
 
+def behind_button(text: str, call: ActionCall) -> Card:
+    return Card(text, rows=[[Button("Show", call, ButtonStyle.primary, only_shows=True)]])
+
+
 def not_understood(words: Sequence[str]) -> list[str]:
     """Return the doubt about words that were left out, or no doubt if there are none."""
     quoted = [f"**{escape(word, 60)}**" for word in words]
     return [f"I did not understand {listed(quoted, 5)}."] if words else []
 
 
-@action("finding.dismiss", changes=no_state)  # so that declining uses up the card's Yes
+@action("finding.dismiss", changes=no_state, declines=True)
 async def dismiss(request: Request) -> Card:
     return Card("Fine, nothing has changed.")
 

@@ -11,7 +11,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.framework.actions import action_of, encode
+from bot.framework.actions import action_of, decode, encode
 from bot.framework.card import ActionCall, Button, Card, Link, Panel, SelectMenu, in_rows
 from bot.framework.text import clip, length
 from core.services.app import App
@@ -57,6 +57,15 @@ async def render(
             everyone=False, roles=False, replied_user=False, users=[discord.Object(id_) for id_ in card.pings]
         ),
     }
+
+
+async def call_of(app: App, custom_id: str) -> ActionCall:
+    """Return the call that a button of ours carries, or that the store keeps for its owner."""
+    found = CUSTOM_ID.fullmatch(custom_id)
+    text = found["call"] if found else ""
+    if found and text.startswith("#"):
+        text = await button_state.read(app.db, int(text[1:]), int(found["owner"])) or "swept away"
+    return decode(text)
 
 
 def as_edit(message: dict[str, Any]) -> dict[str, Any]:

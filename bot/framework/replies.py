@@ -11,15 +11,15 @@ import discord
 from discord import AllowedMentions, ui
 from discord.ext import commands
 
-from bot.framework.actions import NotForChannel, Request, action, action_of, decode, form_of
-from bot.framework.card import ANYONE, ActionCall, Audience, Button, Card, Form
+from bot.framework.actions import NotForChannel, Request, action, action_of, form_of
+from bot.framework.card import ANYONE, ActionCall, Audience, Card, Form
 from bot.framework.client import Client
-from bot.framework.confirming import Proposal, ask, not_understood, with_single_use_buttons
+from bot.framework.confirming import Proposal, ask, behind_button, not_understood, with_single_use_buttons
 from bot.framework.errors import explain
-from bot.framework.layout import CUSTOM_ID, as_edit, digest, render
+from bot.framework.layout import CUSTOM_ID, as_edit, call_of, digest, render
+from bot.framework.memory import remember
 from bot.framework.text import escape, mention
 from core.errors import DinecastError
-from core.store import button_state
 
 CommandContext: TypeAlias = commands.Context[Client]
 Interaction: TypeAlias = discord.Interaction[Client]
@@ -63,10 +63,6 @@ def _with_doubt_about_extra_words(ctx: CommandContext, call: ActionCall) -> Acti
         return call
     does = ctx.command.short_doc.rstrip(".")
     return Proposal(call, does[0].lower() + does[1:], not_understood([extra]))
-
-
-def behind_button(text: str, call: ActionCall) -> Card:
-    return Card(text, rows=[[Button("Show", call, discord.ButtonStyle.primary, only_shows=True)]])
 
 
 @action("replies.show_failure", secret=True, private=True)
@@ -145,8 +141,13 @@ async def _perform(
             typed="".join(label["component"]["value"] for label in data.get("components", ())),
             only_shows=only_shows,
         )
-        card = ask(call) if isinstance(call, Proposal) else await request.run(call)
-        return card and await with_single_use_buttons(request, card)
+        card = sent = None
+        try:
+            card = ask(call) if isinstance(call, Proposal) else await request.run(call)
+            sent = card and await with_single_use_buttons(request, card)
+        finally:
+            await remember(request, card, sent)
+        return sent
 
 
 async def on_press(interaction: Interaction) -> None:
@@ -163,18 +164,16 @@ async def on_press(interaction: Interaction) -> None:
     try:
         if not mine:
             raise DinecastError("That button is someone else's. Run the command to get your own.")
-        await _answer_press(interaction, found["mode"], found["call"])
+        await _answer_press(interaction, found["mode"], found[0])
     except Exception as error:  # discord.py would only log it
         await interaction.followup.send(explain(error), ephemeral=True)
 
 
-async def _answer_press(interaction: Interaction, mode: str, text: str) -> None:
+async def _answer_press(interaction: Interaction, mode: str, custom_id: str) -> None:
     app, member = interaction.client.app, interaction.user.id
     flags = interaction.message.flags if interaction.message else discord.MessageFlags()
     in_private = interaction.guild is None or flags.ephemeral
-    if text.startswith("#"):
-        text = await button_state.read(app.db, int(text[1:]), member) or "swept away"
-    call = decode(text)
+    call = await call_of(app, custom_id)
     if mode.startswith("s"):
         card, audience = await _share(interaction, call, seen=mode[1:])
     else:

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from datetime import datetime, timedelta
 from typing import Any
 
+from core.services import conversations
 from core.services.app import App
 from core.store import button_state, friends
 
@@ -81,6 +82,7 @@ class Scheduler:
 
     async def _maintain(self, now: datetime) -> None:
         await button_state.sweep(self._app.db, now - KEEP_BUTTON_STATE)
+        await conversations.sweep(self._app)
         await friends.sweep_circles(self._app.db, now - friends.CIRCLE_LASTS)
         await self._app.retraining.start_if_due()
         await self._app.map_refresh.start_if_due()

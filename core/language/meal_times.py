@@ -72,6 +72,14 @@ def meal_named(text: str, local_now: datetime) -> datetime | None:
     return read_time(meals[0], local_now) if meals else None
 
 
+def moment_asked(text: str, local_now: datetime) -> datetime | None:
+    """Return the moment that some words of time ask about: now for none, and None for whole days."""
+    phrases = list(TIME_WORDS.finditer(text))
+    if phrases and not any(found[part] for found in phrases for part in (*_CLOCK_GROUPS, "now", "unit")):
+        return None
+    return read_time(text, local_now) if phrases else local_now
+
+
 def _aspect(found: re.Match[str]) -> str:
     return "clock" if any(map(found.group, _CLOCK_GROUPS)) else "week" if found["week"] else "day"
 

@@ -7,6 +7,9 @@ from itertools import takewhile
 
 from core.errors import DinecastError
 from core.language.links import split_link
+from core.language.patterns import Span
+from core.language.positions import find_positions
+from core.language.time_words import NUMBERS
 from core.places.confidence import Confidence
 from core.places.map_links import URL
 from core.places.search import Match
@@ -33,6 +36,14 @@ _MORE_OF_NUMBER = re.compile(
     r"(?:(?:or|to|and|a|out|of|maybe|no|wait|actually|point)\W+)+(?:10|\d|one|two|three|four|five|ten|quarter)\b"
     r"|(?:and |a )*(?:(?:[1-5]|half|minus|plus)\b|[¼½¾])",
     re.IGNORECASE,
+)
+_SPOKEN_STARS = re.compile(
+    rf"""(?<![\w#$€£/@<:.])(?:{_STARS.replace(" ", "[ ]")}
+    |(?P<word>one|two|three|four|five|six|seven|eight|nine|ten)(?P<and_half>\ and\ a\ half)?)
+    (?:(?P<tenths>\s?(?:/|out\ of)\s?(?:10|ten))
+      |(?P<named>[\s-]?(?:stars?|{_STAR}|(?:/|(?:out\ )?of)\s?(?:5|five))))?
+    (?![\w%]|:\d)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _LONGEST_NAME = 8  # words
 _MOST_SPLITS = 3  # of a name and words, since each takes a search
@@ -71,6 +82,8 @@ def read_line(
     words = " ".join((words or tail).split()) or None
     if link:  # matching it can take the store, so that is left to the caller
         reading = ParsedLine(link, Match(), stars, words)
+    elif numbered := _with_position(catalog, head, stars, words):
+        reading = numbered
     elif stars is None and not words and (splits := _stars_before_words(bare := _BRACKETED.sub(r"\1", head))):
         reading = _with_words(catalog, bare, splits)
     else:
@@ -80,6 +93,43 @@ def read_line(
     if reading.words and len(reading.words) > MAX_WORDS:
         raise DinecastError(f"That text has {len(reading.words)} characters, and the most is {MAX_WORDS}.")
     return reading
+
+
+def find_stars(text: str) -> list[Span[tuple[float, bool]]]:
+    """Find the numbers that may be stars, each with whether it plainly is, as "4/5" and "four stars" are."""
+    spans = []
+    for found in _SPOKEN_STARS.finditer(text):
+        number = (
+            NUMBERS[found["word"].casefold()] + 0.5 * bool(found["and_half"])
+            if found["word"]
+            else _number(found)
+        )
+        number = round(number) / 2 if found["tenths"] else number
+        plain = any(found[part] for part in ("unit", "row", "half", "tenths", "named", "and_half"))
+        spans.append(Span(*found.span(), (float(number), plain or number % 1 > 0)))
+    return spans
+
+
+def check_stars(stars: float) -> float:
+    if not _valid(stars):
+        raise _bad_stars(stars)
+    return stars
+
+
+def _with_position(
+    catalog: ServerCatalog, head: str, stars: float | None, words: str | None
+) -> ParsedLine | None:
+    """Read "2", "2 4" and "#2 4 great pizza", whose place is an entry of a list. The caller looks that up."""
+    first = next((span for span in find_positions(head) if span.start == 0), None)
+    if not first or catalog.names.exact(head).places:
+        return None
+    name, rest = head[: first.end], head[first.end :]
+    if not rest:
+        return ParsedLine(name, Match(), stars, words)
+    found = re.fullmatch(rf"[\s,:]+{_STARS}(?:[\s,.:;!-]+(?P<words>.+))?", rest, re.IGNORECASE)
+    if stars is not None or not found or (found["words"] and (first.value.is_bare or words)):
+        return None
+    return ParsedLine(name, Match(), check_stars(_number(found)), words or found["words"])
 
 
 def _stars_before_words(head: str) -> list[re.Match[str]]:

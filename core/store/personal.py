@@ -44,6 +44,7 @@ _HELD = {
     "regulars": "SELECT repeat_id FROM regulars WHERE member_id = ?",
     "sharing": "SELECT server_id, shared FROM sharing WHERE member_id = ?",
     "drafts": "SELECT content, made_at FROM drafts WHERE member_id = ?",
+    "conversations": "SELECT channel_id, kind, content, made_at FROM conversations WHERE member_id = ?",
 }
 _DISCORD_ID = re.compile(r"\b[0-9]{17,19}\b")
 _LEDGER_LINE = re.compile(r"([0-9a-f]{64}) (\S+\+00:00)\n")

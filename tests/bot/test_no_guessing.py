@@ -36,12 +36,27 @@ STORIES = [
     ["cho: !place Pho 88", "cho: [Details]", "cho: [Report closed]", "dev: [Undo]"],
     ["dev: /start", "dev: [Set up my taste]", "dev: [Next]", "dev: [5 ★]", "dev: [Type favourites] Pho 88 4"],
     ["dev: /rate Lunch Hatch 2 or 3", "dev: [No]"],
+    [
+        "eve: /prefs diet:vegan",
+        "eve: !undo",
+        "eve: !want Pho 88",
+        "eve: @Dinecast take that back",
+        "eve: [Yes]",
+    ],
     ["eve: /rate Pho 88 1", "eve: !mydata forget ~", "eve: [Yes]"],
 ]
 PICK_STORIES = [
     ["ana: !pick ~ @ben friday 7pm ~", "ana: !suggest ~ Far Orchard ~", "ana: !pick move ~ saturday 8pm ~"],
     ["ana: !pick postpone ~ saturday ~ to monday ~", "ana: !pick invite ~ @cho ~", "ana: !pick remind ~"],
     ["ben: [Veto]", "ben: [Veto 1.]", "ben: [Leave]", "ben: [Undo]", "eve: [2.]", "eve: [Join and vote]"],
+    [
+        "dev: @Dinecast join",
+        "dev: [Yes, I'm in]",
+        "dev: @Dinecast I vote for 2",
+        "dev: [Yes, vote]",
+        "dev: !undo",
+    ],
+    ["dev: @Dinecast leave", "dev: [Yes, I'm out]"],
     ["ana: [Close the vote]", "ana: [Choose again]", "ana: [Yes, choose again]"],
     ["ana: !pick cancel ~", "ana: [Yes, call it off]"],
     [
@@ -77,7 +92,7 @@ async def consequences(chat):
     """Every row but bookkeeping and what holds a question's buttons, and the count of notifications."""
     db = chat.sim.app.db
     tables = {name for (name,) in await db.all("SELECT name FROM sqlite_schema WHERE type = 'table'")}
-    tables -= {"drafts", "members", "memos", "sqlite_sequence"}
+    tables -= {"conversations", "drafts", "members", "memos", "sqlite_sequence"}
     rows = {(table, *row) for table in tables for row in await db.all(f"SELECT * FROM {table}")}
     bodies = [request.json for request in chat.sim.backend.http_requests if isinstance(request.json, dict)]
     pings = sum(bool((body.get("allowed_mentions") or {}).get("users")) for body in bodies)

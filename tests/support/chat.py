@@ -12,7 +12,7 @@ from pathlib import Path
 import discord
 import jsonschema
 
-from bot.demo.chat import act, say
+from bot.demo.chat import act
 from bot.demo.simulator import Simulator
 from bot.demo.transcript import Transcript
 from tests.support.tiny_gpt import install_tiny_writer
@@ -56,11 +56,7 @@ class Chat:
     async def __call__(self, *lines, channel=None):
         """The replies to the last line."""
         for line in lines:
-            name, colon, said = line.replace(": %", f": {self.form}", 1).partition(": ")
-            if colon:
-                await say(self.sim, self.sim.person(name, channel), said, channel)
-            else:
-                await act(self.sim, line)
+            await act(self.sim, line.replace(": %", f": {self.form}", 1), channel)
             replies = self.news(channel)
         return replies
 

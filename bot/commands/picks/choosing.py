@@ -31,16 +31,26 @@ async def with_pick(request: Request, words: str, propose: Callable[[Pick], Prop
     meant = await picks_meant(request, words)
     if not meant.candidates:
         raise no_pick(request, words)
+    return await act_on_one(request, meant.candidates, propose, unmatched(meant.unmatched))
+
+
+async def act_on_one(
+    request: Request,
+    candidates: Sequence[Pick],
+    propose: Callable[[Pick], Proposal],
+    doubts: Sequence[str] = (),
+) -> Card | None:
+    """Act on the only candidate, or ask which of those that allow it is meant."""
     offers, refusals = [], []
-    for pick in meant.candidates:
+    for pick in candidates:
         try:
             offers.append((pick, propose(pick)))
         except DinecastError as refusal:
             refusals.append(refusal)
     if not offers:
         raise refusals[0]
-    doubts = [*unmatched(meant.unmatched), *offers[0][1].doubts]
-    if len(meant.candidates) == 1:
+    doubts = [*doubts, *offers[0][1].doubts]
+    if len(candidates) == 1:
         return await act_or_ask(request, replace(offers[0][1], doubts=doubts))
     return which_meal(request, [(pick, proposal.call) for pick, proposal in offers], doubts)
 

@@ -56,6 +56,8 @@ async def move(request: Request, pick_id: int, time: str) -> Card | None:
 
 @action("picks.move_to", changes=_meal)
 async def move_to(request: Request, pick_id: int, meal_at: datetime) -> Card | None:
+    before = await stages.load(request.context, pick_id)
+    request.effects.undo = move_to(pick_id, before.meal_at)
     moved = await organising.move(request.context, pick_id, request.member, meal_at, admin=request.is_admin)
     await PickMessages.of(request).show(pick_id)
     return Card(f"Moved to {when(request.context, moved)}.") if request.interaction else None

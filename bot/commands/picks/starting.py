@@ -8,7 +8,7 @@ from datetime import datetime
 from discord import ButtonStyle
 
 from bot.cards.requests import parts
-from bot.commands.picks import choosing, repeating, verbs, voting
+from bot.commands.picks import choosing, managing, repeating, verbs, voting
 from bot.commands.picks.cards import news
 from bot.commands.picks.cards.status import name, when
 from bot.commands.picks.messages import PickMessages
@@ -115,6 +115,7 @@ async def create(request: Request, plan: Plan) -> Card | None:
     made = await organising.start(request.context, request.member, request.channel.id, plan)
     if not await PickMessages.of(request).show(made.id):
         raise DinecastError("A pick needs me to post in this channel, and I may not. An admin can allow it.")
+    request.effects.undo = managing.confirm_call_off(made.id)
     return await voting.confirmation(request, made, "The pick is up.") if request.interaction else None
 
 

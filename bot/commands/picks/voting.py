@@ -24,6 +24,7 @@ SUGGESTION = Form("Suggest a place", "Its name, or a map link", max_length=2000)
 @action("picks.join", changes=no_state)
 async def join(request: Request, pick_id: int) -> None:
     await show(request, await attending.join(request.context, pick_id, request.member))
+    request.effects.undo = leave(pick_id)
 
 
 @action("picks.leave", changes=no_state)
@@ -156,5 +157,5 @@ async def confirmation(request: Request, pick: Pick, words: str) -> Card:
 
 
 async def _show_ballot(request: Request, pick: Pick, opening: BallotOpening) -> None:
-    assert request.interaction
-    await PickMessages.of(request).ballots.show(request.interaction, pick, opening)
+    if request.interaction:  # a typed line cannot be answered privately
+        await PickMessages.of(request).ballots.show(request.interaction, pick, opening)

@@ -1,0 +1,105 @@
+"""Answers in words to questions about one place: its hours, address, price, diets and contact."""
+
+from collections.abc import Collection, Sequence
+from datetime import date, datetime, time, timedelta
+
+from bot.cards.places import contact, from_centre, hours
+from bot.framework.text import day_and_time, escape, listed
+from core.food.odds import Verdict, likely_diet, likely_price
+from core.places.place import Diet, Place
+from core.places.server_catalog import ServerCatalog
+
+_DAY_STARTS = time(5)  # the small hours belong to the evening before
+_BANDS = {1: "cheap", 2: "moderately priced", 3: "expensive", 4: "very expensive"}
+_DIET_ANSWERS = {
+    Verdict.YES: "{place} is listed as having {diet} food.",
+    Verdict.PROBABLY: "{place} probably has {diet} food, going by its kind.",
+    Verdict.PROBABLY_NOT: "{place} probably has little {diet} food, going by its kind.",
+    Verdict.NO: "{place} is listed as having no {diet} food.",
+}
+
+
+def about_hours(
+    catalog: ServerCatalog, place: Place, now: datetime, days: Sequence[date], moment: datetime | None
+) -> str:
+    """Say whether it is open at a moment, if one was asked about, and give its hours on each day."""
+    name = _name(place)
+    if place.closed:
+        return f"{name} has closed for good."
+    if not place.hours:
+        return f"I do not know the hours of {name}. Its page on the map may have them."
+    lines = []
+    if moment and (state := catalog.opening(place, moment)):
+        when = "now" if moment == now else f"on {day_and_time(moment.astimezone(catalog.zone))}"
+        lines.append(
+            f"{name} is {'open' if state.open else 'closed'} {when}. {hours(catalog, place, moment)}."
+        )
+    for day in days:
+        spells = _open_spells(catalog, place, day)
+        said = (
+            "may be open" if spells is None else f"is open {' and '.join(spells)}" if spells else "is closed"
+        )
+        lines.append(f"{'It' if lines else name} {said} on {day:%A} {day.day} {day:%b}.")
+    return "\n".join([*lines, f"-# As listed: {escape(place.hours, 300)}"])
+
+
+def about_location(catalog: ServerCatalog, place: Place) -> str:
+    address = ", ".join(filter(None, [place.address, place.city]))
+    side = from_centre(catalog, place)
+    side = side and (side if side == "in the centre" else f"{side} of the centre")
+    if place.address:
+        return f"{_name(place)} is at {escape(address, 150)}{f', {side}' if side else ''}."
+    if side:
+        return f"{_name(place)} is {side}. I have no address, but **Maps** shows the spot."
+    return f"I have no address for {_name(place)}. **Maps** may find it."
+
+
+def about_price(place: Place) -> str:
+    if not (likely := likely_price(place)):
+        return f"I do not know what {_name(place)} costs. Its page on the map may say."
+    band = f"{_BANDS[likely.price]} ({'$' * likely.price})"
+    if likely.known:
+        return f"{_name(place)} is {band}."
+    return f"{_name(place)} is probably {band}, going by its kind. I have no prices for it."
+
+
+def about_diets(place: Place, diets: Collection[Diet], foods: Sequence[str]) -> str:
+    """Answer for each diet and food that was asked about, or else give the diets that are known."""
+    if not (diets or foods):
+        diets = [diet for diet in Diet if likely_diet(place, diet) in _DIET_ANSWERS]
+    unknown = "I do not know whether {place} has {diet} food, so ask them."
+    lines = [
+        _DIET_ANSWERS.get(likely_diet(place, diet), unknown).format(place=_name(place), diet=diet)
+        for diet in diets
+    ]
+    if foods or not lines:
+        about = escape(listed(foods, 5), 120) or "diets"
+        lines.append(f"I have no menu for {_name(place)}, so ask them about {about}.")
+    return "\n".join([*lines, *([f"-# {contact(place)}"] if place.phone or place.website else [])])
+
+
+def about_contact(place: Place) -> str:
+    missing = [what for what, has in (("phone number", place.phone), ("website", place.website)) if not has]
+    lacking = f" I have no {' or '.join(missing)} for it." if missing else ""
+    return (
+        f"{_name(place)}: {contact(place) or 'try its page on the map'}.{lacking}\n-# I cannot book for you."
+    )
+
+
+def _open_spells(catalog: ServerCatalog, place: Place, day: date) -> list[str] | None:
+    """List when it is open on a day, such as "12:00 to 15:00". None if that is not known."""
+    start = at = datetime.combine(day, _DAY_STARTS, catalog.zone)
+    end = start + timedelta(days=1)
+    spells: list[str] = []
+    while at < end:
+        if (state := catalog.opening(place, at)) is None:
+            return spells or None
+        until = state.until or end
+        if state.open:
+            spells.append("all day" if at == start and until >= end else f"{at:%H:%M} to {until:%H:%M}")
+        at = until
+    return spells
+
+
+def _name(place: Place) -> str:
+    return f"**{escape(place.name)}**"

@@ -1,0 +1,217 @@
+"""Lines that start a pick, or are about one that is under way."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.commands.picks import choosing, inviting, managing, starting, verbs, voting
+from bot.commands.picks.cards import status
+from bot.commands.talk.turns import Turn, name_meant, with_subject
+from bot.framework.actions import Request, action, no_state
+from bot.framework.card import Audience, Button, Card, Link, in_rows
+from bot.framework.confirming import Proposal
+from bot.framework.text import counted, dotted, mention, mentions
+from core.errors import DinecastError
+from core.language.pick_verbs import Verb, read_verb
+from core.language.tagger import Tag
+from core.picks import organising, targets
+from core.picks import voting as ballots
+from core.picks.state import UNDECIDED, Pick, Stage
+from core.places.confidence import Confidence
+
+_SCHEDULE = re.compile(r"\b(?:every|each) \w+", re.IGNORECASE)
+_THERE = re.compile(r"\b(?:there|that one|that place)\b", re.IGNORECASE)
+
+
+async def start(turn: Turn) -> Card | None:
+    """Hand `pick` the parts of the line that it knows, without the talk around them."""
+    said = turn.sentence
+    refused = said.marked(Tag.REFUSED_PLACE)
+    names = [name.value for name in said.names if name.value not in refused]
+    if not names and (said.link or said.positions or _THERE.search(said.text)):
+        marked = [span.value for span in said.positions if not span.value.is_bare]
+        names = list(filter(None, [await name_meant(turn, marked)])) if marked or not said.positions else []
+    schedule = _SCHEDULE.search(said.text)
+    parts = [
+        " ".join(said.marked(Tag.TIME))
+        if schedule and "every" in "".join(said.marked(Tag.TIME)).lower()
+        else f"every {said.time_words}"
+        if schedule and said.time_words
+        else _timing(turn),
+        " or ".join(said.foods(Tag.WANTED)),
+        *(diet for diet, wanted in said.diets.items() if wanted),
+        *said.marked(Tag.CHEAP, Tag.MODERATE, Tag.UPMARKET),
+        *(f"near {where}" for where in said.marked(Tag.LOCATION)),
+        *(f"no {words}" for words in (*said.foods(Tag.REFUSED), *refused)),
+    ]
+    line = f"{mentions(said.people)} {', '.join(filter(None, parts))}"
+    return await turn.request.run(starting.start(line, {"places": " or ".join(names)} if names else None))
+
+
+async def join(turn: Turn) -> Card | None:
+    def propose(pick: Pick) -> Proposal:
+        if turn.request.member in pick.going:
+            raise DinecastError("You are going already.")
+        return Proposal(count_in(pick.id), f"count you in for {_meal(turn, pick)}", yes="Yes, I'm in")
+
+    return await _with_pick(turn, propose)
+
+
+async def leave(turn: Turn) -> Card | None:
+    def propose(pick: Pick) -> Proposal:
+        return Proposal(count_out(pick.id), f"count you out of {_meal(turn, pick)}", yes="Yes, I'm out")
+
+    return await _with_pick(turn, propose)
+
+
+@action("talk.count_in", changes=no_state)
+async def count_in(request: Request, pick_id: int) -> Card:
+    await request.run(voting.join(pick_id))
+    return Card(f"{mention(request.member)} is in.")
+
+
+@action("talk.count_out", changes=no_state)
+async def count_out(request: Request, pick_id: int) -> Card | None:
+    card = await request.run(voting.leave(pick_id))
+    return card and replace(card, text=f"{mention(request.member)} is out.", audience=Audience.SAME)
+
+
+async def vote(turn: Turn) -> Card | None:
+    """Propose a vote for each entry that the line names or counts to. A ballot's numbers are its own."""
+    context, said = turn.request.context, turn.sentence
+    named = [await asyncio.to_thread(context.catalog.find, name.value) for name in said.names]
+    places = {p.id for match in named if match.confidence >= Confidence.POSSIBLE for p in match.places}
+    if not (said.names or said.positions) and turn.place:
+        places = {turn.use(turn.place)}
+
+    def propose(pick: Pick) -> Proposal:
+        if pick.stage not in UNDECIDED or not pick.live:
+            raise DinecastError(
+                "The vote is over." if pick.place else "There is no ballot yet. Join, and wait for it."
+            )
+        numbers = {
+            pick.live[-1].number if span.value.is_last else span.value.number for span in said.positions
+        }
+        if not (chosen := [o for o in pick.live if o.number in numbers or o.place in places]):
+            on_ballot = ", ".join(f"{o.number}. {context.any_place(o.place).name}" for o in pick.live)
+            raise DinecastError(f"I could not tell which you vote for. The ballot has {on_ballot}.")
+        entries = " and ".join(f"**{o.number}. {status.name(context, o.place)}**" for o in chosen)
+        joining = "" if turn.request.member in pick.going else "count you in, and "
+        call = cast_votes(pick.id, [option.place for option in chosen])
+        return Proposal(call, f"{joining}add your vote for {entries}", yes="Yes, vote")
+
+    return await _with_pick(turn, propose)
+
+
+@action("talk.cast_votes", changes=no_state)
+async def cast_votes(request: Request, pick_id: int, places: list[int]) -> Card:
+    for place in places:
+        await request.run(voting.join_and_approve(pick_id, place))
+    request.effects.undo = withdraw_votes(pick_id, places)
+    names = " and ".join(f"**{status.name(request.context, place)}**" for place in places)
+    return Card(f"{mention(request.member)} votes for {names}.\n-# Any other votes of theirs stand.")
+
+
+@action("talk.withdraw_votes", changes=no_state)
+async def withdraw_votes(request: Request, pick_id: int, places: list[int]) -> Card:
+    for place in places:
+        await voting.show(
+            request, await ballots.approve(request.context, pick_id, request.member, place, False)
+        )
+    return Card("Undone: that vote no longer counts.")
+
+
+async def suggest(turn: Turn) -> Card | None:
+    undecided = [pick for pick in turn.picks if pick.stage in UNDECIDED]
+    turn = replace(turn, listed=turn.searched)  # what is on the ballot needs no suggesting
+    if len(undecided) == 1:
+        return await with_subject(
+            turn, lambda place: voting.suggest(undecided[0].id, place), "put {} on the ballot"
+        )
+    if not (name := await name_meant(turn)):
+        raise DinecastError("Which place? Say that again with its name.")
+    return await turn.request.run(starting.suggest_here(name))
+
+
+async def invite(turn: Turn) -> Card | None:
+    if not (people := turn.sentence.people):
+        raise DinecastError("Mention them with @, so that I know whom to invite.")
+
+    def propose(pick: Pick) -> Proposal:
+        would = f"invite {mentions(people)} to {_meal(turn, pick)}"
+        return Proposal(inviting.invite(pick.id, people), would, yes="Yes, invite them")
+
+    return await _with_pick(turn, propose)
+
+
+async def move(turn: Turn) -> Card | None:
+    request, verb = turn.request, read_verb(turn.sentence.text)
+    if len(turn.picks) == 1:
+        await organising.managed(request.context, turn.picks[0].id, request.member, admin=request.is_admin)
+    later = verb is not None and verb[0] is Verb.POSTPONE
+    return await _with_pick(
+        turn, lambda pick: managing.propose_move(request, pick, turn.sentence.new_time, later), ""
+    )
+
+
+async def cancel(turn: Turn) -> Card | None:
+    if turn.heard.replied and len(turn.picks) == 1:
+        return await turn.request.run(managing.confirm_call_off(turn.picks[0].id))
+    return await turn.request.run(verbs.call_off_here(turn.sentence.time_words))
+
+
+async def booked(turn: Turn) -> Card:
+    return Card("Good. I keep no record of bookings, so tell the others the name that it is under.")
+
+
+async def how_it_stands(turn: Turn) -> Card | None:
+    here = [pick for pick in turn.picks if pick.channel == turn.request.channel.id]
+    if not here:
+        return await verbs.obey(turn.request, Verb.STATUS, "", ())
+    links = [
+        Link(label, status.url(p))
+        for p, label in zip(here, choosing.labels(turn.request, here), strict=False)
+    ]
+    return Card("\n\n".join(_standing(turn, pick) for pick in here[:3]), rows=in_rows(links))
+
+
+def _standing(turn: Turn, pick: Pick) -> str:
+    context = turn.request.context
+    if pick.place:
+        turn.request.effects.place = pick.place
+        return f"It is {_meal(turn, pick)}.\n{status.roll_call(pick)}"
+    ranked = sorted(pick.live, key=lambda option: -pick.shown_votes(option.place))
+    votes = dotted(
+        f"{status.name(context, option.place)} has {counted(count, 'vote')}"
+        for option in ranked
+        if (count := pick.shown_votes(option.place))
+    )
+    idle = "The vote has not opened" if pick.stage is Stage.GATHERING else "Nobody has voted"
+    tally = status.COUNTS_HIDDEN if pick.counts_hidden else votes or idle
+    state = f"The meal is on {status.when(context, pick)}, with no place chosen yet. {tally}."
+    return f"{state}\n{status.roll_call(pick)}"
+
+
+def _timing(turn: Turn) -> str:
+    """Keep the "or" between times, and any words of time that cannot be read, for `pick` to ask about."""
+    marked = turn.sentence.marked(Tag.TIME)
+    between = (
+        " or " if re.search(r"\bor\b", turn.sentence.text) and not any(" or " in m for m in marked) else " "
+    )
+    return between.join(marked) or turn.sentence.time_words
+
+
+async def _with_pick(
+    turn: Turn, propose: Callable[[Pick], Proposal], words: str | None = None
+) -> Card | None:
+    """Ask about the pick that is meant. Of several, a day among the `words` may choose one."""
+    request, words = turn.request, turn.sentence.time_words if words is None else words
+    picks = targets.picks_meant(request.context, turn.picks, words).candidates or turn.picks
+    if not picks:
+        return Card("No pick is under way here.", rows=[[Button("Start one", starting.start(""))]])
+    return await choosing.act_on_one(request, picks, propose)
+
+
+def _meal(turn: Turn, pick: Pick) -> str:
+    return choosing.meal(turn.request, pick)

@@ -1,0 +1,108 @@
+"""Lines about one place: questions, ratings, reviews and the want-to-try list."""
+
+from dataclasses import dataclass
+
+from bot.cards import answers
+from bot.cards.places import credit, maps_url, named
+from bot.commands import place_card, reviews, stars, wants
+from bot.commands.talk.turns import Turn, with_subject
+from bot.framework.actions import Request, action
+from bot.framework.card import ANYONE, Button, Card, Link
+from core.errors import DinecastError
+from core.language.meal_times import moment_asked
+from core.language.stars import MAX_WORDS, check_stars
+from core.language.tagger import Intent, Tag
+from core.language.times import days_named
+from core.places.place import Diet, Place
+
+
+@dataclass(frozen=True)
+class Question:
+    intent: Intent
+    time_words: str
+    diets: tuple[Diet, ...]
+    foods: tuple[str, ...]
+
+
+async def about(turn: Turn) -> Card | None:
+    return await with_subject(turn, place_card.show)
+
+
+async def ask(turn: Turn, intent: Intent) -> Card | None:
+    said = turn.sentence
+    foods = (*said.foods(Tag.REFUSED), *said.foods(Tag.WANTED))
+    question = Question(intent, said.time_words, tuple(said.diets), foods)
+    return await with_subject(turn, lambda place: answer(place, question))
+
+
+@action("talk.answer", secret=True)
+async def answer(request: Request, place_id: int, question: Question) -> Card:
+    place = request.context.catalog.place(place_id)
+    request.effects.place = place.id
+    more = Button("More about it", place_card.show(place.id), owner=ANYONE, ephemeral=True)
+    text = f"{_in_words(request, place, question)}\n-# {credit([place])}".removesuffix("\n-# ")
+    return Card(text, rows=[[more, Link("Maps", maps_url(place))]])
+
+
+async def rate(turn: Turn) -> Card | None:
+    given, positions = turn.sentence.rating()
+    note = _note(turn)
+    if given is None:
+        return await with_subject(turn, lambda place: ask_stars(place, note), positions=positions)
+    checked = check_stars(given)
+    would = f"save {checked:g} ★ for {{}}{', with your words as a private note' if note else ''}"
+    return await with_subject(turn, lambda place: stars.record(place, checked, note), would, positions)
+
+
+@action("talk.ask_stars", secret=True)
+async def ask_stars(request: Request, place_id: int, note: str | None) -> Card:
+    place = request.context.catalog.place(place_id)
+    request.effects.place = place.id
+    buttons = stars.star_buttons(lambda given: stars.record(place.id, given, note), in_place=True)
+    return Card(f"How many stars for {named(place)}? Nothing is saved yet.", rows=[buttons])
+
+
+async def review(turn: Turn) -> Card | None:
+    given, positions = turn.sentence.rating(plainly=True)
+    checked = given and check_stars(given)
+    return await with_subject(turn, lambda place: reviews.write(place, checked, None), positions=positions)
+
+
+async def save(turn: Turn) -> Card | None:
+    return await with_subject(turn, wants.save, "put {} on your want-to-try list")
+
+
+async def unsave(turn: Turn) -> Card | None:
+    return await with_subject(turn, wants.remove, "take {} off your want-to-try list")
+
+
+async def said(turn: Turn) -> Card | None:
+    return await with_subject(turn, place_card.show_friends)
+
+
+async def tip(turn: Turn) -> Card:
+    return Card("I keep no tips for friends. Tell me your stars for a place, and your friends can see those.")
+
+
+def _note(turn: Turn) -> str | None:
+    if (note := turn.sentence.note) and len(note) > MAX_WORDS:
+        raise DinecastError(f"That note has {len(note)} characters, and the most is {MAX_WORDS}.")
+    return note
+
+
+def _in_words(request: Request, place: Place, question: Question) -> str:
+    catalog = request.context.catalog
+    match question.intent:
+        case Intent.ASK_HOURS:
+            now = request.now.astimezone(catalog.zone)
+            moment = moment_asked(question.time_words, now)
+            days = [moment.date()] if moment else days_named(question.time_words, now)
+            soonest = {day.weekday(): day for day in reversed(days)}  # on a Monday, "monday" is today
+            return answers.about_hours(catalog, place, now, sorted(soonest.values()), moment)
+        case Intent.ASK_WHERE:
+            return answers.about_location(catalog, place)
+        case Intent.ASK_PRICE:
+            return answers.about_price(place)
+        case Intent.ASK_DIET:
+            return answers.about_diets(place, question.diets, question.foods)
+    return answers.about_contact(place)

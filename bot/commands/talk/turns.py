@@ -1,0 +1,150 @@
+"""One line that was said to the bot, with all that it may refer to."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from bot.commands import place_lookup
+from bot.commands.talk.replied import Replied
+from bot.framework.actions import NotForChannel, Request
+from bot.framework.card import ActionCall, Button, Card, in_rows
+from bot.framework.confirming import dismiss
+from core.errors import DinecastError
+from core.language.filters import MAX_LINE
+from core.language.positions import Position
+from core.language.sentences import MENTION, Sentence, read_sentence
+from core.language.tagger import Tag
+from core.picks import organising
+from core.picks.state import UNDER_WAY, Pick
+from core.places.confidence import Confidence
+from core.places.server_catalog import reference
+from core.services import conversations
+from core.services.conversations import NumberedList, Recalled
+from core.services.requests import vocabulary_of
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Heard:
+    """A message, less the bot's mention. A button can carry it."""
+
+    text: str
+    replied: Replied | None = None
+    addressed: bool = True
+    """False for a reply with no mention, which may be one friend's remark to another."""
+
+    @property
+    def words(self) -> str:
+        """The text without anyone's mention."""
+        return MENTION.sub("", self.text).strip()
+
+
+@dataclass(frozen=True)
+class Turn:
+    request: Request
+    heard: Heard
+    sentence: Sentence
+    listed: Recalled[NumberedList] | None
+    """What a position counts in."""
+    searched: Recalled[NumberedList] | None
+    """What a follow-up changes."""
+    place: Recalled[int] | None
+    """What "it" means."""
+    picks: list[Pick]
+    """Those that it may be about."""
+    again: ActionCall | None = None
+    """The call that acts on this line with the intent that was chosen."""
+
+    def use(self, recalled: Recalled[T]) -> T:
+        """Return what was recalled. If the channel has not seen it, the line is answered behind Show."""
+        if recalled.private and not self.request.private:
+            assert self.again
+            raise NotForChannel(self.again)
+        return recalled.value
+
+    def places_at(self, positions: list[Position]) -> list[int]:
+        return [self.use(self.listed).place_at(position) for position in positions] if self.listed else []
+
+
+async def read_turn(request: Request, heard: Heard) -> Turn:
+    """Read a line. The card that it replies to takes the place of what the member saw last."""
+    if len(heard.text) > MAX_LINE:
+        raise DinecastError(f"That has {len(heard.text)} characters, and I read {MAX_LINE} at most.")
+    context, who = request.context, (request.member, request.channel.id)
+    sentence = await asyncio.to_thread(lambda: read_sentence(heard.text, vocabulary_of(context)))
+    in_reach = await organising.in_reach(context, who[1], who[0], *UNDER_WAY) if context.server else []
+    picks = organising.likeliest(in_reach, who[1], who[0])
+    listed, place = await place_lookup.last_list(request), await conversations.last_place(context, *who)
+    searched = await conversations.last_list(context, *who)
+
+    def seen(value: T) -> Recalled[T]:
+        return Recalled(value, False, request.now)
+
+    replied = heard.replied or Replied()
+    if of_card := [pick for pick in in_reach if pick.message and pick.message in replied.messages]:
+        picks, listed, searched = of_card, seen(place_lookup.ballot_of(of_card[0])), None
+        place = seen(of_card[0].place) if of_card[0].place else None
+    elif replied.listed:
+        place = place if place and place.value in replied.listed.places.values() else None
+        listed = searched = seen(replied.listed)
+    elif replied.place:
+        place = seen(replied.place)
+    elif not (place or listed) and len(picks) == 1 and picks[0].place and picks[0].channel == who[1]:
+        place = seen(picks[0].place)
+    if place and listed and listed.at > place.at and not replied.listed:
+        place = None
+    searched = searched if searched and searched.value.search else None
+    return Turn(replace(request, spoken=True), heard, sentence, listed, searched, place, picks)
+
+
+async def name_meant(turn: Turn, positions: list[Position] | None = None) -> str | None:
+    """Return the place that the line names, counts to or calls "it", in a form that `with_place` takes."""
+    sentence = turn.sentence
+    if sentence.link:
+        return sentence.link
+    if sentence.names:
+        name, catalog = sentence.names[0].value, turn.request.context.catalog
+        for where in sentence.marked(Tag.LOCATION)[:1]:  # it may tell a chain's branches apart
+            if (await asyncio.to_thread(catalog.find, f"{name}, {where}")).only(Confidence.SURE):
+                return f"{name}, {where}"
+        return await _among_those_shown(turn, name) or name
+    positions = [span.value for span in sentence.positions] if positions is None else positions
+    if counted := turn.places_at(sorted(positions, key=lambda position: position.is_bare)[:1]):
+        return reference(counted[0])
+    if turn.place and not any(not position.is_bare for position in positions):
+        return reference(turn.use(turn.place))
+    if turn.listed and len(turn.listed.value.on_page) == 1:
+        return reference(*turn.use(turn.listed).on_page.values())
+    return None
+
+
+async def with_subject(
+    turn: Turn, then: Callable[[int], ActionCall], would: str = "", positions: list[Position] | None = None
+) -> Card | None:
+    """Run `then` on the place that the line is about. With `would`, as for `with_place`, ask first."""
+    if name := await name_meant(turn, positions):
+        sure = Confidence.SURE if would else Confidence.LIKELY
+        return await place_lookup.with_place(turn.request, name, then, sure=sure, would=would)
+    if not turn.listed:
+        raise DinecastError("Which place? Say that again with its name.")
+    context, entries = turn.request.context, turn.use(turn.listed).on_page
+    buttons = [Button(f"{n}. {context.any_place(place).name}", then(place)) for n, place in entries.items()]
+    question = (
+        f"Which one? I will {would.replace('{}', 'the one that you choose')}." if would else "Which one?"
+    )
+    return Card(question, rows=in_rows([*buttons, Button("None of these", dismiss())]))
+
+
+async def _among_those_shown(turn: Turn, name: str) -> str | None:
+    """Take a chain's name, or part of a name, for the one such place that the member has just seen."""
+    catalog = turn.request.context.catalog
+    seen: list[int] = []
+    if turn.listed and (turn.request.private or not turn.listed.private):
+        seen += turn.listed.value.places.values()
+    if turn.place and (turn.request.private or not turn.place.private):
+        seen.append(turn.place.value)
+    match = await asyncio.to_thread(catalog.find, name)
+    shown = [place.id for place in match.places if place.id in seen]
+    return reference(shown[0]) if len(shown) == 1 and match.confidence >= Confidence.LIKELY else None

@@ -1,0 +1,172 @@
+"""The parts of a line of chat that an intent acts on: names, positions, stars, times, people and a note."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.language.entities import Vocabulary
+from core.language.lexicon import Food, content_words, find_entries, look_up, runs_in
+from core.language.patterns import Span, leftmost_longest
+from core.language.positions import Position, find_positions
+from core.language.stars import find_stars
+from core.language.tagger import Stance, Tag, Tagged
+from core.language.time_words import TIME_WORDS
+from core.places.confidence import Confidence
+from core.places.map_links import URL
+from core.places.place import Diet
+
+MENTION = re.compile(r"<@!?(\d{1,18}|[1-8]\d{18})>")
+
+_MOST_NAMES = 8  # in one line, since each takes a search
+_SOMEONE = "Sam"
+_TO = re.compile(r"\b(?:to|until|till)\b", re.IGNORECASE)
+_BEFORE_STARS = re.compile(r"\b(?:an?|solid|easy|strong) $", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A line as it was read. Its names are as typed, and are yet to be looked up."""
+
+    tagged: Tagged
+    names: tuple[Span[str], ...]
+    people: tuple[int, ...]
+    """Those whom it mentions."""
+    link: str
+
+    @property
+    def text(self) -> str:
+        return self.tagged.text
+
+    def marked(self, *tags: Tag) -> list[str]:
+        """Return the words of each span that has one of these tags."""
+        return [self._typed(span) for span in self._spans(*tags)]
+
+    @property
+    def note(self) -> str | None:
+        """All from the first words of a note to the last."""
+        spans = self._spans(Tag.NOTE)
+        return self.text[spans[0].start : spans[-1].end] if spans else None
+
+    @cached_property
+    def positions(self) -> list[Span[Position]]:
+        """The list positions outside names and notes. A bare number inside any span is none."""
+        taken = [*self.names, *self._spans(Tag.NOTE)]
+        return [
+            span
+            for span in find_positions(self.text)
+            if _is_outside(span, taken) and (not span.value.is_bare or self._is_free_number(span))
+        ]
+
+    def rating(self, *, plainly: bool = False) -> tuple[float | None, list[Position]]:
+        """Return the stars and the positions, since in "give 2 a 4" one number is each.
+
+        With `plainly`, only a number with a unit, such as "4 stars", is stars.
+        """
+        marked = [span for span in self.positions if not span.value.is_bare]
+        numbers = [span for span in find_stars(self.text) if _is_outside(span, [*self.names, *marked])]
+        plain = [span for span in numbers if span.value[1]]
+        loose = [span for span in numbers if span.value[0] <= 5 and _is_outside(span, self.tagged.spans)]
+        cued = [span for span in loose if _BEFORE_STARS.search(self.text, 0, span.start)]
+        # "one" is more often a pronoun than a verdict
+        counted = [span for span in loose if self._typed(span).lower() != "one"]
+        stars = (plain if plain or plainly else cued or counted[::-1])[:1]
+        positions = [span.value for span in self.positions if _is_outside(span, stars)]
+        return stars[0].value[0] if stars else None, positions
+
+    @property
+    def time_words(self) -> str:
+        """The words that `core.language.times` can read, among those that speak of a time."""
+        marked, taken = self._spans(Tag.TIME), [*self.names, *self.positions, *self._spans(Tag.NOTE)]
+        spans = [Span(*found.span(), None) for found in TIME_WORDS.finditer(self.text)]
+        meant = [span for span in spans if not _is_outside(span, marked)]
+        return " ".join(self._typed(span) for span in meant or spans if _is_outside(span, taken))
+
+    @property
+    def new_time(self) -> str:
+        """The time that something moves to: in "move friday's dinner to 8", the 8."""
+        spans = self._spans(Tag.TIME)
+        cues = [found for found in _TO.finditer(self.text) if _is_outside(Span(*found.span(), None), spans)]
+        after = ([span for span in spans if span.start > cue.start()] for cue in reversed(cues))
+        return " ".join(map(self._typed, next(filter(None, after), spans))) or self.time_words
+
+    @cached_property
+    def diets(self) -> dict[Diet, bool]:
+        """Each diet that it names, and False for one that it refuses, as in "not vegan any more"."""
+        entries = [span for span in find_entries(self.text) if _is_outside(span, self.names)]
+        return {
+            span.value: "free" in span.value or self.tagged.stance(span, entries) is not Stance.REFUSED
+            for span in entries
+            if isinstance(span.value, Diet)
+        }
+
+    def foods(self, tag: Tag) -> list[str]:
+        """Return the wanted or the refused words that are no diet."""
+        diets = [span for span in find_entries(self.text) if isinstance(span.value, Diet)]
+        return [self._typed(span) for span in self._spans(tag) if _is_outside(span, [*diets, *self.names])]
+
+    def _is_free_number(self, span: Span[object]) -> bool:
+        after = self.text[span.end :]
+        return _is_outside(span, self.tagged.spans) and not re.match(r" (?:of us|people)\b", after)
+
+    def _spans(self, *tags: Tag) -> list[Span[Tag]]:
+        return [span for span in self.tagged.spans if span.value in tags]
+
+    def _typed(self, span: Span[object]) -> str:
+        return self.text[span.start : span.end]
+
+
+def read_sentence(line: str, vocabulary: Vocabulary) -> Sentence:
+    """Tag a line and find its names. It belongs in a thread."""
+    people = tuple(dict.fromkeys(map(int, MENTION.findall(line))))
+    link = URL.search(line)
+    tagged = vocabulary.tag(for_tagger(line))
+    return Sentence(tagged, tuple(_names(tagged, vocabulary)), people, link[0] if link else "")
+
+
+def for_tagger(line: str) -> str:
+    """Write mentions and links as the words that they stand for, which are all that the tagger has seen."""
+    return " ".join(URL.sub("this place", MENTION.sub(_SOMEONE, line)).split())
+
+
+def _names(tagged: Tagged, vocabulary: Vocabulary) -> list[Span[str]]:
+    """Find the names that the tagger marks, and the exact ones that cannot be everyday words."""
+    text, catalog = tagged.text, vocabulary.catalog
+    notes = [span for span in tagged.spans if span.value is Tag.NOTE]
+    marked = [
+        Span(span.start, span.end, text[span.start : span.end])
+        for span in tagged.spans
+        if span.value in (Tag.PLACE, Tag.REFUSED_PLACE)
+    ][:_MOST_NAMES]
+    exact = leftmost_longest(
+        run for run in runs_in(text) if _is_outside(run, notes) and catalog.names.exact(run.value).places
+    )
+
+    def is_name(run: Span[str]) -> bool:
+        words = [word.value for word in content_words(run.value)]
+        if not words or isinstance(look_up(run.value), Food) or not _is_outside(run, _people(tagged)):
+            return False
+        capitalised = run.value[0].isupper() and run.start > 0
+        return len(words) > 1 or capitalised or not vocabulary.is_everyday(words[0])
+
+    names = [run for run in exact if _is_outside(run, marked) and is_name(run)]
+    for span in marked:
+        inside = [run for run in exact if run.overlaps(span)]
+        holds = [run for run in inside if run.start <= span.start and span.end <= run.end]
+        if not holds and inside and catalog.find(span.value).confidence < Confidence.LIKELY:
+            holds = list(filter(is_name, inside))
+        is_position = any(p.start <= span.start and span.end <= p.end for p in find_positions(text))
+        names += holds or [span] * bool(content_words(span.value) and not is_position)
+    return sorted(set(names), key=lambda span: (_is_outside(span, marked), span.start))
+
+
+def _people(tagged: Tagged) -> list[Span[Tag]]:
+    return [
+        span
+        for span in tagged.spans
+        if span.value is Tag.PERSON and tagged.text[span.start : span.end] == _SOMEONE
+    ]
+
+
+def _is_outside(span: Span[object], others: Iterable[Span[object]]) -> bool:
+    return not any(map(span.overlaps, others))
