@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import date, datetime, time, timedelta
 
-from bot.cards.places import contact, from_centre, hours
+from bot.cards.places import contact, from_centre
 from bot.framework.text import day_and_time, escape, listed
 from core.food.odds import Verdict, likely_diet, likely_price
 from core.places.place import Diet, Place
@@ -31,9 +31,7 @@ def about_hours(
     lines = []
     if moment and (state := catalog.opening(place, moment)):
         when = "now" if moment == now else f"on {day_and_time(moment.astimezone(catalog.zone))}"
-        lines.append(
-            f"{name} is {'open' if state.open else 'closed'} {when}. {hours(catalog, place, moment)}."
-        )
+        lines.append(f"{name} is {'open' if state.open else 'closed'} {when}.")
     for day in days:
         spells = _open_spells(catalog, place, day)
         said = (

@@ -36,9 +36,15 @@ class Position:
 
 def find_positions(text: str) -> list[Span[Position]]:
     """Find all that may be positions, from left to right. The "3rd" of "3rd of March" is none."""
-    dates = [Span(*found.span(), None) for found in TIME_WORDS.finditer(text) if " " in found[0].strip()]
+    dates = [span for span in find_times(text) if " " in text[span.start : span.end]]
     spans = (Span(*found.span(), _position(found)) for found in _POSITION.finditer(text))
     return [span for span in spans if not any(date.end > span.end and date.overlaps(span) for date in dates)]
+
+
+def find_times(text: str) -> list[Span[None]]:
+    """Find the words of time in a sentence, whatever punctuation follows them."""
+    unpunctuated = re.sub(r"[?!,;()]|\.(?!\S)", " ", text)
+    return [Span(*found.span(), None) for found in TIME_WORDS.finditer(unpunctuated)]
 
 
 def read_position(typed: str) -> Position | None:

@@ -8,10 +8,9 @@ from functools import cached_property
 from core.language.entities import Vocabulary
 from core.language.lexicon import Food, content_words, find_entries, look_up, runs_in
 from core.language.patterns import Span, leftmost_longest
-from core.language.positions import Position, find_positions
+from core.language.positions import Position, find_positions, find_times
 from core.language.stars import find_stars
 from core.language.tagger import Stance, Tag, Tagged
-from core.language.time_words import TIME_WORDS
 from core.places.confidence import Confidence
 from core.places.map_links import URL
 from core.places.place import Diet
@@ -20,6 +19,9 @@ MENTION = re.compile(r"<@!?(\d{1,18}|[1-8]\d{18})>")
 
 _MOST_NAMES = 8  # in one line, since each takes a search
 _SOMEONE = "Sam"
+_OR = re.compile(r"\bor\b", re.IGNORECASE)
+_EVERY_BEFORE = re.compile(r"\b(?:every|each) $", re.IGNORECASE)
+_POINTS_BACK = re.compile(r"\b(?:it|its|they|them|their|there|that|this)\b", re.IGNORECASE)
 _TO = re.compile(r"\b(?:to|until|till)\b", re.IGNORECASE)
 _BEFORE_STARS = re.compile(r"\b(?:an?|solid|easy|strong) $", re.IGNORECASE)
 
@@ -30,6 +32,8 @@ class Sentence:
 
     tagged: Tagged
     names: tuple[Span[str], ...]
+    everyday_names: tuple[Span[str], ...]
+    """Exact names that may be plain words, such as "mother", in a line with no "it" or "there"."""
     people: tuple[int, ...]
     """Those whom it mentions."""
     link: str
@@ -76,11 +80,31 @@ class Sentence:
 
     @property
     def time_words(self) -> str:
-        """The words that `core.language.times` can read, among those that speak of a time."""
+        """The words of time that `core.language.times` can read."""
+        return " ".join(map(self._typed, self._times))
+
+    @property
+    def meal_time(self) -> str:
+        """All that it says of when to eat, as `pick` takes it: with any "or", and "every" first."""
+        spans = sorted(leftmost_longest([*self._spans(Tag.TIME), *self._times]), key=lambda span: span.start)
+        words = " ".join(
+            "or " * bool(before and _OR.search(self.text, before.end, span.start))
+            + "every " * bool(_EVERY_BEFORE.search(self.text, 0, span.start))
+            + self._typed(span)
+            for before, span in zip([None, *spans], spans, strict=False)
+        )
+        before, every, after = words.lower().partition("every ")
+        return f"{every}{after} {before}".strip()
+
+    @cached_property
+    def _times(self) -> list[Span[None]]:
+        """A bare number is a time only if the tagger says so."""
         marked, taken = self._spans(Tag.TIME), [*self.names, *self.positions, *self._spans(Tag.NOTE)]
-        spans = [Span(*found.span(), None) for found in TIME_WORDS.finditer(self.text)]
-        meant = [span for span in spans if not _is_outside(span, marked)]
-        return " ".join(self._typed(span) for span in meant or spans if _is_outside(span, taken))
+        return [
+            span
+            for span in find_times(self.text)
+            if _is_outside(span, taken) and not (self._typed(span).isdecimal() and _is_outside(span, marked))
+        ]
 
     @property
     def new_time(self) -> str:
@@ -121,7 +145,18 @@ def read_sentence(line: str, vocabulary: Vocabulary) -> Sentence:
     people = tuple(dict.fromkeys(map(int, MENTION.findall(line))))
     link = URL.search(line)
     tagged = vocabulary.tag(for_tagger(line))
-    return Sentence(tagged, tuple(_names(tagged, vocabulary)), people, link[0] if link else "")
+    text, names = tagged.text, vocabulary.catalog.names
+    exact = leftmost_longest(
+        run
+        for run in runs_in(text)
+        if names.exact(run.value).places
+        and content_words(run.value)
+        and not isinstance(look_up(run.value), Food)
+    )
+    everyday = () if _POINTS_BACK.search(text) else tuple(exact)
+    return Sentence(
+        tagged, tuple(_names(tagged, exact, vocabulary)), everyday, people, link[0] if link else ""
+    )
 
 
 def for_tagger(line: str) -> str:
@@ -129,7 +164,7 @@ def for_tagger(line: str) -> str:
     return " ".join(URL.sub("this place", MENTION.sub(_SOMEONE, line)).split())
 
 
-def _names(tagged: Tagged, vocabulary: Vocabulary) -> list[Span[str]]:
+def _names(tagged: Tagged, exact: list[Span[str]], vocabulary: Vocabulary) -> list[Span[str]]:
     """Find the names that the tagger marks, and the exact ones that cannot be everyday words."""
     text, catalog = tagged.text, vocabulary.catalog
     notes = [span for span in tagged.spans if span.value is Tag.NOTE]
@@ -138,16 +173,12 @@ def _names(tagged: Tagged, vocabulary: Vocabulary) -> list[Span[str]]:
         for span in tagged.spans
         if span.value in (Tag.PLACE, Tag.REFUSED_PLACE)
     ][:_MOST_NAMES]
-    exact = leftmost_longest(
-        run for run in runs_in(text) if _is_outside(run, notes) and catalog.names.exact(run.value).places
-    )
 
     def is_name(run: Span[str]) -> bool:
         words = [word.value for word in content_words(run.value)]
-        if not words or isinstance(look_up(run.value), Food) or not _is_outside(run, _people(tagged)):
+        if run.value == _SOMEONE or (marked and not _is_outside(run, notes)):
             return False
-        capitalised = run.value[0].isupper() and run.start > 0
-        return len(words) > 1 or capitalised or not vocabulary.is_everyday(words[0])
+        return len(words) > 1 or run.value[0].isupper() or not vocabulary.is_everyday(words[0])
 
     names = [run for run in exact if _is_outside(run, marked) and is_name(run)]
     for span in marked:
@@ -158,14 +189,6 @@ def _names(tagged: Tagged, vocabulary: Vocabulary) -> list[Span[str]]:
         is_position = any(p.start <= span.start and span.end <= p.end for p in find_positions(text))
         names += holds or [span] * bool(content_words(span.value) and not is_position)
     return sorted(set(names), key=lambda span: (_is_outside(span, marked), span.start))
-
-
-def _people(tagged: Tagged) -> list[Span[Tag]]:
-    return [
-        span
-        for span in tagged.spans
-        if span.value is Tag.PERSON and tagged.text[span.start : span.end] == _SOMEONE
-    ]
 
 
 def _is_outside(span: Span[object], others: Iterable[Span[object]]) -> bool:

@@ -191,7 +191,7 @@ def _exact_intent(turn: Turn) -> Intent | None:
     if read_position(words) and turn.listed:
         is_ballot = any(turn.listed.value == ballot_of(pick) for pick in turn.picks)
         return Intent.VOTE if is_ballot else Intent.ABOUT
-    is_name = [name.value for name in turn.sentence.names] == [words] and not look_up(words)
+    is_name = any(name.value == words for name in turn.sentence.names) and not look_up(words)
     return Intent.ABOUT if is_name and turn.request.context.catalog.names.exact(words).places else None
 
 
@@ -200,7 +200,7 @@ def _is_at_hand(turn: Turn, needs: Needs) -> bool:
     return {
         Needs.NOTHING: True,
         Needs.LIST: bool(turn.searched),
-        Needs.PLACE: bool(said.names or said.link or turn.place or turn.listed),
+        Needs.PLACE: bool(said.names or said.everyday_names or said.link or turn.place or turn.listed),
         Needs.PICK: bool(turn.picks),
     }[needs]
 

@@ -20,7 +20,6 @@ from core.picks import voting as ballots
 from core.picks.state import UNDECIDED, Pick, Stage
 from core.places.confidence import Confidence
 
-_SCHEDULE = re.compile(r"\b(?:every|each) \w+", re.IGNORECASE)
 _THERE = re.compile(r"\b(?:there|that one|that place)\b", re.IGNORECASE)
 
 
@@ -32,13 +31,8 @@ async def start(turn: Turn) -> Card | None:
     if not names and (said.link or said.positions or _THERE.search(said.text)):
         marked = [span.value for span in said.positions if not span.value.is_bare]
         names = list(filter(None, [await name_meant(turn, marked)])) if marked or not said.positions else []
-    schedule = _SCHEDULE.search(said.text)
     parts = [
-        " ".join(said.marked(Tag.TIME))
-        if schedule and "every" in "".join(said.marked(Tag.TIME)).lower()
-        else f"every {said.time_words}"
-        if schedule and said.time_words
-        else _timing(turn),
+        said.meal_time,
         " or ".join(said.foods(Tag.WANTED)),
         *(diet for diet, wanted in said.diets.items() if wanted),
         *said.marked(Tag.CHEAP, Tag.MODERATE, Tag.UPMARKET),
@@ -80,9 +74,10 @@ async def count_out(request: Request, pick_id: int) -> Card | None:
 async def vote(turn: Turn) -> Card | None:
     """Propose a vote for each entry that the line names or counts to. A ballot's numbers are its own."""
     context, said = turn.request.context, turn.sentence
-    named = [await asyncio.to_thread(context.catalog.find, name.value) for name in said.names]
+    names = said.names or said.everyday_names
+    named = [await asyncio.to_thread(context.catalog.find, name.value) for name in names]
     places = {p.id for match in named if match.confidence >= Confidence.POSSIBLE for p in match.places}
-    if not (said.names or said.positions) and turn.place:
+    if not (names or said.positions) and turn.place:
         places = {turn.use(turn.place)}
 
     def propose(pick: Pick) -> Proposal:
@@ -191,15 +186,6 @@ def _standing(turn: Turn, pick: Pick) -> str:
     tally = status.COUNTS_HIDDEN if pick.counts_hidden else votes or idle
     state = f"The meal is on {status.when(context, pick)}, with no place chosen yet. {tally}."
     return f"{state}\n{status.roll_call(pick)}"
-
-
-def _timing(turn: Turn) -> str:
-    """Keep the "or" between times, and any words of time that cannot be read, for `pick` to ask about."""
-    marked = turn.sentence.marked(Tag.TIME)
-    between = (
-        " or " if re.search(r"\bor\b", turn.sentence.text) and not any(" or " in m for m in marked) else " "
-    )
-    return between.join(marked) or turn.sentence.time_words
 
 
 async def _with_pick(

@@ -104,13 +104,13 @@ async def name_meant(turn: Turn, positions: list[Position] | None = None) -> str
     sentence = turn.sentence
     if sentence.link:
         return sentence.link
-    if sentence.names:
-        name, catalog = sentence.names[0].value, turn.request.context.catalog
+    positions = [span.value for span in sentence.positions] if positions is None else positions
+    if names := sentence.names or (() if positions else sentence.everyday_names):
+        name, catalog = names[0].value, turn.request.context.catalog
         for where in sentence.marked(Tag.LOCATION)[:1]:  # it may tell a chain's branches apart
             if (await asyncio.to_thread(catalog.find, f"{name}, {where}")).only(Confidence.SURE):
                 return f"{name}, {where}"
         return await _among_those_shown(turn, name) or name
-    positions = [span.value for span in sentence.positions] if positions is None else positions
     if counted := turn.places_at(sorted(positions, key=lambda position: position.is_bare)[:1]):
         return reference(counted[0])
     if turn.place and not any(not position.is_bare for position in positions):
