@@ -29,6 +29,7 @@ _FOLLOWS_UP = 0.6  # from which the words after `recommend` are no new request
 _WORTH_OFFERING = 0.15
 _OUT_OF_PLACE = 0.15  # what is left of an intent's odds when the thing that it needs is missing
 
+_JUST_SHOWN = 2  # what they are multiplied by when it has just been shown
 _REQUEST_KEY = re.compile(rf"\b(?:{'|'.join(KEYS)}|by):\S")
 
 
@@ -173,12 +174,20 @@ def _readings(turn: Turn) -> dict[Intent, float]:
         return {Intent.FIND: 1}
     if not turn.searched:  # "without sushi" is then a request
         chances[Intent.FIND] += chances.pop(Intent.CHANGE)
-    odds = {
-        i: chance * (1 if _is_at_hand(turn, TABLE[i].needs) else _OUT_OF_PLACE)
-        for i, chance in chances.items()
-    }
+    odds = {intent: chance * _weight(turn, TABLE[intent].needs) for intent, chance in chances.items()}
     total = sum(odds.values())
     return {intent: odds[intent] / total for intent in sorted(odds, key=lambda intent: -odds[intent])}
+
+
+def _weight(turn: Turn, needs: Needs) -> float:
+    """Weigh an intent by whether the thing that it needs is missing, at hand, or has just been shown."""
+    if not _is_at_hand(turn, needs):
+        return _OUT_OF_PLACE
+    replied = turn.heard.replied
+    shown = {Needs.LIST: turn.searched, Needs.PLACE: turn.place}.get(needs)
+    is_fresh = shown and turn.request.now - shown.at < conversations.QUESTION_LASTS
+    is_card = needs is Needs.PICK and replied and any(pick.message in replied.messages for pick in turn.picks)
+    return _JUST_SHOWN if is_fresh or is_card else 1
 
 
 def _exact_intent(turn: Turn) -> Intent | None:

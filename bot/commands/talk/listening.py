@@ -52,8 +52,10 @@ async def hear(bot: Client, message: discord.Message) -> None:
             return await bot.invoke(ctx)
     ctx.command, ctx.prefix = None, "/"  # the form that any suggestion works in
     context = await bot.app.context(message.guild.id if message.guild else None)
-    heard = Heard(text, await read_card(context, card) if card else None, addressed)
-    await answer(ctx, understand(heard), secret=await _is_private(text))
+    secret = (addressed or not message.raw_mentions) and await _is_private(text)
+    # A message that is deleted is always answered.
+    heard = Heard(text, await read_card(context, card) if card else None, addressed or secret)
+    await answer(ctx, understand(heard), secret=secret)
     return None
 
 
