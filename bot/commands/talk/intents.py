@@ -105,6 +105,7 @@ TABLE = {
     Intent.THANKS: Row("", _thanks),
     Intent.CHAT: Row("", _chat),
 }
+_LISTS = {Intent.FIND, *(intent for intent, row in TABLE.items() if row.needs is Needs.LIST)}
 
 
 @action("talk.understand", secret=True)
@@ -113,11 +114,14 @@ async def understand(request: Request, heard: Heard) -> Card | None:
     if answered := await _answer_to_question(request, heard):
         return await (run_privately(request, answered[0]) if answered[1] else request.run(answered[0]))
     turn = await read_turn(request, heard)
-    (intent, chance), *rest = _readings(turn).items()
-    if not heard.addressed and not _is_for_bot(turn, intent, chance):
+    readings = _readings(turn)
+    (intent, chance), *rest = readings.items()
+    # Where the doubt is only about which list, it is quicker to show the likeliest than to ask.
+    support = sum(readings.get(each, 0) for each in _LISTS) if intent in _LISTS else chance
+    if not heard.addressed and not _is_for_bot(turn, intent, support):
         return None
     others = [other for other, its in rest[:2] if its >= _WORTH_OFFERING and TABLE[other].label]
-    if chance < ENOUGH and others:
+    if support < ENOUGH and others:
         buttons = _offers(heard, [intent] * bool(TABLE[intent].label) + others)
         rows = in_rows([*buttons, Button("None of these", dismiss())], 2)
         return Card("I am not sure what you meant. Is it one of these?", rows=rows)
