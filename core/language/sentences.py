@@ -22,6 +22,7 @@ _SOMEONE = "Sam"
 _OR = re.compile(r"\bor\b", re.IGNORECASE)
 _EVERY_BEFORE = re.compile(r"\b(?:every|each) $", re.IGNORECASE)
 _POINTS_BACK = re.compile(r"\b(?:it|its|they|them|their|there|that|this)\b", re.IGNORECASE)
+_LAST_CLAUSE = re.compile(r" ?[,.;:!|–—-]+ (\S+ .+)")
 _TO = re.compile(r"\b(?:to|until|till)\b", re.IGNORECASE)
 _BEFORE_STARS = re.compile(r"\b(?:an?|solid|easy|strong) $", re.IGNORECASE)
 
@@ -45,12 +46,6 @@ class Sentence:
     def marked(self, *tags: Tag) -> list[str]:
         """Return the words of each span that has one of these tags."""
         return [self._typed(span) for span in self._spans(*tags)]
-
-    @property
-    def note(self) -> str | None:
-        """All from the first words of a note to the last."""
-        spans = self._spans(Tag.NOTE)
-        return self.text[spans[0].start : spans[-1].end] if spans else None
 
     @cached_property
     def positions(self) -> list[Span[Position]]:
@@ -157,6 +152,19 @@ def read_sentence(line: str, vocabulary: Vocabulary) -> Sentence:
     return Sentence(
         tagged, tuple(_names(tagged, exact, vocabulary)), everyday, people, link[0] if link else ""
     )
+
+
+def note_in(tagged: Tagged) -> str | None:
+    """Return a rating's note: all that follows the stars and the place, or else the words marked as one."""
+    text = tagged.text
+    stars = next((span for span in find_stars(text) if span.value[1]), None)
+    if stars and (clause := _LAST_CLAUSE.fullmatch(text, stars.end)):
+        places = [span for span in tagged.spans if span.value is Tag.PLACE]
+        if not places or places[0].start < stars.start:
+            return clause[1]
+    marked = [span for span in tagged.spans if span.value is Tag.NOTE]
+    note = text[marked[0].start : marked[-1].end] if marked else ""
+    return note if content_words(note) else None
 
 
 def for_tagger(line: str) -> str:

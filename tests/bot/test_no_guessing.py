@@ -76,6 +76,7 @@ ONLY_READ = {
 # These need a map service, a training run, a file, a written review or a past meal, and have their own tests.
 COMMANDS_ELSEWHERE = {"setup", "retrain", "mydata import"}
 ACTIONS_ELSEWHERE = {"setup.load_area", "reviews.share", "places.fix"}
+ACTIONS_ELSEWHERE |= {"mydata.save", "uploads.save", "uploads.choose", "uploads.add_missing"}
 # These read no words, and their buttons stand for as long as a pick's card does.
 ACTIONS_ELSEWHERE |= {"picks.new_list", "picks.apply_limits", "picks.resume_repeat", "picks.join"}
 STANDING = ("★]", "[Keep private]", "[Report closed]")

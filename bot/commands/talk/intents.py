@@ -24,7 +24,7 @@ from core.language.tagger import Intent
 from core.services import conversations
 
 ENOUGH = 0.5  # the probability from which a line is acted on. Whatever saves or notifies still asks first
-SURE = 0.8  # from which a line that may not be for the bot is answered, and no other reading is offered
+SURE = 0.8  # from which no other reading is offered
 _FOLLOWS_UP = 0.6  # from which the words after `recommend` are no new request
 _WORTH_OFFERING = 0.15
 _OUT_OF_PLACE = 0.15  # what is left of an intent's odds when the thing that it needs is missing
@@ -223,7 +223,8 @@ def _is_for_bot(turn: Turn, intent: Intent, chance: float) -> bool:
     if turn.sentence.people and intent not in (Intent.INVITE, Intent.PICK):
         return False
     is_remark = intent is Intent.CHAT or turn.sentence.tagged.intent in (Intent.OPINION, None)
-    return chance >= ENOUGH and not is_remark and _is_at_hand(turn, TABLE[intent].needs)
+    enough = SURE if intent is Intent.THANKS else ENOUGH  # "nice one" may be for whoever asked
+    return chance >= enough and not is_remark and _is_at_hand(turn, TABLE[intent].needs)
 
 
 async def _handle(turn: Turn, intent: Intent) -> Card | None:

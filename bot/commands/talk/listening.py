@@ -18,9 +18,9 @@ from bot.framework.replies import CommandContext, answer, reply
 from core.errors import DinecastError
 from core.language.filters import MAX_LINE
 from core.language.positions import read_position
-from core.language.sentences import for_tagger
+from core.language.sentences import for_tagger, note_in
 from core.language.stars import read_line
-from core.language.tagger import Intent, Tag, load_model, tag
+from core.language.tagger import Intent, load_model, tag
 from core.places.confidence import Confidence
 from core.places.map_links import URL
 from core.services import preferences
@@ -79,7 +79,7 @@ def _card_replied_to(bot: Client, message: discord.Message) -> discord.Message |
 async def _is_private(text: str) -> bool:
     """Tell whether a line holds a preference, a block or a note, for which a command would be deleted."""
     tagged = await asyncio.to_thread(tag, for_tagger(text[:MAX_LINE]))
-    has_note = tagged.intent is Intent.RATE and any(span.value is Tag.NOTE for span in tagged.spans)
+    has_note = tagged.intent is Intent.RATE and bool(note_in(tagged))
     return (
         has_note
         or sum(tagged.intents.get(intent, 0) for intent, row in TABLE.items() if row.private) >= ENOUGH

@@ -59,13 +59,13 @@ async def leave(turn: Turn) -> Card | None:
     return await _with_pick(turn, propose)
 
 
-@action("talk.count_in", changes=no_state)
+@action("picks.count_in", changes=no_state)
 async def count_in(request: Request, pick_id: int) -> Card:
     await request.run(voting.join(pick_id))
     return Card(f"{mention(request.member)} is in.")
 
 
-@action("talk.count_out", changes=no_state)
+@action("picks.count_out", changes=no_state)
 async def count_out(request: Request, pick_id: int) -> Card | None:
     card = await request.run(voting.leave(pick_id))
     return card and replace(card, text=f"{mention(request.member)} is out.", audience=Audience.SAME)
@@ -99,7 +99,7 @@ async def vote(turn: Turn) -> Card | None:
     return await _with_pick(turn, propose)
 
 
-@action("talk.cast_votes", changes=no_state)
+@action("picks.cast_votes", changes=no_state)
 async def cast_votes(request: Request, pick_id: int, places: list[int]) -> Card:
     for place in places:
         await request.run(voting.join_and_approve(pick_id, place))
@@ -108,7 +108,7 @@ async def cast_votes(request: Request, pick_id: int, places: list[int]) -> Card:
     return Card(f"{mention(request.member)} votes for {names}.\n-# Any other votes of theirs stand.")
 
 
-@action("talk.withdraw_votes", changes=no_state)
+@action("picks.withdraw_votes", changes=no_state)
 async def withdraw_votes(request: Request, pick_id: int, places: list[int]) -> Card:
     for place in places:
         await voting.show(

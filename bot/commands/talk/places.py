@@ -10,6 +10,7 @@ from bot.framework.actions import Request, action
 from bot.framework.card import ANYONE, Button, Card, Link
 from core.errors import DinecastError
 from core.language.meal_times import moment_asked
+from core.language.sentences import note_in
 from core.language.stars import MAX_WORDS, check_stars
 from core.language.tagger import Intent, Tag
 from core.language.times import days_named
@@ -85,7 +86,7 @@ async def tip(turn: Turn) -> Card:
 
 
 def _note(turn: Turn) -> str | None:
-    if (note := turn.sentence.note) and len(note) > MAX_WORDS:
+    if (note := note_in(turn.sentence.tagged)) and len(note) > MAX_WORDS:
         raise DinecastError(f"That note has {len(note)} characters, and the most is {MAX_WORDS}.")
     return note
 

@@ -48,6 +48,13 @@ async def test_a_spoken_allergy_is_as_private_as_a_typed_one(prefix_chat):
     assert "Allergies: fish" in (await chat("ana (dm): prefs")).private
 
 
+async def test_a_spoken_note_leaves_the_channel(prefix_chat):
+    chat = prefix_chat
+    asked = await chat("ana: @Dinecast went to Golden Lotus, 4 stars, get the green curry")
+    assert "private note" in asked and not any("curry" in message.content for message in chat.sim.messages())
+    assert "green curry" in (await chat("ana: [Yes]", "ana: /history")).private
+
+
 async def test_a_near_miss_is_answered_and_other_bots_commands_are_not(prefix_chat):
     assert "Shall I put Golden Lotus on your" in await prefix_chat("ana: !save Golden Lotus")
     for line in ("!save queue", "!play Golden Lotus", "!join", "!skip 2", "!more"):
