@@ -9,7 +9,7 @@ from core.language.labels import Intent, Tag
 from core.language.patterns import Span
 
 EXAMPLES = Path(__file__).parent / "data" / "examples"
-HELD_OUT = ("chat-6", "requests-11", "held-out")
+HELD_OUT = ("chat-6", "requests-11", "held-out", "held-out-chat")
 """The files that no training sees. They choose its settings and calibrate its probabilities."""
 
 Part = tuple[Tag | None, str]

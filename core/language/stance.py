@@ -20,17 +20,17 @@ class Stance(StrEnum):
     """Neither wanted nor refused, or in doubt."""
 
 
-# Bounds on the chance that words are refused.
-_REFUSED = 0.5
-_DOUBTFUL = 0.3  # above it, they are no wish
-_REFUSED_NEAR_HEALTH = 0.1
-# The least chance of being wanted that makes a wish.
-_WANTED, _WANTED_IF_KNOWN = 0.5, 0.2
+# Bounds on the network's chances, chosen on the held-out examples.
+_LIKELY = 0.5
+_DOUBT = 0.3  # from this chance of refusal, words are no wish
+_SLIGHT_DOUBT = 0.15  # the same, where a mistake could do harm
+_WANTED_IF_KNOWN = 0.2
 
 _HEALTH_OR_FAITH = re.compile(
-    r"""\b(?:al+erg|intol+er|anaphyla|epi.?pen|co?eliac|diabet|pregnan|doctor|medica|hospital|migraine|sensitiv
-    |reaction|swell|religio|faith|forbid|muslim|islam|jewish|hindu|buddhis|sikh|mormon|adventis|ramadan|passover
-    |(?:haraa?m|treif|jain|lent|fasting|ibs|gout|reflux|hives|rash|sick|ill|meds)\b)""",
+    r"""\b(?:al+erg|intol+er|anaphyla|epi.?pen|antihistam|co?eliac|diabet|preg|sensitiv|react|swell|throat|vomit
+    |migraine|poison|doctor|midwife|medica|hospital|ambulance|emergency|religio|faith|forbid|muslim|islam|jewish
+    |hindu|buddhis|sikh|mormon|adventis|ramadan|passover
+    |(?:haraa?m|treif|jain|lent|fasting|rabbi|imam|ibs|gout|reflux|hives|rash|meds|a&e)\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _FREE_OF = re.compile(r"(?:[\s-]?free|less)\b", re.IGNORECASE)
@@ -39,7 +39,7 @@ _CLAUSE = re.compile(r"(?:(?![,.;!?]|(?<!thing)(?<!where) but\b| so\b).)+")
 _REFUSAL = re.compile(
     r"\b(?:no|not|non|nothing|without|except|any(?:thing|where) but|had|ate|did|allergic to)\b", re.IGNORECASE
 )
-_DOUBT = re.compile(r"\b(?:again|over|off|out|too|than|went)\b", re.IGNORECASE)
+_TURNING_WORD = re.compile(r"\b(?:again|over|off|out|too|than|went)\b", re.IGNORECASE)
 
 
 def stance_by_form(text: str, span: Span[object]) -> Stance | None:
@@ -51,19 +51,27 @@ def stance_by_form(text: str, span: Span[object]) -> Stance | None:
     return Stance.WANTED if suffix and ingredient_named(words[: suffix.start()]) else None
 
 
-def stance_by_chances(text: str, span: Span[object], wanted: float, refused: float, *, known: bool) -> Stance:
+def stance_by_chances(
+    text: str, span: Span[object], known: Sequence[Span[object]], *, wanted: float, refused: float
+) -> Stance:
     """Decide from the chances that the words are wanted and that they are refused.
 
-    `known` words, such as a food of the taxonomy, need less evidence. Near any word of health or faith, doubt
-    means refused, but not for a diet: to refuse "halal" would be the unsafe side.
+    Known words, such as a food of the taxonomy, need less evidence to be a wish, and an ingredient that
+    people avoid needs more. Near any word of health or faith, doubt means refused. Not so for a diet: to
+    refuse "halal" would be the unsafe side.
     """
-    words = text[span.start : span.end]
-    careful = _HEALTH_OR_FAITH.search(text) and not isinstance(look_up(words), Diet)
-    if refused >= (_REFUSED_NEAR_HEALTH if careful and (known or wanted + refused > _WANTED) else _REFUSED):
+    is_known, is_ingredient = any(map(span.overlaps, known)), ingredient_named(text[span.start : span.end])
+    is_thing = is_ingredient or wanted + refused >= (_SLIGHT_DOUBT if is_known else _LIKELY)
+    if is_thing and _HEALTH_OR_FAITH.search(text) and not _is_diet(text, span):
+        return Stance.WANTED if wanted >= _LIKELY and refused < _SLIGHT_DOUBT else Stance.REFUSED
+    if refused >= _LIKELY or (is_known and refused >= max(wanted, _DOUBT)):
         return Stance.REFUSED
-    if refused < _DOUBTFUL and wanted >= (_WANTED_IF_KNOWN if known and not careful else _WANTED):
+    if refused >= (_SLIGHT_DOUBT if is_ingredient else _DOUBT):
+        return Stance.UNSURE
+    if wanted >= _LIKELY or (is_known and wanted >= max(_WANTED_IF_KNOWN, 2 * refused)):
         return Stance.WANTED
-    return Stance.REFUSED if careful and known and wanted >= _WANTED_IF_KNOWN else Stance.UNSURE
+    is_plain = is_known and stance_by_rules(text, span, known) is Stance.WANTED
+    return Stance.WANTED if is_plain else Stance.UNSURE
 
 
 def stance_by_rules(text: str, span: Span[object], known: Sequence[Span[object]]) -> Stance:
@@ -71,12 +79,16 @@ def stance_by_rules(text: str, span: Span[object], known: Sequence[Span[object]]
     clauses = [Span(*found.span(), found[0]) for found in _CLAUSE.finditer(text)]
     own = next((clause for clause in clauses if clause.overlaps(span)), Span(span.start, span.end, ""))
     unknown = [word for word in content_words(text) if not any(map(word.overlaps, (span, *known)))]
-    is_diet = isinstance(look_up(text[span.start : span.end]), Diet)
-    if (_HEALTH_OR_FAITH.search(own.value) and not is_diet) or _REFUSAL.search(text, own.start, span.start):
+    of_health = _HEALTH_OR_FAITH.search(own.value) and not _is_diet(text, span)
+    if of_health or _REFUSAL.search(text, own.start, span.start):
         return Stance.REFUSED
     # A clause that names nothing, as "no thanks" does, may speak of another.
     near = [own, *(clause for clause in clauses if not any(map(clause.overlaps, known)))]
-    if any(any(map(clause.overlaps, unknown)) or _DOUBT.search(clause.value) for clause in near):
+    if any(any(map(clause.overlaps, unknown)) or _TURNING_WORD.search(clause.value) for clause in near):
         return Stance.UNSURE
     refused_before = _REFUSAL.search(text, 0, own.start) or _HEALTH_OR_FAITH.search(text)
     return Stance.UNSURE if refused_before and text[own.start - 1] == "," else Stance.WANTED
+
+
+def _is_diet(text: str, span: Span[object]) -> bool:
+    return isinstance(look_up(text[span.start : span.end]), Diet)

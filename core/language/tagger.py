@@ -21,18 +21,14 @@ log = logging.getLogger(__name__)
 _FOR = [WORD_LABELS.index(each) for each in (Tag.WANTED, Tag.PLACE)]
 _AGAINST = [WORD_LABELS.index(each) for each in (Tag.REFUSED, Tag.REFUSED_PLACE)]
 _TAG_OF_STANCE = {Stance.WANTED: Tag.WANTED, Stance.REFUSED: Tag.REFUSED}
-_KINDS = np.array(
-    [
-        [label in kind for label in WORD_LABELS]
-        for kind in (
-            {Tag.WANTED, Tag.REFUSED},
-            {Tag.PLACE, Tag.REFUSED_PLACE},
-            {Tag.CHEAP, Tag.MODERATE, Tag.UPMARKET},
-            *({label} for label in (Tag.LOCATION, Tag.TIME, Tag.PERSON, Tag.NOTE, None)),
-        )
-    ]
-)
-"""A row for each kind of thing, which marks its labels. Doubt within a kind must not hide the thing."""
+_KINDS: list[set[Tag | None]] = [
+    {Tag.WANTED, Tag.REFUSED},
+    {Tag.PLACE, Tag.REFUSED_PLACE},
+    {Tag.CHEAP, Tag.MODERATE, Tag.UPMARKET},
+    *({label} for label in (Tag.LOCATION, Tag.TIME, Tag.PERSON, Tag.NOTE, None)),
+]
+"""The labels of each kind of thing. Doubt between them must not hide the thing itself."""
+_IN_KIND = np.array([[label in kind for label in WORD_LABELS] for kind in _KINDS])
 
 
 @dataclass(frozen=True)
@@ -82,7 +78,7 @@ class Tagged:
         if not len(labels):
             return Stance.UNSURE
         wanted, refused = (float(labels[:, side].sum(1).mean()) for side in (_FOR, _AGAINST))
-        return stance_by_chances(self.text, span, wanted, refused, known=any(map(span.overlaps, known)))
+        return stance_by_chances(self.text, span, known, wanted=wanted, refused=refused)
 
 
 def tag(text: str) -> Tagged:
@@ -108,9 +104,9 @@ def load_model() -> TaggerModel | None:
 
 def _decode(prediction: Prediction) -> Iterator[Span[Tag]]:
     """Join neighbouring words of one kind into spans, and give each the likeliest tag of that kind."""
-    kinds = (prediction.labels @ _KINDS.T).argmax(1)
+    kinds = (prediction.labels @ _IN_KIND.T).argmax(1)
     pieces = np.cumsum(prediction.starts > 0.5)
     for (kind, _), run in groupby(range(len(kinds)), lambda at: (kinds[at], pieces[at])):
         rows = list(run)
-        if label := WORD_LABELS[(prediction.labels[rows].sum(0) * _KINDS[kind]).argmax()]:
+        if label := WORD_LABELS[(prediction.labels[rows].sum(0) * _IN_KIND[kind]).argmax()]:
             yield Span(prediction.words[rows[0]].start, prediction.words[rows[-1]].end, label)

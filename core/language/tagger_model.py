@@ -2,10 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 from scipy.special import expit, softmax
 from tokenizers import Encoding, Tokenizer
 
@@ -16,6 +19,7 @@ from core.language.patterns import Span
 WEIGHTS = Path(__file__).parent / "data" / "tagger.onnx"
 
 MAX_CHARACTERS = 4000  # Discord's longest message. Words past it get no reading
+NGRAM_BUCKETS = 2**15
 
 _WINDOW, _OVERLAP = 96, 24  # tokens. A longer text is read in windows
 _WORD = re.compile(r"\w{3,}(?=(?:less|free)\b)|\w+(?:['’]\w+)*|\S", re.IGNORECASE)  # "meatless" is two
@@ -51,9 +55,9 @@ class TaggerModel:
         text = (
             text[:MAX_CHARACTERS].encode(errors="replace").decode()
         )  # the tokenizer refuses lone surrogates
-        first = self._tokenizer.encode(text)
+        ngrams, first = ngrams_of(text), self._tokenizer.encode(text)
         windows = [first, *first.overflowing]
-        outputs = zip(*(self._run(text, window) for window in windows), strict=True)
+        outputs = zip(*(self._run(text, window, ngrams) for window in windows), strict=True)
         intents, labels, starts = map(np.concatenate, outputs)
 
         words = [Span(*found.span(), found[0]) for found in _WORD.finditer(text)]
@@ -64,8 +68,9 @@ class TaggerModel:
         by_word[~inside.any(1), WORD_LABELS.index(None)] = 1
         return Prediction(softmax(intents.mean(0)), words, by_word, expit(starts[inside.argmax(1)]))
 
-    def _run(self, text: str, window: Encoding) -> tuple[Floats, Floats, Floats]:
-        feed = {"ids": np.array([window.ids], np.int64), "capitals": capitals_of(text, window)[None]}
+    def _run(self, text: str, window: Encoding, ngrams: NDArray[np.int64]) -> tuple[Floats, Floats, Floats]:
+        ids, capitals = np.array([window.ids], np.int64), capitals_of(text, window)
+        feed = {"ids": ids, "capitals": capitals[None], "ngrams": ngrams[None]}
         intents, labels, starts = self._session.run(None, feed)
         return intents, labels[0], starts[0]
 
@@ -76,3 +81,12 @@ def capitals_of(text: str, encoding: Encoding) -> Floats:
     return np.array(
         [text[start:end][:1].isupper() and not shouted for start, end in encoding.offsets], np.float32
     )
+
+
+def ngrams_of(text: str) -> NDArray[np.int64]:
+    """Hash a text's words, its pairs of words and its runs of four letters, each to a bucket from 1 up."""
+    words = [f"<{word}>" for word in re.findall(r"\w+|\S", re.sub("['’]", "", text.lower()))]
+    pairs = map("".join, pairwise(["^", *words, "$"]))
+    runs = (word[at : at + 4] for word in words for at in range(len(word) - 3))
+    buckets = {1 + crc32(ngram.encode()) % (NGRAM_BUCKETS - 1) for ngram in (*words, *pairs, *runs)}
+    return np.array(sorted(buckets), np.int64)

@@ -84,6 +84,6 @@ class Augmenter:
         if not inner:
             return words
         at = self._random.choice(inner)
-        this, following = words[at : at + 2]
+        this, following = words[at], words[at + 1]
         slip = self._random.choice([following, this * 2 + following, following + this])
         return words[:at] + slip + words[at + 2 :]

@@ -21,6 +21,13 @@ _FROZEN_LAYERS = 2
 _REACH = 24  # tokens. Any that are further apart count as this far
 _COMMON_PIECES = 24_000
 _SPECIAL = ("[PAD]", "[CLS]", "[SEP]", "[UNK]")
+# The base model knows few emoji, so those that pass a verdict become words.
+_RESPELLED = {
+    "[’‘`]": "'",
+    "[❌✖🚫⛔🛑👎🙅🚩]": " nope ",
+    "[🤢🤮🙄😒😴🥱☠]": " ugh ",
+    "[✅✔👍🙆😍🥰🤤🤩😋🤌❤]": " yum ",
+}
 
 Piece = tuple[str, float, int]
 """A token's text, its log probability, and its row in the base model's embeddings."""
@@ -46,7 +53,11 @@ def build_tokenizer(pieces: list[Piece]) -> Tokenizer:
     scores = [(text, round(score, 2)) for text, score, _ in pieces]
     tokenizer = Tokenizer(models.Unigram(scores, _SPECIAL.index("[UNK]"), False))
     tokenizer.normalizer = normalizers.Sequence(
-        [normalizers.NFKC(), normalizers.Lowercase(), normalizers.Replace(Regex("[’‘`]"), "'")]
+        [
+            normalizers.NFKC(),
+            normalizers.Lowercase(),
+            *(normalizers.Replace(Regex(old), new) for old, new in _RESPELLED.items()),
+        ]
     )
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
         [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()]
