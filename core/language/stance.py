@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from enum import StrEnum, auto
 
 from core.food.dishes import ingredient_named
-from core.language.lexicon import content_words, look_up
+from core.language.lexicon import content_words, look_up, words_in
 from core.language.patterns import Span
 from core.places.place import Diet
 
@@ -66,12 +66,14 @@ def stance_by_chances(
         return Stance.WANTED if wanted >= _LIKELY and refused < _SLIGHT_DOUBT else Stance.REFUSED
     if refused >= _LIKELY or (is_known and refused >= max(wanted, _DOUBT)):
         return Stance.REFUSED
+    if is_known and all(
+        word.value in ("and", "or") or any(map(word.overlaps, known)) for word in words_in(text)
+    ):
+        return Stance.WANTED  # a bare "seafood" leaves the network little to go on
     if refused >= (_SLIGHT_DOUBT if is_ingredient else _DOUBT):
         return Stance.UNSURE
-    if wanted >= _LIKELY or (is_known and wanted >= max(_WANTED_IF_KNOWN, 2 * refused)):
-        return Stance.WANTED
-    is_plain = is_known and stance_by_rules(text, span, known) is Stance.WANTED
-    return Stance.WANTED if is_plain else Stance.UNSURE
+    least = max(_WANTED_IF_KNOWN, 2 * refused) if is_known else _LIKELY
+    return Stance.WANTED if wanted >= min(least, _LIKELY) else Stance.UNSURE
 
 
 def stance_by_rules(text: str, span: Span[object], known: Sequence[Span[object]]) -> Stance:
