@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 import discord
-import jsonschema
+import jsonschema_rs
 
 from bot.demo.chat import act
 from bot.demo.simulator import Simulator
@@ -187,7 +187,7 @@ class Inspector(logging.Handler):
         for pattern, route in ROUTES.items() if SPEC.exists() else ():
             if re.fullmatch(pattern, f"{request.method} {request.path}"):
                 errors = _validator(route, request.method.lower()).iter_errors(_as_sent(request.json))
-                yield from (jsonschema.exceptions.best_match([error]).message[:300] for error in errors)
+                yield from (f"{error.instance_path}: {error.message[-300:]}" for error in errors)
 
     def verdict(self, expected_errors, allowed_errors):
         hanging = [
@@ -210,7 +210,7 @@ def _spec():
 @cache
 def _validator(route, method):
     body = _spec()["paths"][route][method]["requestBody"]["content"]["application/json"]["schema"]
-    return jsonschema.Draft202012Validator({**body, "components": _spec()["components"]})
+    return jsonschema_rs.Draft202012Validator({**body, "components": _spec()["components"]})
 
 
 def _as_sent(value, key=None):

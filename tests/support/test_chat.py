@@ -87,3 +87,10 @@ async def test_too_many_choices_fail_the_test(settings):
 
             await chat.sim.bot.tree.sync()
             await chat.sim.person("ana").autocomplete(chat.sim.channel, "x", "word", "")
+
+
+def test_discords_specification_rejects_what_discord_would(shared_data):
+    validator = harness._validator("/channels/{channel_id}/messages", "post")
+    button = {"type": 2, "style": 1, "custom_id": "a", "label": "Yes"}
+    assert validator.is_valid({"components": [{"type": 1, "components": [button] * 5}]})
+    assert not validator.is_valid({"components": [{"type": 1, "components": [button] * 6}]})
