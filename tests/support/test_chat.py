@@ -1,5 +1,6 @@
 """The fixture must catch what simcord lets pass, or every test that relies on it proves less."""
 
+import asyncio
 import logging
 import time
 
@@ -43,7 +44,8 @@ async def required_menu(interaction):
     await interaction.response.send_message(view=discord.ui.View(timeout=None).add_item(menu))
 
 
-async def test_silence_at_a_mention_of_the_bots_role_fails_the_test(settings):
+async def test_silence_at_a_mention_of_the_bots_role_fails_the_test(settings, monkeypatch):
+    monkeypatch.setattr("bot.commands.talk.listening.hear", lambda bot, message: asyncio.sleep(0))
     with pytest.raises(AssertionError, match="role was never answered"):
         async with open_chat(settings) as chat:
             chat.sim.person("ana")
