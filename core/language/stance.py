@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from enum import StrEnum, auto
 
 from core.food.dishes import ingredient_named
-from core.language.lexicon import content_words, look_up, words_in
+from core.language.lexicon import Food, content_words, find_entries, look_up, words_in
 from core.language.patterns import Span
 from core.places.place import Diet
 
@@ -33,6 +33,15 @@ _HEALTH_OR_FAITH = re.compile(
     |(?:haraa?m|treif|jain|lent|fasting|rabbi|imam|ibs|gout|reflux|hives|rash|meds|a&e)\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_ASKS_BEFORE = re.compile(
+    r"""\b(?:want(?:s|ing)?|needs?|crav(?:es?|ing)|fanc(?:y|ies)|(?:would|['’]?d)\ (?:like|love)|feel\ like
+    |find|get\ (?:me|us)|(?:looking|mood)\ for|friendly|safe|free|halal|kosher)\ (?:[\w-]+\ ){0,3}$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ASKS_AFTER = re.compile(
+    r" (?:please|pls|for|near|by|after|before|places?|restaurants?|(?:would|will) help)\b", re.IGNORECASE
+)
+_NEGATION = re.compile(r"\b(?:no|not|never|without|avoid|cannot|\w+n['’]t|[dw]ont|cant)\b", re.IGNORECASE)
 _FREE_OF = re.compile(r"(?:[\s-]?free|less)\b", re.IGNORECASE)
 
 _CLAUSE = re.compile(r"(?:(?![,.;!?]|(?<!thing)(?<!where) but\b| so\b).)+")
@@ -40,6 +49,10 @@ _REFUSAL = re.compile(
     r"\b(?:no|not|non|nothing|without|except|any(?:thing|where) but|had|ate|did|allergic to)\b", re.IGNORECASE
 )
 _TURNING_WORD = re.compile(r"\b(?:again|over|off|out|too|than|went)\b", re.IGNORECASE)
+
+
+def speaks_of_health_or_faith(text: str) -> bool:
+    return bool(_HEALTH_OR_FAITH.search(text))
 
 
 def stance_by_form(text: str, span: Span[object]) -> Stance | None:
@@ -57,13 +70,14 @@ def stance_by_chances(
     """Decide from the chances that the words are wanted and that they are refused.
 
     Known words, such as a food of the taxonomy, need less evidence to be a wish, and an ingredient that
-    people avoid needs more. Near any word of health or faith, doubt means refused. Not so for a diet: to
-    refuse "halal" would be the unsafe side.
+    people avoid needs more. Near any word of health or faith, doubt means refused, and in its clause a wish
+    must also be explicit. Not so for a diet: to refuse "halal" would be the unsafe side.
     """
     is_known, is_ingredient = any(map(span.overlaps, known)), ingredient_named(text[span.start : span.end])
     is_thing = is_ingredient or wanted + refused >= (_SLIGHT_DOUBT if is_known else _LIKELY)
-    if is_thing and _HEALTH_OR_FAITH.search(text) and not _is_diet(text, span):
-        return Stance.WANTED if wanted >= _LIKELY and refused < _SLIGHT_DOUBT else Stance.REFUSED
+    if is_thing and speaks_of_health_or_faith(text) and not _is_diet(text, span):
+        is_sure = wanted >= _LIKELY and refused < _SLIGHT_DOUBT
+        return Stance.WANTED if is_sure and not _may_be_ruled_out(text, span) else Stance.REFUSED
     if refused >= _LIKELY or (is_known and refused >= max(wanted, _DOUBT)):
         return Stance.REFUSED
     if is_known and all(
@@ -78,18 +92,41 @@ def stance_by_chances(
 
 def stance_by_rules(text: str, span: Span[object], known: Sequence[Span[object]]) -> Stance:
     """Decide with no model. Words are wanted only where no word beside them could make a refusal."""
-    clauses = [Span(*found.span(), found[0]) for found in _CLAUSE.finditer(text)]
-    own = next((clause for clause in clauses if clause.overlaps(span)), Span(span.start, span.end, ""))
+    clauses, own = _clauses(text), _clause_of(text, span)
     unknown = [word for word in content_words(text) if not any(map(word.overlaps, (span, *known)))]
-    of_health = _HEALTH_OR_FAITH.search(own.value) and not _is_diet(text, span)
+    of_health = speaks_of_health_or_faith(own.value) and not _is_diet(text, span)
     if of_health or _REFUSAL.search(text, own.start, span.start):
         return Stance.REFUSED
     # A clause that names nothing, as "no thanks" does, may speak of another.
     near = [own, *(clause for clause in clauses if not any(map(clause.overlaps, known)))]
     if any(any(map(clause.overlaps, unknown)) or _TURNING_WORD.search(clause.value) for clause in near):
         return Stance.UNSURE
-    refused_before = _REFUSAL.search(text, 0, own.start) or _HEALTH_OR_FAITH.search(text)
+    refused_before = _REFUSAL.search(text, 0, own.start) or speaks_of_health_or_faith(text)
     return Stance.UNSURE if refused_before and text[own.start - 1] == "," else Stance.WANTED
+
+
+def _may_be_ruled_out(text: str, span: Span[object]) -> bool:
+    """Tell whether a food shares a clause with health or faith, and is not explicitly asked for there.
+
+    "My throat hurts and I need soup" and "pizza near the hospital" ask. "Curry gives me reflux" does not.
+    """
+    clause, words = _clause_of(text, span), text[span.start : span.end]
+    is_food = ingredient_named(words) or any(isinstance(each.value, Food) for each in find_entries(words))
+    if not (is_food and speaks_of_health_or_faith(clause.value)):
+        return False
+    before = text[clause.start : span.start]
+    if _NEGATION.search(before):
+        return True
+    asks_after = _ASKS_AFTER.match(text, span.end) and not speaks_of_health_or_faith(before)
+    return not (_ASKS_BEFORE.search(before) or asks_after)
+
+
+def _clauses(text: str) -> list[Span[str]]:
+    return [Span(*found.span(), found[0]) for found in _CLAUSE.finditer(text)]
+
+
+def _clause_of(text: str, span: Span[object]) -> Span[str]:
+    return next(filter(span.overlaps, _clauses(text)), Span(span.start, span.end, ""))
 
 
 def _is_diet(text: str, span: Span[object]) -> bool:

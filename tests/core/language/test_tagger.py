@@ -71,6 +71,24 @@ def test_doubt_means_refused_only_near_health_or_faith():
     assert decide("halal, you know my religion", "halal") is not Stance.REFUSED
 
 
+@pytest.mark.parametrize(
+    ("text", "food", "expected"),
+    [
+        ("lunch, ramen brings on my migraine", "ramen", Stance.REFUSED),
+        ("my rabbi has views on lobster", "lobster", Stance.REFUSED),
+        ("my doctor doesn't want burgers near me", "burgers", Stance.REFUSED),
+        ("my throat hurts and I need some hot soup", "soup", Stance.WANTED),
+        ("pregnant and craving tacos", "tacos", Stance.WANTED),
+        ("pizza near the hospital", "pizza", Stance.WANTED),
+        ("nut allergy, sushi maybe", "sushi", Stance.WANTED),
+        ("somewhere quiet given my migraine", "quiet", Stance.WANTED),
+    ],
+)
+def test_a_food_in_a_clause_of_health_or_faith_is_a_wish_only_if_asked_for(text, food, expected):
+    span = span_of(text, food)
+    assert stance_by_chances(text, span, [span], wanted=1, refused=0) is expected
+
+
 def test_spans_are_character_ranges_of_the_line_as_typed():
     assert marked("🙏 Ramen near Nørreport   tomorrow, but no pork") == [
         (Tag.WANTED, "Ramen"),
