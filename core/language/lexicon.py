@@ -17,10 +17,10 @@ from core.text.stop_words import STOP_WORDS
 
 DIETS = {
     Diet.VEGETARIAN: ("veggie", "veg", "meat free", "meatless"),
-    Diet.VEGAN: ("plant based",),
+    Diet.VEGAN: ("plant based", "plantbased"),
     Diet.HALAL: ("halaal",),
     Diet.KOSHER: (),
-    Diet.GLUTEN_FREE: ("glutenfree", "gf", "coeliac", "celiac", "wheat free"),
+    Diet.GLUTEN_FREE: ("glutenfree", "gf", "coeliac", "celiac", "wheat free", "gluten intolerant"),
 }
 
 _NEAR_HOME = ("nearby", "near by", "close by", "closeby", "around the corner", "walking distance", "walkable")

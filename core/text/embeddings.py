@@ -62,11 +62,15 @@ class Embeddings:
         return floats(self.vectors(keys))
 
     def save(self) -> None:
+        """Write the file. Where that fails, the vectors are computed again at the next start."""
         if self._file and self._unsaved:
-            partial = self._file.with_suffix(f".{os.getpid()}.npz")
-            np.savez(partial, keys=self._table[0], vectors=self._table[1])
-            partial.replace(self._file)
-            self._unsaved = False
+            self._unsaved, partial = False, self._file.with_suffix(f".{os.getpid()}.npz")
+            try:
+                partial.parent.mkdir(parents=True, exist_ok=True)
+                np.savez(partial, keys=self._table[0], vectors=self._table[1])
+                partial.replace(self._file)
+            except OSError as error:
+                log.warning("The places' embeddings were not saved: %s", error)
 
 
 def _rows(known: Keys, keys: Keys) -> Indices:

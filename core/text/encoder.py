@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from huggingface_hub import cached_assets_path, hf_hub_download, try_to_load_from_cache
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.constants import HF_ASSETS_CACHE
 from tokenizers import Tokenizer
 
 from core.arrays import Floats, unit
@@ -54,7 +55,7 @@ def fetch(model: str) -> tuple[str, str]:
 def embeddings_file(graph: str) -> Path:
     """Return where to keep the vectors that this graph gives, which is beside the downloaded models."""
     with Path(graph).open("rb") as source:
-        return cached_assets_path("dinecast", "embeddings") / f"{file_digest(source, 'sha1').hexdigest()}.npz"
+        return Path(HF_ASSETS_CACHE, "dinecast", f"{file_digest(source, 'sha1').hexdigest()}.npz")
 
 
 def _file(model: str, name: str) -> str:
