@@ -51,8 +51,6 @@ _COMPARISON = re.compile(
 _OPEN_SOMETHING = re.compile(
     r" (?!(?:at|on|in|until|till?|for|now|rn|near|to(?:day|night|morrow))\b)\w", re.I
 )
-_FREE_OF = re.compile(r"[ -]free\b(?! (?:deliver|park|wi|refill))", re.IGNORECASE)
-_NON = re.compile(r"\bnon[ -]$", re.IGNORECASE)
 _DETERMINER = re.compile(r"\b(?:my|our|his|her|their|your|an?) $", re.IGNORECASE)
 
 
@@ -113,9 +111,6 @@ class Line:
         return self.text[span.start : span.end]
 
     def stance(self, span: Span[object]) -> Stance:
-        """Tell whether words are wanted or refused. "Nut-free" and "non-spicy" need no model."""
-        if _FREE_OF.match(self.text, span.end) or _NON.search(self.text, 0, span.start):
-            return Stance.REFUSED
         return self.tagged.stance(span, self.entities)
 
 

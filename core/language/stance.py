@@ -11,6 +11,7 @@ from core.food.dishes import ingredient_named
 from core.language.lexicon import Food, content_words, find_entries, look_up, words_in
 from core.language.patterns import Span
 from core.places.place import Diet
+from core.text.listing_index import is_food
 
 
 class Stance(StrEnum):
@@ -42,7 +43,11 @@ _ASKS_AFTER = re.compile(
     r" (?:please|pls|for|near|by|after|before|places?|restaurants?|(?:would|will) help)\b", re.IGNORECASE
 )
 _NEGATION = re.compile(r"\b(?:no|not|never|without|avoid|cannot|\w+n['’]t|[dw]ont|cant)\b", re.IGNORECASE)
-_FREE_OF = re.compile(r"(?:[\s-]?free|less)\b", re.IGNORECASE)
+_FREE_OF = re.compile(r"(?:[\s-]?free|less)\b(?! (?:deliver|park|wi|refill))", re.IGNORECASE)
+_NON = re.compile(r"\bnon[ -]$", re.IGNORECASE)
+_ASKING_WORDS = """i we want need craving looking for find me a an some somewhere something place restaurant
+    food that which with serves serving please"""
+_ASKING = frozenset(_ASKING_WORDS.split())
 
 _CLAUSE = re.compile(r"(?:(?![,.;!?]|(?<!thing)(?<!where) but\b| so\b).)+")
 _REFUSAL = re.compile(
@@ -55,11 +60,18 @@ def speaks_of_health_or_faith(text: str) -> bool:
     return bool(_HEALTH_OR_FAITH.search(text))
 
 
-def stance_by_form(text: str, span: Span[object]) -> Stance | None:
-    """Decide where a word's form does: "nut-free" refuses nuts, and so is itself a wish."""
+def stance_by_form(text: str, span: Span[object], known: Sequence[Span[object]]) -> Stance | None:
+    """Decide where the form of the words does, and no model is needed.
+
+    "Non-spicy" and "nut-free" refuse, and "nut-free" as a whole is a wish. A known word is wanted in a line
+    that has nothing else but words of asking: "somewhere that serves alcohol".
+    """
     words = text[span.start : span.end]
-    if ingredient_named(words) and _FREE_OF.match(text, span.end):
+    if _NON.search(text, 0, span.start) or (is_food(words) and _FREE_OF.match(text, span.end)):
         return Stance.REFUSED
+    others = (word.value for word in words_in(text) if not word.overlaps(span))
+    if any(map(span.overlaps, known)) and _ASKING.issuperset(others):
+        return Stance.WANTED
     suffix = _FREE_OF.search(words)
     return Stance.WANTED if suffix and ingredient_named(words[: suffix.start()]) else None
 

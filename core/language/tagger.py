@@ -70,7 +70,7 @@ class Tagged:
 
         `known` are the spans that the caller understood, such as foods, names and times.
         """
-        if certain := stance_by_form(self.text, span):
+        if certain := stance_by_form(self.text, span, known):
             return certain
         if not self.prediction:
             return stance_by_rules(self.text, span, known)
