@@ -45,6 +45,7 @@ KEYS = ("cuisine", "price", "within", "when", "near", "diet")
 
 _GROUP = 6  # people, from which on a party needs a place that is good for groups
 _USUAL_BAND = 2
+_SURE_PRICE = 0.7  # the least chance at which a price is taken from the tagger alone
 _TAGGED_PRICES = {Tag.CHEAP: CHEAP, Tag.MODERATE: MODERATE, Tag.UPMARKET: UPMARKET}
 _DIET_WITHOUT = {"meat": Diet.VEGETARIAN, "animal products": Diet.VEGAN, "gluten": Diet.GLUTEN_FREE}
 
@@ -54,6 +55,8 @@ _ALTERNATIVE = re.compile(r"[,/]|\b(?:or|vs|versus)\b", re.IGNORECASE)
 _EXCEPT_BEFORE = re.compile(r"\b(?:not|non|no|except|any ?\w+ but)[ -]$", re.IGNORECASE)
 _EXCEPT_AFTER = re.compile(r" (?:is out|is no good|(?:does|wo)n['’]?t work)\b", re.IGNORECASE)
 _PAST = re.compile(r"\b(?:(?:had|ate|went)\b[^,.;!?]*|last |all |every )$", re.IGNORECASE)
+# These say what kind of place is wanted, as well as when.
+_TELLING_TIME = re.compile(r"morning|lunch|afternoon|late|night\b(?<!tonight)", re.IGNORECASE)
 _UNTIL = re.compile(r"\b(?:until|till?|past) $", re.IGNORECASE)
 
 
@@ -78,6 +81,7 @@ class _RequestReader:
         self._alternatives: list[list[Term]] = []
         self._refused: list[Span[object]] = []
         self._read: list[Span[object]] = []  # beside the entities
+        self._telling: list[Span[object]] = []  # read, and yet kept in the description
 
     def read_key(self, key: str, value: str, whole: bool) -> str:
         """Read a key's value, and return the plain words that follow it. A `whole` value has none."""
@@ -242,7 +246,10 @@ class _RequestReader:
             overruled = [span.value == UPMARKET and price != UPMARKET for span in inside]
             if not (all(overruled) and (outruns or overruled)):
                 continue
+            if not overruled and line.tagged.chance(tag) < _SURE_PRICE:
+                continue
             self._read.append(tag)
+            self._telling += [tag] * (not overruled)
             exact = any(isinstance(span.value, Price) and span not in inside for span in line.entities)
             if not (exact or self._filters.max_price or self._filters.min_price):
                 self._take_price(replace(price, words=line.typed(tag)))
@@ -254,6 +261,8 @@ class _RequestReader:
             self._times.until = time
             return
         self._times.said.append(time)
+        if _TELLING_TIME.search(time.words):
+            self._telling.append(span)
         if concept(time.meal) and line.stance(span) is not Stance.REFUSED:  # the tagger calls a meal a time
             self._wanted.append(Span(span.start, span.end, Term(time.meal)))
 
@@ -315,10 +324,10 @@ class _RequestReader:
         """Return the words that are neither exact nor part of a refusal, unless they ask for nothing."""
         letters = list(line.text)
         for span in (*line.entities, *self._read, *self._wanted, *self._refusals(line)):
-            letters[span.start : span.end] = " " * (span.end - span.start)
+            if span not in self._telling:
+                letters[span.start : span.end] = " " * (span.end - span.start)
         rest = " ".join("".join(letters).split()).replace(" ,", ",").strip(" ,")
-        meals = [time.meal for time in self._times.said if time.meal == "lunch"]  # it says what kind of place
-        return " ".join([*meals, rest]) if content_words(rest) else ""
+        return rest if {word.value for word in content_words(rest)} - {"lunch", "night"} else ""
 
     def _add(self, field: str, item: object) -> None:
         self._set(**{field: tuple(dict.fromkeys([*getattr(self._filters, field), item]))})

@@ -65,6 +65,12 @@ class Tagged:
                 spans.append(Span(span.start, span.end, final))
         return tuple(spans)
 
+    def chance(self, span: Span[Tag]) -> float:
+        """Give the mean probability that the words of one of `spans` have its tag."""
+        assert self.prediction
+        rows = [word.overlaps(span) for word in self.prediction.words]
+        return float(self.prediction.labels[rows, WORD_LABELS.index(span.value)].mean())
+
     def stance(self, span: Span[object], known: Sequence[Span[object]] = ()) -> Stance:
         """Tell whether any words of the line are wanted or refused.
 

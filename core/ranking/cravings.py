@@ -10,7 +10,7 @@ from core.arrays import Floats, Mask, floats
 from core.filters import Filters, Term
 from core.food.chains import branches
 from core.food.dishes import ingredient_named
-from core.food.profile import SIDELINE, may_serve, profile_of, ruled_out, sureness
+from core.food.profile import SIDELINE, TYPICAL, may_serve, profile_of, ruled_out, sureness
 from core.food.taxonomy import concept, lineage, spell_cuisine
 from core.places.catalog import Catalog
 from core.places.features import FEATURES
@@ -91,7 +91,7 @@ class Craving:
             + Weight.AVOIDED(sum(map(self._avoided, filters.avoided), nothing))
             + Weight.MOOD(sum(map(self._mood, filters.moods), nothing))
             + Weight.PRAISED_FEATURE(sum(map(self._feature, filters.features), nothing))
-            + Weight.MEANING(self._meaning(filters) * (weights.MEANING_BESIDE_SPOT if filters.near else 1))
+            + Weight.MEANING(self._meaning(filters) * (weights.MEANING_BESIDE_FACTS if filters.near else 1))
         )
         terms = [term for terms in filters.wanted for term in terms]
         self.may_guess = bool(meanings) and not any(term.strict or term.restaurant for term in terms)
@@ -154,6 +154,8 @@ class Craving:
 
     def _mood(self, words: str) -> Floats:
         listed = stated_or_typical(self._catalog, words)
+        if self._meanings and all(map(self._meanings.encoder.is_word, words.split())):
+            listed = listed * ~named(self._catalog, words)  # "a glass of red" asks for no Red Lantern
         strength = 1 - (1 - self._praised(words, [words], listed)) * (1 - listed * self._listing_weight)
         return floats(strength - strength.max(initial=0))
 
@@ -168,17 +170,19 @@ class Craving:
         described = filters.description or ", ".join(filters.moods)
         against = [term.name for term in filters.avoided if not (term.restaurant or is_food(term.name))]
         qualified = described or any(not is_food(word) for word in foods_)
-        occasions = [name for name in filters.features if name.startswith("good for")]
         similarity = np.zeros_like(self._reviews)
-        if self._meanings and (words := " ".join([described, *foods_, *occasions]).strip()):
+        if self._meanings and (words := " ".join([described, *foods_, *filters.features]).strip()):
             similarity += self._meanings.similarity(self._catalog, words)
         if self._meanings and against and len(self._catalog):
             # Only closeness counts: the place that is least like "greasy" is not thereby a good one.
             closeness = self._meanings.similarity(self._catalog, ", ".join(against))
             similarity -= np.maximum(closeness - np.median(closeness), 0)
-        if foods_ and not (qualified or against or occasions):
+        if foods_ and not (qualified or against):
             known = np.max([found.listed for found in self._matches], 0) >= SIDELINE
             similarity[known] = similarity.max(initial=0)
+        if filters.features and not (foods_ or described or against):  # a guess for the silent listings
+            known = np.all([self._catalog.with_feature(name) for name in filters.features], 0)
+            similarity = np.where(known, similarity.max(initial=0), similarity) * weights.MEANING_BESIDE_FACTS
         return floats(similarity - similarity.max(initial=-1))
 
     def _praised(self, name: str, words: Iterable[str], listed: Floats) -> Floats:
@@ -191,7 +195,12 @@ class Craving:
             return floats(branches(self._catalog, [term.name]))
         if term.like:
             return floats(np.mean([sureness(self._catalog, tag) for tag in term.like], 0))
-        return (stated if term.strict else stated_or_typical)(self._catalog, term.name)
+        listed = (stated if term.strict else stated_or_typical)(self._catalog, term.name)
+        if term.strict or not self._meanings or not 0 < listed.max(initial=0) < SIDELINE:
+            return listed
+        # No listing states it, and a few typical dishes are a poor guide: a ramen shop has soup.
+        closeness = self._meanings.similarity(self._catalog, term.name)
+        return floats(np.maximum(listed, TYPICAL * (closeness > closeness.max() - weights.MAY_HAVE_MARGIN)))
 
     def _match(self, term: Term, listed: Floats, implied: Floats | None = None) -> _TermMatch:
         """`implied` is for a pair of terms, which no listing has as such."""

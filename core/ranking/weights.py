@@ -42,7 +42,7 @@ class Weight(Enum):
     MOOD = 2.0, "how surely it is listed, named or praised for another wish, less the surest"
     PRAISED_FEATURE = 1.5, "how much its reviews praise a feature that was asked for"  # it undoes UNLISTED
     # Tuned. Places differ by about a tenth of a unit.
-    MEANING = 12.0, "its closeness in meaning to the request, less the closest"
+    MEANING = 18.0, "its closeness in meaning to the request, less the closest"
 
     # One diner's taste, from what they have written. Doubt about a limit must be able to outweigh it.
     OWN_WORDS = 2.0, "its match with their notes and reviews, from 0 to 1 for the best"
@@ -122,8 +122,10 @@ OFF_LISTING_PRAISE = 0.5  # the worth of praise for a cuisine that the place is 
 ADJECTIVE_SHARE = 0.5  # how much a word counts that is no food or cuisine, beside 1 for those
 MISSING_FLOOR = 0.1  # what is left of a place's match for a wish that it lacks
 GOOD_MATCH = 0.55  # of the best match
-MEANING_BESIDE_SPOT = 0.5  # how much meaning counts where a spot is named, so that near stays near
-MEANING_LISTING_SHARE = 0.3  # for a place's own listing, and the rest for the sentences on its tags. Tuned
+MEANING_BESIDE_FACTS = 0.3  # how much meaning counts beside a spot to be near, or for features alone
+MAY_HAVE_MARGIN = 0.18  # of similarity under the closest, within which a place may have an unlisted food
+# Tuning gave 0.3, but model-written labels favour model-written sentences, so the two count alike.
+MEANING_LISTING_SHARE = 0.5  # for a place's own listing, and the rest for the sentences on its tags
 FEEDBACK_WEIGHT, FEEDBACK_TEMPERATURE = 0.3, 0.04  # how the closest sentences lift their like. Tuned
 NO_SITUATION, SITUATION_TEMPERATURE = 0.25, 0.05  # the cosine at which a situation pulls by half. Tuned
 SUITS_CENTRING, SHARED_REMOVED = 0.7, 0.5  # taken off what all situations, and all requests, share. Tuned

@@ -90,7 +90,7 @@ def match(context: ServerContext, filters: Filters, own: Limits, at_least: int =
 
 def _joined(filters: Filters, own: Limits) -> Limits:
     if filters.price_guessed:
-        own = replace(own, guessed_price=(filters.min_price, filters.max_price), firm_price=True)
+        own = replace(own, guessed_price=(filters.min_price, filters.max_price))
         filters = filters.without(Part.PRICE)
     max_price = min(filter(None, [filters.max_price, own.max_price]), default=None)
     near = filters.near and (filters.near.latitude, filters.near.longitude)
