@@ -182,7 +182,8 @@ class Craving:
             similarity[known] = similarity.max(initial=0)
         if filters.features and not (foods_ or described or against):  # a guess for the silent listings
             known = np.all([self._catalog.with_feature(name) for name in filters.features], 0)
-            similarity = np.where(known, similarity.max(initial=0), similarity) * weights.MEANING_BESIDE_FACTS
+            similarity[known] = similarity.max(initial=0)
+            similarity *= weights.MEANING_BESIDE_FACTS
         return floats(similarity - similarity.max(initial=-1))
 
     def _praised(self, name: str, words: Iterable[str], listed: Floats) -> Floats:
