@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from multiprocessing.sharedctypes import Synchronized
 from pathlib import Path
 from statistics import fmean
+from typing import Annotated
 
 import torch
 import typer
@@ -108,15 +109,27 @@ def descend(network: Network, batches: Sequence[Row], rate: float, taken: "Synch
             print(f"Step {step} of {len(batches)}: loss {fmean(losses[-25:]):.3f}", flush=True)
 
 
-def train(checkpoint: Path, epochs: int = 6, rate: float = 1.5e-4, workers: int = 1, seed: int = 0) -> None:
+def train(
+    checkpoint: Path,
+    focus: Annotated[list[Path] | None, typer.Argument(exists=True)] = None,
+    *,
+    epochs: int = 6,
+    rate: float = 1.5e-4,
+    workers: int = 1,
+    seed: int = 0,
+) -> None:
     """Train and save to CHECKPOINT, or carry on from it if it exists.
 
+    Given FOCUS, some of the example files, an epoch is all their lines and a random third of the others.
     Workers are processes that update the same weights without locks (Hogwild; Niu and others, 2011).
     """
     random.seed(seed)
     torch.manual_seed(seed)
     torch.set_num_threads(1)
-    examples = read_examples(example_files(held_out=False))
+    files = example_files(held_out=False)
+    in_full = [path for path in files if not focus or any(map(path.samefile, focus))]
+    always, others = read_examples(in_full), read_examples(path for path in files if path not in in_full)
+    examples = [*always, *others]
     if checkpoint.exists():
         network, pieces = load_checkpoint(checkpoint)
     else:
@@ -125,7 +138,8 @@ def train(checkpoint: Path, epochs: int = 6, rate: float = 1.5e-4, workers: int 
     tokenizer, augmenter = build_tokenizer(pieces), Augmenter(examples, seed)
     batches = []
     for _ in range(epochs):
-        epoch = batches_of([encode(augmenter.vary(each), tokenizer) for each in examples])
+        lines = [*always, *random.sample(others, len(others) // 3)]
+        epoch = batches_of([encode(augmenter.vary(each), tokenizer) for each in lines])
         batches += random.sample(epoch, len(epoch))
 
     context = multiprocessing.get_context("fork")
