@@ -34,6 +34,7 @@ from core.language.patterns import (
     read_price,
 )
 from core.language.request_times import RequestTimes
+from core.language.stance import speaks_of_health_or_faith
 from core.language.tagger import Stance, Tag
 from core.language.times import read_time
 from core.places.landmarks import Landmark
@@ -202,7 +203,7 @@ class _RequestReader:
         return bool(before or after)
 
     def _take_term(self, line: Line, span: Span[object], term: Term) -> bool:
-        stance = line.stance(span)
+        stance = _last_stance(line, span)
         if stance is Stance.WANTED:
             self._wanted.append(Span(span.start, span.end, term))
         elif stance is Stance.REFUSED:
@@ -334,6 +335,15 @@ class _RequestReader:
 
     def _set(self, **fields: Any) -> None:
         self._filters = replace(self._filters, **fields)
+
+
+def _last_stance(line: Line, span: Span[object]) -> Stance:
+    """Give the last clear stance on a thing that is named again. Near health or faith, a refusal stands."""
+    mentions = [each for each in line.entities if each.value == span.value] or [span]
+    clear = [stance for stance in map(line.stance, mentions) if stance is not Stance.UNSURE]
+    if Stance.REFUSED in clear and speaks_of_health_or_faith(line.text):
+        return Stance.REFUSED
+    return clear[-1] if clear else Stance.UNSURE
 
 
 def _near(landmark: Landmark) -> Near:

@@ -123,8 +123,8 @@ def _may_be_ruled_out(text: str, span: Span[object]) -> bool:
     "My throat hurts and I need soup" and "pizza near the hospital" ask. "Curry gives me reflux" does not.
     """
     clause, words = _clause_of(text, span), text[span.start : span.end]
-    is_food = ingredient_named(words) or any(isinstance(each.value, Food) for each in find_entries(words))
-    if not (is_food and speaks_of_health_or_faith(clause.value)):
+    has_food = ingredient_named(words) or any(isinstance(each.value, Food) for each in find_entries(words))
+    if not (has_food and speaks_of_health_or_faith(clause.value)):
         return False
     before = text[clause.start : span.start]
     if _NEGATION.search(before):

@@ -70,6 +70,18 @@ def test_plain_foods_are_read_with_no_model(line, wanted, avoided):
 
 
 @pytest.mark.parametrize(
+    ("line", "wanted", "avoided"),
+    [
+        ("no pizza. pizza please", "pizza", ""),
+        ("pizza please. no pizza", "", "pizza"),
+        ("allergic to fish. fish please", "", "fish"),
+    ],
+)
+def test_the_later_of_two_stances_holds_except_near_health(line, wanted, avoided):
+    assert foods(line) == (wanted, avoided)
+
+
+@pytest.mark.parametrize(
     ("line", "parts"),
     [
         ("where should we eat?", {}),
