@@ -72,8 +72,11 @@ async def browse_by_text(request: Request, search: Search) -> Card:
 async def cheaper(request: Request, search: Search, shown: list[int]) -> Card | None:
     filters = follow_ups.cheaper(search.filters, list(map(request.context.any_place, shown)))
     card = await request.run(browse(Search(search.order, filters)))
+    found = request.effects.listed.places.values() if request.effects.listed else ()
     if card and search.filters.max_price == 1:
         return replace(card, text=f"These are in the cheapest band already.\n{card.text}".strip())
+    if card and found and set(found) <= set(shown):
+        return replace(card, text=f"I know of no lower prices than at these.\n{card.text}".strip())
     return card
 
 

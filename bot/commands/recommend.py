@@ -7,7 +7,7 @@ from discord.ext import commands
 
 from bot.commands.lists import show, show_craving
 from bot.commands.place_lookup import complete_cuisine
-from bot.commands.talk.intents import follow_up_or_list
+from bot.commands.talk.understanding import follow_up_or_list
 from bot.framework.options import given
 from bot.framework.replies import CommandContext, Commands, answer
 

@@ -68,16 +68,15 @@ async def save(request: Request, place_id: int) -> Card:
 
 async def _what_follows(request: Request, place: Place) -> str:
     """Say what saving a place does for them. A channel is not told whether they have rated or blocked it."""
-    sooner = ", so it will come up sooner in your lists and picks"
     if not place.suggestible:
         return f", but I do not suggest it, since it is {'closed' if place.closed else 'not open to all'}"
     if not request.private:
-        return f"{sooner}, unless you have rated or blocked it"
+        return ""
     if await preferences.is_blocked(request.context, request.member, place):
         return f", but you have blocked it, so I will not suggest it. `{request.prefix}prefs` lifts blocks"
     if place.id in (await request.context.diner(request.member)).ratings:
         return ". You have rated it, so your lists leave it out"
-    return sooner
+    return ", so it will come up sooner in your lists and picks"
 
 
 @action("wants.find_to_remove")

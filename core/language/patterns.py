@@ -106,6 +106,10 @@ _MONEY = _compile(
     (?:\s?(?P<after>(?:{_CURRENCY_WORD})s?))?
     (?:\s+(?:each|a\s+head|per\s+(?:head|person)|pp))?(?:\s+(?:max|or\s+less|tops))?"""
 )
+_NEGATION_BEFORE = re.compile(
+    r"(?:\b(?:not?|never|nothing|nowhere|cannot|[dw]ont|cant)|n['’]t) (?:(?!mind|care|but|and)\w+ ){0,5}$",
+    re.I,
+)
 _DISTANCE = _compile(
     rf"""(?:{_AT_MOST})?(?:a\s+)?(?P<length>\d+(?:[.,]\d+)?|{_COUNT}|half\s+an?|one|a)(?:[\s-]|(?<=\d))
     (?:(?P<km>kms?|k|kilomet(?:er|re)s?)|(?P<m>m|met(?:er|re)s?)|(?P<mile>mi|miles?)|(?P<block>blocks?)
@@ -114,8 +118,10 @@ _DISTANCE = _compile(
 )
 _KM_PER = {"km": 1, "m": 0.001, "mile": 1.609344, "block": 0.1, "walk": 0.08, "bike": 0.25, "car": 0.5}
 _PARTY = _compile(
-    rf"""(?:(?P<table>for|(?:party|group|table|team)\s+(?:of|for)|we\s+are|we['’]?re)\s+)?(?P<people>{_COUNT})
-    (?:\s+(?:people|persons|ppl|pax|guests|adults|friends|mates|colleagues|of\s+us)|(?(table)(?![:.]\d)|(?!)))"""
+    rf"""(?:(?P<table>for|(?:party|group|table|team)\s+(?:of|for)|(?P<we>we\s+are|we['’]?re))\s+)?
+    (?P<people>{_COUNT})
+    (?:\s+(?:people|persons|ppl|pax|guests|adults|friends|mates|colleagues|of\s+us)|(?(table)(?![:.]\d)|(?!)))
+    (?(we)(?:\s+now)?)"""
 )
 
 
@@ -162,8 +168,12 @@ def _prices(text: str, zone: tzinfo) -> Iterator[Span[Price]]:
         if (word or found["most"]) and (currency := currency_of(word and word.rstrip("."), zone)):
             amount = _number(re.sub(r"[.,](?=\d{3})", "", found["amount"]))
             band = currency.band(amount * (1000 if found["thousands"] else 1))
-            least, most = (band, None) if found["least"] else (None, band)
-            yield Span(*found.span(), Price(least, most, found[0]))
+            if not found["least"]:
+                yield Span(*found.span(), Price(most=band, words=found[0]))
+            elif _NEGATION_BEFORE.search(text, 0, found.start()):  # "can't pay more than 200 kr"
+                yield Span(*found.span(), Price(most=band, words=f"not {found[0]}"))
+            else:
+                yield Span(*found.span(), Price(least=band, words=found[0]))
     for found in _SIGNS.finditer(text):
         band = len(found["signs"])
         yield Span(*found.span(), Price(least=band) if found["least"] or found["up"] else Price(most=band))

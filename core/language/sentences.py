@@ -1,9 +1,10 @@
 """The parts of a line of chat that an intent acts on: names, positions, stars, times, people and a note."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from core.language.entities import Vocabulary
 from core.language.lexicon import Food, content_words, find_entries, look_up, runs_in
@@ -17,6 +18,8 @@ from core.places.place import Diet
 
 MENTION = re.compile(r"<@!?(\d{1,18}|[1-8]\d{18})>")
 
+T = TypeVar("T")
+
 _MOST_NAMES = 8  # in one line, since each takes a search
 _SOMEONE = "Sam"
 _OR = re.compile(r"\bor\b", re.IGNORECASE)
@@ -24,6 +27,10 @@ _EVERY_BEFORE = re.compile(r"\b(?:every|each) $", re.IGNORECASE)
 _POINTS_BACK = re.compile(r"\b(?:it|its|they|them|their|there|that|this)\b", re.IGNORECASE)
 _LAST_CLAUSE = re.compile(r" ?[,.;:!|–—-]+ (\S+ .+)")
 _TO = re.compile(r"\b(?:to|until|till)\b", re.IGNORECASE)
+_DENIED_BEFORE = re.compile(
+    r"(?:\b(?:not|no longer|instead of|rather than)|n['’]t) (?:(?:an?|on|at|for|\w+ly) )?$", re.IGNORECASE
+)
+_POINTS_TO_LIST = re.compile(r"\b(?:these|those|th(?:e|is|at) (?:list|lot))\b", re.IGNORECASE)
 _BEFORE_STARS = re.compile(r"\b(?:an?|solid|easy|strong) $", re.IGNORECASE)
 
 
@@ -42,6 +49,27 @@ class Sentence:
     @property
     def text(self) -> str:
         return self.tagged.text
+
+    @property
+    def points_back(self) -> bool:
+        """Whether it has a word such as "it" or "there"."""
+        return bool(_POINTS_BACK.search(self.text))
+
+    @property
+    def points_to_list(self) -> bool:
+        return bool(_POINTS_TO_LIST.search(self.text))
+
+    @property
+    def has_subject(self) -> bool:
+        """Whether it has a place's name, a link or a list position."""
+        return bool(self.names or self.everyday_names or self.link or self.positions)
+
+    def chosen(self, spans: Sequence[Span[T]]) -> list[Span[T]]:
+        """Leave out what the line turns away from: the 2 of "from 2 to 3" and of "3, not 2"."""
+        kept = [span for span in spans if not self._is_denied(span)]
+        cues = [found for found in _TO.finditer(self.text) if _is_outside(Span(*found.span(), None), spans)]
+        after = ([span for span in kept if span.start > cue.start()] for cue in reversed(cues))
+        return next(filter(None, after), kept)
 
     def marked(self, *tags: Tag) -> list[str]:
         """Return the words of each span that has one of these tags."""
@@ -98,23 +126,28 @@ class Sentence:
         return [
             span
             for span in find_times(self.text)
-            if _is_outside(span, taken) and not (self._typed(span).isdecimal() and _is_outside(span, marked))
+            if _is_outside(span, taken)
+            and not self._is_denied(span)
+            and not (self._typed(span).isdecimal() and _is_outside(span, marked))
         ]
 
     @property
-    def new_time(self) -> str:
-        """The time that something moves to: in "move friday's dinner to 8", the 8."""
-        spans = self._spans(Tag.TIME)
-        cues = [found for found in _TO.finditer(self.text) if _is_outside(Span(*found.span(), None), spans)]
-        after = ([span for span in spans if span.start > cue.start()] for cue in reversed(cues))
-        return " ".join(map(self._typed, next(filter(None, after), spans))) or self.time_words
+    def new_times(self) -> list[str]:
+        """What may be the time that something moves to, the likeliest first.
+
+        That is all its chosen words of time together, and in case they clash, each by itself from the last.
+        """
+        marked, readable = (self.chosen(spans) for spans in (self._spans(Tag.TIME), self._times))
+        groups = [marked, readable, *([span] for span in (*reversed(marked), *reversed(readable)))]
+        return list(dict.fromkeys(" ".join(map(self._typed, spans)) for spans in groups if spans))
 
     @cached_property
     def diets(self) -> dict[Diet, bool]:
         """Each diet that it names, and False for one that it refuses, as in "not vegan any more"."""
         entries = [span for span in find_entries(self.text) if _is_outside(span, self.names)]
         return {
-            span.value: "free" in span.value or self.tagged.stance(span, entries) is not Stance.REFUSED
+            span.value: not self._is_denied(span)
+            and ("free" in span.value or self.tagged.stance(span, entries) is not Stance.REFUSED)
             for span in entries
             if isinstance(span.value, Diet)
         }
@@ -123,6 +156,9 @@ class Sentence:
         """Return the wanted or the refused words that are no diet."""
         diets = [span for span in find_entries(self.text) if isinstance(span.value, Diet)]
         return [self._typed(span) for span in self._spans(tag) if _is_outside(span, [*diets, *self.names])]
+
+    def _is_denied(self, span: Span[object]) -> bool:
+        return bool(_DENIED_BEFORE.search(self.text, 0, span.start))
 
     def _is_free_number(self, span: Span[object]) -> bool:
         after = self.text[span.end :]

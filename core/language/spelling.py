@@ -45,6 +45,8 @@ def corrected(word: str) -> str | None:
         return None
     edits = 2 if len(word) >= _TWO_EDITS else 1
     for meant, _, _ in process.extract(word, spellings, scorer=OSA.distance, score_cutoff=edits):
+        if len(meant) < _SHORTEST:  # too many words are one letter from it
+            continue
         # In a short word, one wrong letter is as likely to make another word.
         if len(word) >= _ONE_WRONG_LETTER or len(meant) != len(word) or sorted(meant) == sorted(word):
             return meant

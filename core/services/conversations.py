@@ -1,4 +1,4 @@
-"""What a member's next line may refer to: their last list, place, question and change."""
+"""What a member's next line may refer to: their last list, place, topic, question and change."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -8,7 +8,9 @@ from pydantic import TypeAdapter
 
 from core.errors import DinecastError
 from core.filters import Filters
+from core.language.labels import Intent
 from core.language.positions import Position
+from core.places.place import Diet
 from core.services.app import App, ServerContext
 from core.services.recommendations import Order
 from core.store import conversations
@@ -55,6 +57,16 @@ class NumberedList:
 
 
 @dataclass(frozen=True)
+class Topic:
+    """What a line asked for, apart from the place: all that "and Bæst?" repeats."""
+
+    intent: Intent
+    time_words: str = ""
+    diets: tuple[Diet, ...] = ()
+    foods: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Undo:
     call: str
     """The encoded action that takes the change back."""
@@ -80,23 +92,30 @@ class Exchange:
     """If it asked a question: each button's encoded action, by its label."""
     changed: bool = False
     undo: Undo | None = None
+    topic: Topic | None = None
 
 
 _CODECS: dict[Kind, TypeAdapter[Any]] = {
     Kind.LIST: TypeAdapter(NumberedList),
     Kind.PLACE: TypeAdapter(int),
     Kind.QUESTION: TypeAdapter(dict[str, str]),
+    Kind.TOPIC: TypeAdapter(Topic),
     Kind.UNDO: TypeAdapter(Undo),
 }
 
 
 async def remember(app: App, member: int, channel: int, exchange: Exchange) -> None:
-    """Keep an exchange. It ends the last question, a list ends the last place, and a change the last undo."""
+    """Keep an exchange. It ends the last question.
+
+    A list also ends the last place, a search the last topic, and a change the last undo.
+    """
     values: dict[Kind, object] = {Kind.QUESTION: exchange.answers}
     if exchange.listed:
         values[Kind.LIST] = exchange.listed
     if exchange.listed or exchange.place:
         values[Kind.PLACE] = exchange.place
+    if exchange.topic or (exchange.listed and exchange.listed.search):
+        values[Kind.TOPIC] = exchange.topic
     if exchange.changed:
         values[Kind.UNDO] = exchange.undo
     contents = {kind: _CODECS[kind].dump_json(one).decode() if one else None for kind, one in values.items()}
@@ -114,10 +133,11 @@ async def last_place(context: ServerContext, member: int, channel: int) -> Recal
 
 
 async def open_question(context: ServerContext, member: int, channel: int) -> Recalled[dict[str, str]] | None:
-    since = context.app.now() - QUESTION_LASTS
-    return _recalled(
-        Kind.QUESTION, await conversations.own(context.db, member, channel, Kind.QUESTION, since)
-    )
+    return await _own_and_recent(context, member, channel, Kind.QUESTION)
+
+
+async def last_topic(context: ServerContext, member: int, channel: int) -> Recalled[Topic] | None:
+    return await _own_and_recent(context, member, channel, Kind.TOPIC)
 
 
 async def last_change(context: ServerContext, member: int, channel: int) -> Recalled[Undo] | None:
@@ -129,6 +149,13 @@ async def last_change(context: ServerContext, member: int, channel: int) -> Reca
 
 async def sweep(app: App) -> None:
     await conversations.sweep(app.db, app.now() - LASTS)
+
+
+async def _own_and_recent(
+    context: ServerContext, member: int, channel: int, kind: Kind
+) -> Recalled[Any] | None:
+    since = context.app.now() - QUESTION_LASTS
+    return _recalled(kind, await conversations.own(context.db, member, channel, kind, since))
 
 
 async def _own_or_public(

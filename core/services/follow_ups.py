@@ -55,6 +55,8 @@ def changed(context: ServerContext, filters: Filters, later: Filters, time_words
             later = replace(later, at=moved)
     if set(later.parts) - {Part.MOODS} or later.moods:  # "same but" and "what about" describe no place
         later = replace(later, description=", ".join(later.moods))
+    if Part.WHERE not in later.parts:  # the list is still not where they asked
+        later = replace(later, unmapped=later.unmapped or filters.unmapped)
     return filters.merged(later)
 
 

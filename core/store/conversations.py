@@ -13,6 +13,7 @@ class Kind(StrEnum):
     LIST = auto()
     PLACE = auto()
     QUESTION = auto()
+    TOPIC = auto()
     UNDO = auto()  # a member has one in all channels together
 
 

@@ -9,9 +9,10 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from bot.commands.talk.intents import ENOUGH, TABLE, near_miss, understand
+from bot.commands.talk.intents import TABLE
 from bot.commands.talk.replied import read_card
 from bot.commands.talk.turns import Heard
+from bot.commands.talk.understanding import ENOUGH, near_miss, understand
 from bot.framework.card import Card
 from bot.framework.client import Client
 from bot.framework.replies import CommandContext, answer, reply
@@ -48,9 +49,10 @@ async def hear(bot: Client, message: discord.Message) -> None:
     if addressed and (message.guild is None or re.match(own_mention, message.content) or not text):
         message.content = f"{bot.user.mention} {text or 'help'}"
         ctx = await bot.get_context(message)
-        if await _is_command(ctx, text):
-            return await bot.invoke(ctx)
-    ctx.command, ctx.prefix = None, "/"  # the form that any suggestion works in
+    ctx.prefix = "/"  # the form that any suggestion works in
+    if await _is_command(ctx, text):
+        return await bot.invoke(ctx)
+    ctx.command = None
     context = await bot.app.context(message.guild.id if message.guild else None)
     secret = (addressed or not message.raw_mentions) and await _is_private(text)
     # A message that is deleted is always answered.

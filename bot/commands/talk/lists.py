@@ -42,7 +42,8 @@ async def fancier(turn: Turn) -> Card | None:
 async def closer(turn: Turn) -> Card | None:
     search, shown = _last(turn)
     filters = await _changed(turn, search, Part.MOODS)
-    if (filters.near, filters.within_km) != (search.filters.near, search.filters.within_km):  # it says where
+    moved = (filters.near, filters.within_km) != (search.filters.near, search.filters.within_km)
+    if turn.asked.unmapped or moved:  # it says where
         return await _show(turn, search, filters)
     return await turn.request.run(lists.closer(replace(search, filters=filters), [p.id for p in shown]))
 
@@ -92,7 +93,7 @@ async def _changed(turn: Turn, search: Search, *ignored: Part) -> Filters:
     """Apply the line to the request, but for the parts that only say which follow-up it is."""
     later = await _read(turn)
     if ignored:
-        later = later.only(*set(Part).difference(ignored))
+        later = replace(later.only(*set(Part).difference(ignored)), unmapped=later.unmapped)
     return follow_ups.changed(turn.request.context, search.filters, later, turn.sentence.time_words)
 
 

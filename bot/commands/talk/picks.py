@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.commands.picks import choosing, inviting, managing, starting, verbs, voting
@@ -14,13 +15,16 @@ from bot.framework.confirming import Proposal
 from bot.framework.text import counted, dotted, mention, mentions
 from core.errors import DinecastError
 from core.language.pick_verbs import Verb, read_verb
-from core.language.tagger import Tag
-from core.picks import organising, targets
+from core.language.tagger import Intent, Tag
+from core.picks import organising, stages, targets
 from core.picks import voting as ballots
 from core.picks.state import UNDECIDED, Pick, Stage
 from core.places.confidence import Confidence
+from core.places.server_catalog import reference
 
 _THERE = re.compile(r"\b(?:there|that one|that place)\b", re.IGNORECASE)
+_INSTEAD = re.compile(r"\b(?:instead|rather|only|not|chang\w+|switch\w*|swap\w*)\b", re.IGNORECASE)
+_AS_WELL = re.compile(r"^and\b|\b(?:also|too|as well|plus)\b", re.IGNORECASE)
 
 
 async def start(turn: Turn) -> Card | None:
@@ -31,8 +35,14 @@ async def start(turn: Turn) -> Card | None:
     if not names and (said.link or said.positions or _THERE.search(said.text)):
         marked = [span.value for span in said.positions if not span.value.is_bare]
         names = list(filter(None, [await name_meant(turn, marked)])) if marked or not said.positions else []
+    meal_time = said.meal_time
+    if not names and said.points_to_list and turn.searched:
+        listed = turn.use(turn.searched)
+        names = list(map(reference, listed.on_page.values()))
+        if listed.search and (at := listed.search.filters.at) and at > turn.request.now:
+            meal_time = meal_time or f"{at.astimezone(turn.request.context.catalog.zone):%Y-%m-%d %H:%M}"
     parts = [
-        said.meal_time,
+        meal_time,
         " or ".join(said.foods(Tag.WANTED)),
         *(diet for diet, wanted in said.diets.items() if wanted),
         *said.marked(Tag.CHEAP, Tag.MODERATE, Tag.UPMARKET),
@@ -72,9 +82,14 @@ async def count_out(request: Request, pick_id: int) -> Card | None:
 
 
 async def vote(turn: Turn) -> Card | None:
-    """Propose a vote for each entry that the line names or counts to. A ballot's numbers are its own."""
+    """Propose a vote for each entry that the line names or counts to. A ballot's numbers are its own.
+
+    A vote that corrects another takes the place of all of theirs, since naming those would show them.
+    """
     context, said = turn.request.context, turn.sentence
-    names = said.names or said.everyday_names
+    names, positions = said.chosen(said.names or said.everyday_names), said.chosen(said.positions)
+    corrects = turn.last_intent is Intent.VOTE or _INSTEAD.search(said.text)
+    alone = bool(corrects and not _AS_WELL.search(said.text))
     named = [await asyncio.to_thread(context.catalog.find, name.value) for name in names]
     places = {p.id for match in named if match.confidence >= Confidence.POSSIBLE for p in match.places}
     if not (names or said.positions) and turn.place:
@@ -85,36 +100,47 @@ async def vote(turn: Turn) -> Card | None:
             raise DinecastError(
                 "The vote is over." if pick.place else "There is no ballot yet. Join, and wait for it."
             )
-        numbers = {
-            pick.live[-1].number if span.value.is_last else span.value.number for span in said.positions
-        }
+        numbers = {pick.live[-1].number if span.value.is_last else span.value.number for span in positions}
         if not (chosen := [o for o in pick.live if o.number in numbers or o.place in places]):
             on_ballot = ", ".join(f"{o.number}. {context.any_place(o.place).name}" for o in pick.live)
             raise DinecastError(f"I could not tell which you vote for. The ballot has {on_ballot}.")
         entries = " and ".join(f"**{o.number}. {status.name(context, o.place)}**" for o in chosen)
         joining = "" if turn.request.member in pick.going else "count you in, and "
-        call = cast_votes(pick.id, [option.place for option in chosen])
-        return Proposal(call, f"{joining}add your vote for {entries}", yes="Yes, vote")
+        ids = [option.place for option in chosen]
+        if alone and not joining:
+            keep = Button("Keep my other votes too", cast_votes(pick.id, ids))
+            would = f"switch your vote to {entries}, and no other"
+            return Proposal(cast_votes(pick.id, ids, True), would, others=[keep], yes="Yes, switch")
+        return Proposal(cast_votes(pick.id, ids), f"{joining}add your vote for {entries}", yes="Yes, vote")
 
     return await _with_pick(turn, propose)
 
 
 @action("picks.cast_votes", changes=no_state)
-async def cast_votes(request: Request, pick_id: int, places: list[int]) -> Card:
+async def cast_votes(request: Request, pick_id: int, places: list[int], alone: bool = False) -> Card:
+    pick = await stages.load(request.context, pick_id)
+    before = pick.attendees[request.member].approves if request.member in pick.going else frozenset()
     for place in places:
         await request.run(voting.join_and_approve(pick_id, place))
-    request.effects.undo = withdraw_votes(pick_id, places)
+    dropped = [o.place for o in pick.live if alone and o.place in before and o.place not in places]
+    await _approve(request, pick_id, dropped, False)
+    request.effects.undo = withdraw_votes(pick_id, [p for p in places if p not in before], dropped)
     names = " and ".join(f"**{status.name(request.context, place)}**" for place in places)
-    return Card(f"{mention(request.member)} votes for {names}.\n-# Any other votes of theirs stand.")
+    others = "They have no other vote." if alone else "Any other votes of theirs stand."
+    return Card(f"{mention(request.member)} votes for {names}.\n-# {others}")
 
 
-@action("picks.withdraw_votes", changes=no_state)
-async def withdraw_votes(request: Request, pick_id: int, places: list[int]) -> Card:
+@action("picks.withdraw_votes", secret=True, changes=no_state)
+async def withdraw_votes(request: Request, pick_id: int, places: list[int], restored: list[int]) -> Card:
+    await _approve(request, pick_id, places, False)
+    await _approve(request, pick_id, restored, True)
+    return Card("Undone: your votes are as they were.")
+
+
+async def _approve(request: Request, pick_id: int, places: list[int], given: bool) -> None:
     for place in places:
-        await voting.show(
-            request, await ballots.approve(request.context, pick_id, request.member, place, False)
-        )
-    return Card("Undone: that vote no longer counts.")
+        pick = await ballots.approve(request.context, pick_id, request.member, place, given)
+        await voting.show(request, pick)
 
 
 async def suggest(turn: Turn) -> Card | None:
@@ -145,9 +171,18 @@ async def move(turn: Turn) -> Card | None:
     if len(turn.picks) == 1:
         await organising.managed(request.context, turn.picks[0].id, request.member, admin=request.is_admin)
     later = verb is not None and verb[0] is Verb.POSTPONE
-    return await _with_pick(
-        turn, lambda pick: managing.propose_move(request, pick, turn.sentence.new_time, later), ""
-    )
+    times = turn.sentence.new_times
+
+    def propose(pick: Pick) -> Proposal:
+        """Take the first time that can be read and is not the meal's own."""
+        for time in times:
+            with suppress(DinecastError):
+                proposal = managing.propose_move(request, pick, time, later)
+                if proposal.call != managing.move_to(pick.id, pick.meal_at):
+                    return proposal
+        return managing.propose_move(request, pick, next(iter(times), ""), later)
+
+    return await _with_pick(turn, propose, "")
 
 
 async def cancel(turn: Turn) -> Card | None:

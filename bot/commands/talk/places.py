@@ -1,7 +1,5 @@
 """Lines about one place: questions, ratings, reviews and the want-to-try list."""
 
-from dataclasses import dataclass
-
 from bot.cards import answers
 from bot.cards.places import credit, maps_url, named
 from bot.commands import place_card, reviews, stars, wants
@@ -14,15 +12,10 @@ from core.language.sentences import note_in
 from core.language.stars import MAX_WORDS, check_stars
 from core.language.tagger import Intent, Tag
 from core.language.times import days_named
-from core.places.place import Diet, Place
+from core.places.place import Place
+from core.services.conversations import Topic
 
-
-@dataclass(frozen=True)
-class Question:
-    intent: Intent
-    time_words: str
-    diets: tuple[Diet, ...]
-    foods: tuple[str, ...]
+_QUESTIONS_WITH_PARTS = (Intent.ASK_HOURS, Intent.ASK_DIET)
 
 
 async def about(turn: Turn) -> Card | None:
@@ -30,14 +23,23 @@ async def about(turn: Turn) -> Card | None:
 
 
 async def ask(turn: Turn, intent: Intent) -> Card | None:
-    said = turn.sentence
-    foods = (*said.foods(Tag.REFUSED), *said.foods(Tag.WANTED))
-    question = Question(intent, said.time_words, tuple(said.diets), foods)
+    question = topic_of(turn, intent)
     return await with_subject(turn, lambda place: answer(place, question))
 
 
+def topic_of(turn: Turn, intent: Intent) -> Topic:
+    """Return what the line asks. The last question, put for another place, keeps its day or its diet."""
+    if intent not in _QUESTIONS_WITH_PARTS:
+        return Topic(intent)
+    said = turn.sentence
+    foods = (*said.foods(Tag.REFUSED), *said.foods(Tag.WANTED))
+    topic = Topic(intent, said.time_words, tuple(said.diets), foods)
+    is_elliptical = topic == Topic(intent) and said.tagged.intent is not intent
+    return turn.use(turn.topic) if is_elliptical and turn.topic and turn.last_intent is intent else topic
+
+
 @action("talk.answer", secret=True)
-async def answer(request: Request, place_id: int, question: Question) -> Card:
+async def answer(request: Request, place_id: int, question: Topic) -> Card:
     place = request.context.catalog.place(place_id)
     request.effects.place = place.id
     more = Button("More about it", place_card.show(place.id), owner=ANYONE, ephemeral=True)
@@ -91,7 +93,7 @@ def _note(turn: Turn) -> str | None:
     return note
 
 
-def _in_words(request: Request, place: Place, question: Question) -> str:
+def _in_words(request: Request, place: Place, question: Topic) -> str:
     catalog = request.context.catalog
     match question.intent:
         case Intent.ASK_HOURS:

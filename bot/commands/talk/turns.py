@@ -2,8 +2,11 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
+
+from discord.utils import snowflake_time
 
 from bot.commands import place_lookup
 from bot.commands.talk.replied import Replied
@@ -11,17 +14,18 @@ from bot.framework.actions import NotForChannel, Request
 from bot.framework.card import ActionCall, Button, Card, in_rows
 from bot.framework.confirming import dismiss
 from core.errors import DinecastError
+from core.filters import Filters
 from core.language.filters import MAX_LINE
 from core.language.positions import Position
 from core.language.sentences import MENTION, Sentence, read_sentence
-from core.language.tagger import Tag
+from core.language.tagger import Intent, Tag
 from core.picks import organising
 from core.picks.state import UNDER_WAY, Pick
 from core.places.confidence import Confidence
 from core.places.server_catalog import reference
 from core.services import conversations
-from core.services.conversations import NumberedList, Recalled
-from core.services.requests import vocabulary_of
+from core.services.conversations import NumberedList, Recalled, Topic
+from core.services.requests import read_request, vocabulary_of
 
 T = TypeVar("T")
 
@@ -54,8 +58,28 @@ class Turn:
     """What "it" means."""
     picks: list[Pick]
     """Those that it may be about."""
+    topic: Recalled[Topic] | None
+    """What their last line asked for, if that was just now."""
+    asked: Filters
+    """The line as a request. It is read only if there is something else that the line may be about."""
     again: ActionCall | None = None
     """The call that acts on this line with the intent that was chosen."""
+
+    @property
+    def last_intent(self) -> Intent | None:
+        return self.topic.value.intent if self.topic else None
+
+    @property
+    def shows_ballot(self) -> bool:
+        """Whether a position counts in a ballot."""
+        return any(self.listed and self.listed.value == place_lookup.ballot_of(pick) for pick in self.picks)
+
+    @property
+    def pick_is_newest(self) -> bool:
+        """Whether a pick was posted in this channel since their last search."""
+        here = (pick for pick in self.picks if pick.channel == self.request.channel.id)
+        posted = [snowflake_time(pick.message) for pick in here if pick.message]
+        return any(not self.searched or at > self.searched.at for at in posted)
 
     def use(self, recalled: Recalled[T]) -> T:
         """Return what was recalled. If the channel has not seen it, the line is answered behind Show."""
@@ -78,6 +102,7 @@ async def read_turn(request: Request, heard: Heard) -> Turn:
     picks = organising.likeliest(in_reach, who[1], who[0])
     listed, place = await place_lookup.last_list(request), await conversations.last_place(context, *who)
     searched = await conversations.last_list(context, *who)
+    topic = None if heard.replied and heard.replied.listed else await conversations.last_topic(context, *who)
 
     def seen(value: T) -> Recalled[T]:
         return Recalled(value, False, request.now)
@@ -96,7 +121,20 @@ async def read_turn(request: Request, heard: Heard) -> Turn:
     if place and listed and listed.at > place.at and not replied.listed:
         place = None
     searched = searched if searched and searched.value.search else None
-    return Turn(replace(request, spoken=True), heard, sentence, listed, searched, place, picks)
+    asked = Filters()
+    if searched or picks or topic:
+        with suppress(DinecastError):  # a handler that takes it for a request will say so
+            asked = await read_request(context, heard.words)
+    return Turn(replace(request, spoken=True), heard, sentence, listed, searched, place, picks, topic, asked)
+
+
+async def remember_topic(turn: Turn, topic: Topic) -> None:
+    """Keep what the line asks for, and the one place that it names, whatever becomes of its answer."""
+    request, names = turn.request, turn.sentence.names
+    named = [place.id for name in names for place in request.context.catalog.names.exact(name.value).places]
+    place = named[0] if len(named) == 1 else None
+    exchange = conversations.Exchange(request.private, place=place, topic=topic)
+    await conversations.remember(request.context.app, request.member, request.channel.id, exchange)
 
 
 async def name_meant(turn: Turn, positions: list[Position] | None = None) -> str | None:

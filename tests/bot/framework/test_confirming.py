@@ -72,7 +72,7 @@ async def test_wanting_a_blocked_or_rated_place_promises_nothing(prefix_chat):
     await prefix_chat("ana: /never cuisine:steak", "ana: /rate Pho 88 4")
     assert "you have blocked it" in await prefix_chat("ana: /want Ember Grill")
     assert "your lists leave it out" in await prefix_chat("ana: /want Pho 88")
-    assert "unless you have rated or blocked it" in await prefix_chat("ana: !want Iron Skillet")
+    assert "is on your want-to-try list.\n" in await prefix_chat("ana: !want Iron Skillet")
 
 
 async def test_a_famous_place_is_no_hidden_gem(settings):
