@@ -32,7 +32,7 @@ _MOST_SEARCHES = 8  # in one line, for misspelt words or loose names, since each
 
 _PUNCTUATION = re.compile(r"[?!;()\[\]\"“”|…—–]|(?<![ap]\.m)\.(?!\S)|:(?!\d)")
 _ALSO_NO_TIME, _UNTIL = ("night", "morning", "afternoon", "evening", "late", "sun"), ("until", "till")
-_NEAR = r"""near(?:by|est)?(?:\s+to)?|nr|(?:close(?:st)?|next)\s+to|opposite
+_NEAR = r"""near(?:by|er|est)?(?:\s+to)?|nr|(?:close(?:r|st)?|next)\s+to|opposite
     |(?:not\s+(?:too\s+)?far|distance|walk(?:able)?|corner|\d\s?k?m|km|miles?)\s+(?:from|of|to)"""
 _LOCATION_CUE = re.compile(
     rf"(?<![a-z])(?:(?P<near>{_NEAR})|(?P<around>a?round|by)|in|at|on|off)\s+", re.I | re.X

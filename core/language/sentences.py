@@ -135,11 +135,13 @@ class Sentence:
     def new_times(self) -> list[str]:
         """What may be the time that something moves to, the likeliest first.
 
-        That is all its chosen words of time together, and in case they clash, each by itself from the last.
+        That is all its chosen words of time. In case they clash, fewer follow: the last ones, then the first.
         """
-        marked, readable = (self.chosen(spans) for spans in (self._spans(Tag.TIME), self._times))
-        groups = [marked, readable, *([span] for span in (*reversed(marked), *reversed(readable)))]
-        return list(dict.fromkeys(" ".join(map(self._typed, spans)) for spans in groups if spans))
+        both = [self.chosen(spans) for spans in (self._spans(Tag.TIME), self._times)]
+        tails = [spans[at:] for spans in both for at in range(len(spans))]
+        heads = [spans[:at] for spans in both for at in range(len(spans) - 1, 0, -1)]
+        groups = [*sorted(tails, key=lambda spans: spans[0].start), *heads]
+        return list(dict.fromkeys(" ".join(map(self._typed, spans)) for spans in groups))
 
     @cached_property
     def diets(self) -> dict[Diet, bool]:

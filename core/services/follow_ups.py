@@ -8,6 +8,7 @@ from statistics import median, median_low
 from core.errors import DinecastError
 from core.filters import Filters, Part, Term
 from core.food.odds import likely_price
+from core.language.positions import find_times
 from core.language.times import read_move
 from core.places.area import distance_km
 from core.places.place import Place
@@ -53,6 +54,8 @@ def changed(context: ServerContext, filters: Filters, later: Filters, time_words
         with suppress(DinecastError):
             moved = read_move(time_words, filters.at.astimezone(zone), context.app.now().astimezone(zone))
             later = replace(later, at=moved)
+    if later.at:  # "tomorrow, not today" has been honoured in full
+        later = replace(later, left_out=tuple(words for words in later.left_out if not find_times(words)))
     if set(later.parts) - {Part.MOODS} or later.moods:  # "same but" and "what about" describe no place
         later = replace(later, description=", ".join(later.moods))
     if Part.WHERE not in later.parts:  # the list is still not where they asked

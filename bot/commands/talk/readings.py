@@ -16,6 +16,7 @@ from core.services import conversations
 # What an intent's odds are multiplied by.
 _OUT_OF_PLACE = 0.05  # something that it needs is missing
 _ASKS_NOTHING = 0.25  # it would be a new request for no kind of place, when there is a thread to follow
+_LEFT_BEHIND = 0.5  # it is about a pick, and they have since turned to a list
 _JUST_SHOWN = 2  # what it needs has just been shown
 _ON_BALLOT = 2  # it would be a vote, and counts in a ballot
 
@@ -75,8 +76,7 @@ def _in_thread(turn: Turn, intent: Intent) -> Intent:
         return Intent.PICK
     if intent is Intent.MOVE and not turn.picks and turn.searched:
         return Intent.CHANGE
-    only_names = turn.asked.names_restaurants and _asks_for(turn) == {Part.WANTED}
-    if intent in (Intent.FIND, Intent.CHANGE) and only_names:
+    if intent in (Intent.FIND, Intent.CHANGE) and _only_names_places(turn):
         if meant := _repeated(turn):
             return meant
         if _is_about_pick(turn) and any(pick.stage in UNDECIDED for pick in turn.picks):
@@ -110,6 +110,8 @@ def _weight(turn: Turn, intent: Intent) -> float:
     if intent is Intent.FIND:
         in_thread = turn.topic or _is_just_shown(turn, Needs.LIST)
         return _ASKS_NOTHING if in_thread and not _asks_for(turn) else 1
+    if needs is Needs.PICK and _is_just_shown(turn, Needs.LIST) and not _is_about_pick(turn):
+        return _LEFT_BEHIND
     is_repeated = intent is turn.last_intent and intent in _ON_A_PLACE and said.has_subject
     on_ballot = intent is Intent.VOTE and turn.shows_ballot and said.positions
     return _JUST_SHOWN ** (_is_just_shown(turn, needs) + is_repeated) * (_ON_BALLOT if on_ballot else 1)
@@ -145,6 +147,12 @@ def _corrects_stars(turn: Turn) -> bool:
     """Tell whether the line has stars, just after a rating."""
     is_after_rating = turn.last_intent is Intent.RATE and turn.place
     return bool(is_after_rating and not _asks_for(turn) - {Part.WHEN} and turn.sentence.rating()[0])
+
+
+def _only_names_places(turn: Turn) -> bool:
+    if turn.asked.names_restaurants:
+        return _asks_for(turn) == {Part.WANTED}
+    return bool(turn.sentence.names) and not _asks_for(turn)
 
 
 def _asks_for(turn: Turn) -> set[Part]:

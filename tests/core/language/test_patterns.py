@@ -87,3 +87,17 @@ def test_a_price_is_a_range_of_bands_and_money_goes_by_the_local_currency(typed,
 def test_what_is_no_price_is_refused(typed):
     with pytest.raises(DinecastError, match="A price is"):
         read_price(typed)
+
+
+@pytest.mark.parametrize("line", ["can't do more than 200kr", "I never spend over 200 kr"])
+def test_a_denied_least_is_a_most(line):
+    assert (read(line).min_price, read(line).max_price) == (None, read("under 200 kr").max_price)
+    assert read("I don't mind over 200 kr").max_price is None
+
+
+def test_how_many_we_are_now_is_no_time():
+    assert read("we're 7 now").parts == ["features"]
+
+
+def test_a_word_is_not_corrected_to_a_very_short_one():
+    assert not read("lmao").guesses
