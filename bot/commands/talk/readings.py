@@ -1,5 +1,6 @@
 """Choosing a line's intent. The tagger sees the line alone, so its odds are weighed here by the thread."""
 
+import math
 import re
 from collections import defaultdict
 
@@ -17,8 +18,7 @@ from core.services import conversations
 _OUT_OF_PLACE = 0.05  # something that it needs is missing
 _ASKS_NOTHING = 0.25  # it would be a new request for no kind of place, when there is a thread to follow
 _LEFT_BEHIND = 0.5  # it is about a pick, and they have since turned to a list
-_JUST_SHOWN = 2  # what it needs has just been shown
-_ON_BALLOT = 2  # it would be a vote, and counts in a ballot
+_FITS_THREAD = 2  # for each of: what it needs was just shown, it repeats the last, it counts in a ballot
 
 _REQUEST_KEY = re.compile(rf"\b(?:{'|'.join(KEYS)}|by):\S")
 _ON_A_PLACE = {intent for intent, row in TABLE.items() if row.needs is Needs.PLACE and row.label}
@@ -114,7 +114,8 @@ def _weight(turn: Turn, intent: Intent) -> float:
         return _LEFT_BEHIND
     is_repeated = intent is turn.last_intent and intent in _ON_A_PLACE and said.has_subject
     on_ballot = intent is Intent.VOTE and turn.shows_ballot and said.positions
-    return _JUST_SHOWN ** (_is_just_shown(turn, needs) + is_repeated) * (_ON_BALLOT if on_ballot else 1)
+    signs = (_is_just_shown(turn, needs), is_repeated, on_ballot)
+    return math.prod(_FITS_THREAD for sign in signs if sign)
 
 
 def _has_its_parts(turn: Turn, intent: Intent) -> bool:

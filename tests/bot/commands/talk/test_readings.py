@@ -9,7 +9,8 @@ async def test_another_day_changes_whatever_was_last_spoken_of(prefix_chat):
     assert "to Sun 7 Mar, 19:00?" in await chat(line)
     await chat("wait 1m", "ana: !recommend thai")
     assert "thai · open Sun 7 Mar" in await chat(line)
-    assert "thai · open Tue 2 Mar, 19:00\n" in await chat("ana: @Dinecast tomorrow not today sorry")
+    changed = await chat("ana: @Dinecast tomorrow not today sorry")
+    assert "thai · open Tue 2 Mar, 19:00" in changed and "not today" not in changed
 
 
 async def test_a_move_takes_the_new_time_and_not_the_one_ruled_out(prefix_chat):
