@@ -42,6 +42,9 @@ _ASKS_BEFORE = re.compile(
 _ASKS_AFTER = re.compile(
     r" (?:please|pls|for|near|by|after|before|places?|restaurants?|(?:would|will) help)\b", re.IGNORECASE
 )
+_CUISINE_OF_FAITH = re.compile(
+    r"(?:^ ?|\b(?:an?|the|some|any|good|best) )(?:jewish|muslim|hindu|buddhist|jain) $", re.IGNORECASE
+)
 _NEGATION = re.compile(r"\b(?:no|not|never|without|avoid|cannot|\w+n['’]t|[dw]ont|cant)\b", re.IGNORECASE)
 _FREE_OF = re.compile(r"(?:[\s-]?free|less)\b(?! (?:deliver|park|wi|refill))", re.IGNORECASE)
 _NON = re.compile(r"\bnon[ -]$", re.IGNORECASE)
@@ -121,12 +124,13 @@ def _may_be_ruled_out(text: str, span: Span[object]) -> bool:
     """Tell whether a food shares a clause with health or faith, and is not explicitly asked for there.
 
     "My throat hurts and I need soup" and "pizza near the hospital" ask. "Curry gives me reflux" does not.
+    In "a Jewish bakery" the faith is a cuisine, and no reason.
     """
     clause, words = _clause_of(text, span), text[span.start : span.end]
+    before, after = text[clause.start : span.start], text[span.end : clause.end]
     has_food = ingredient_named(words) or any(isinstance(each.value, Food) for each in find_entries(words))
-    if not (has_food and speaks_of_health_or_faith(clause.value)):
+    if not (has_food and speaks_of_health_or_faith(_CUISINE_OF_FAITH.sub("", before) + after)):
         return False
-    before = text[clause.start : span.start]
     if _NEGATION.search(before):
         return True
     asks_after = _ASKS_AFTER.match(text, span.end) and not speaks_of_health_or_faith(before)
