@@ -30,6 +30,7 @@ _TO = re.compile(r"\b(?:to|until|till)\b", re.IGNORECASE)
 _DENIED_BEFORE = re.compile(
     r"(?:\b(?:not|no longer|instead of|rather than)|n['’]t) (?:(?:an?|on|at|for|\w+ly) )?$", re.IGNORECASE
 )
+_SHIFT = re.compile(r"(?:half )?\w+ ?(?:hours?|hrs?|min(?:ute)?s?) (?:later|earlier)\b", re.IGNORECASE)
 _POINTS_TO_LIST = re.compile(r"\b(?:these|those|th(?:e|is|at) (?:list|lot))\b", re.IGNORECASE)
 _BEFORE_STARS = re.compile(r"\b(?:an?|solid|easy|strong) $", re.IGNORECASE)
 
@@ -93,7 +94,7 @@ class Sentence:
         marked = [span for span in self.positions if not span.value.is_bare]
         numbers = [span for span in find_stars(self.text) if _is_outside(span, [*self.names, *marked])]
         plain = [span for span in numbers if span.value[1]]
-        loose = [span for span in numbers if span.value[0] <= 5 and _is_outside(span, self.tagged.spans)]
+        loose = [span for span in numbers if span.value[0] <= 5 and self._is_free_number(span)]
         cued = [span for span in loose if _BEFORE_STARS.search(self.text, 0, span.start)]
         # "one" is more often a pronoun than a verdict
         counted = [span for span in loose if self._typed(span).lower() != "one"]
@@ -135,13 +136,15 @@ class Sentence:
     def new_times(self) -> list[str]:
         """What may be the time that something moves to, the likeliest first.
 
-        That is all its chosen words of time. In case they clash, fewer follow: the last ones, then the first.
+        That is a shift such as "an hour later", or all its chosen words of time. In case those clash, fewer
+        follow: the last ones, then the first.
         """
         both = [self.chosen(spans) for spans in (self._spans(Tag.TIME), self._times)]
         tails = [spans[at:] for spans in both for at in range(len(spans))]
         heads = [spans[:at] for spans in both for at in range(len(spans) - 1, 0, -1)]
         groups = [*sorted(tails, key=lambda spans: spans[0].start), *heads]
-        return list(dict.fromkeys(" ".join(map(self._typed, spans)) for spans in groups))
+        times = (" ".join(map(self._typed, spans)) for spans in groups)
+        return list(dict.fromkeys([*_SHIFT.findall(self.text), *times]))
 
     @cached_property
     def diets(self) -> dict[Diet, bool]:

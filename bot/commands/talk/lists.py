@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.commands import lists
 from bot.commands.talk.turns import Turn
 from bot.framework.card import Card
+from core.errors import DinecastError
 from core.filters import Filters, Part
 from core.places.confidence import Confidence
 from core.places.place import Place
@@ -58,6 +59,8 @@ async def more(turn: Turn) -> Card | None:
 
 async def not_that(turn: Turn) -> Card | None:
     """Drop the entries that the line points to, or else the one that was opened last, or else the first."""
+    if turn.shows_ballot:
+        raise DinecastError("To take a place off the ballot, press Veto on its card.")
     search, shown = _last(turn)
     listed = turn.use(turn.searched) if turn.searched else NumberedList({})
     context = turn.request.context

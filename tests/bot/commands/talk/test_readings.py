@@ -21,6 +21,7 @@ async def test_a_move_takes_the_new_time_and_not_the_one_ruled_out(prefix_chat):
         "can we do thursday instead? friday is bad",
     ):
         assert "to Thu 4 Mar, 19:00?" in await prefix_chat(f"ana: @Dinecast {line}"), line
+    assert "to Fri 5 Mar, 20:00?" in await prefix_chat("ana: @Dinecast can we move it an hour later?")
 
 
 async def test_a_bare_name_repeats_the_last_question_with_its_day(prefix_chat):
@@ -37,6 +38,8 @@ async def test_a_number_after_a_rating_corrects_it(prefix_chat):
     await chat("ana: @Dinecast went to Golden Lotus, 2 stars", "ana: [Yes]")
     assert "Shall I save 3 ★ for Golden Lotus?" in await chat("ana: @Dinecast make it three")
     assert "Shall I save 4 ★ for Golden Lotus?" in await chat("ana: @Dinecast 4")
+    assert "★ for" not in await chat("ana: @Dinecast what about 5 of us on friday")
+    await chat("ana: !place Golden Lotus")
     assert "stars" not in await chat("ana: @Dinecast ur a star")
 
 
@@ -59,6 +62,7 @@ async def test_a_corrected_vote_is_switched_and_can_be_undone(prefix_chat):
 async def test_a_name_with_a_vote_open_is_suggested(prefix_chat):
     await prefix_chat(*A_VOTE)
     assert "put Far Orchard on the ballot?" in await prefix_chat("ana: @Dinecast what about Far Orchard")
+    assert "press Veto" in await prefix_chat("ana: @Dinecast not the second one")
 
 
 async def test_it_is_the_place_that_the_last_line_named(prefix_chat):
