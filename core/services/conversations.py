@@ -109,7 +109,10 @@ async def remember(app: App, member: int, channel: int, exchange: Exchange) -> N
 
     A list also ends the last place, a search the last topic, and a change the last undo.
     """
-    values: dict[Kind, object] = {Kind.QUESTION: exchange.answers}
+    values: dict[Kind, object] = {}
+    since = app.now() - QUESTION_LASTS
+    if exchange.answers or await conversations.own(app.db, member, channel, Kind.QUESTION, since):
+        values[Kind.QUESTION] = exchange.answers
     if exchange.listed:
         values[Kind.LIST] = exchange.listed
     if exchange.listed or exchange.place:
@@ -119,7 +122,8 @@ async def remember(app: App, member: int, channel: int, exchange: Exchange) -> N
     if exchange.changed:
         values[Kind.UNDO] = exchange.undo
     contents = {kind: _CODECS[kind].dump_json(one).decode() if one else None for kind, one in values.items()}
-    await conversations.update(app.db, member, channel, contents, exchange.private, app.now())
+    if contents:  # or a command that only reads would wait for the store's writer
+        await conversations.update(app.db, member, channel, contents, exchange.private, app.now())
 
 
 async def last_list(context: ServerContext, member: int, channel: int) -> Recalled[NumberedList] | None:
