@@ -121,7 +121,7 @@ def _with_position(
 ) -> ParsedLine | None:
     """Read "2", "2 4" and "#2 4 great pizza", whose place is an entry of a list. The caller looks that up."""
     first = next((span for span in find_positions(head) if span.start == 0), None)
-    if not first or catalog.names.exact(head).places:
+    if not first or any(catalog.names.exact(typed).places for typed in (head, head[: first.end])):
         return None
     name, rest = head[: first.end], head[first.end :]
     if not rest:

@@ -12,9 +12,9 @@ from core.language.entities import Line, Location, Restaurant, Vocabulary, read_
 from core.language.filters import MAX_LINE
 from core.language.lexicon import Food, describing_words, look_up
 from core.language.links import split_link
-from core.language.patterns import PRICE_WORDS
+from core.language.patterns import PRICE_WORDS, Span
 from core.language.spelling import in_words
-from core.language.tagger import Stance
+from core.language.tagger import Stance, tag_by_rules
 from core.language.time_words import TIME_WORDS
 from core.places.confidence import Confidence
 from core.places.landmarks import LandmarkKind
@@ -170,7 +170,10 @@ def _is_no_destination(line: Line) -> bool:
 
 def _refuses(line: Line) -> bool:
     named = [span for span in line.entities if isinstance(span.value, Restaurant | Food)]
-    return Stance.REFUSED in map(line.stance, [*named, *line.other_words])
+    # The tagger gives no stance on words that name nothing, as in "not there".
+    last_word = Span(line.text.rfind(" ") + 1, len(line.text), None)
+    by_rules = tag_by_rules(line.text).stance(last_word)
+    return Stance.REFUSED in (*map(line.stance, [*named, *line.other_words]), by_rules)
 
 
 def _has_food(line: Line) -> bool:
