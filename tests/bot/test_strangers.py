@@ -8,17 +8,22 @@ from datetime import date, timedelta
 import pytest
 
 from bot.commands.picks.starting import PendingPick
+from bot.commands.talk.intents import TABLE
+from bot.commands.talk.turns import Heard
 from bot.framework.actions import _ACTIONS
 from bot.framework.card import Button, Card
 from bot.framework.layout import render
 from core.diner import Preferences
 from core.filters import Filters
 from core.language.blocks import Group, GroupKind
+from core.language.tagger import Intent
 from core.picks.organising import Plan
 from core.picks.schedule import Schedule
 from core.picks.state import Stage, Standing
 from core.places.area import Area
 from core.places.place import Correction, Details
+from core.services.conversations import Search, Topic
+from core.services.recommendations import Order
 from core.store import personal, picks, ratings
 from tests.support import sample_places
 
@@ -84,6 +89,9 @@ async def steps_against_ana(chat, actions):
         "plan": [Plan(Filters(), (added, rating.place))],
         "draft": [PendingPick("", "", places=(added, rating.place))],
         **{"top_mark": [None], "from_menu": [False], "choice_id": [1], "own": [Preferences()]},
+        **{"search": [Search(Order.TASTE, Filters())], "places": [places], "craving": [False]},
+        **{"heard": [Heard("Secret Supper")], "intent": list(TABLE), "words": ["Secret Supp"]},
+        **{"question": [Topic(Intent.ASK_PRICE)], "alone": [True], "restored": [places]},
     }
     for action in actions:
         _, *names = inspect.signature(action.function).parameters
@@ -111,7 +119,7 @@ async def test_from_her_own_server_no_action_reads_or_changes_what_is_not_hers(c
 
 async def test_as_a_member_she_cannot_steer_a_pick_or_do_what_admins_do(chat):
     open_to_all = ("start", "go_on", "create", "set_up_repeat", "join", "join_and_approve")
-    open_to_all += ("suggest", "suggest_here", "suggest_for", "ask_suggestion")
+    open_to_all += ("suggest", "suggest_here", "suggest_for", "ask_suggestion", "count_in", "cast_votes")
     closed = [name for name in _ACTIONS if name.startswith("picks.") and name[6:] not in open_to_all]
     closed += [
         "places.set_up",

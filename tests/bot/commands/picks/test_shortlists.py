@@ -83,9 +83,10 @@ async def test_a_reason_tells_only_what_the_server_may_see(prefix_chat, shared):
 
 @pytest.mark.parametrize("request_", ["within 1km", "near home", ""])
 async def test_one_private_home_leaves_no_mark_on_the_list(prefix_chat, request_):
-    card = await prefix_chat(
-        "cho: /prefs home:Far Orchard", "cho: [Yes]", f"cho: !pick @ben {request_}", "ben: [Join]"
-    )
+    await prefix_chat("cho: /prefs home:Far Orchard", "cho: [Yes]", f"cho: !pick @ben {request_}")
+    if request_ == "near home":  # a pick cannot keep to that, so it asks
+        await prefix_chat("cho: [Yes]")
+    card = await prefix_chat("ben: [Join]")
     assert len(card.numbered) == 5 and card.numbered[0] != "Far Orchard" and "further" not in card
 
 
@@ -95,7 +96,8 @@ async def test_a_new_list_does_not_keep_to_a_latecomers_private_limits(prefix_ch
     assert "break your limits" in (await prefix_chat("ben: [My votes]")).private
 
 
-async def test_leaving_and_undoing_it_makes_nobody_a_latecomer(prefix_chat):
+async def test_undoing_a_leave_returns_a_member_as_a_latecomer_so_that_no_limit_shows(prefix_chat):
     await prefix_chat("ana: /prefs budget:1", "ana: !pick @ana tonight", "ana: [Leave]", "ana: [Undo]")
     await prefix_chat("ana: [New list]")
-    assert "· $$" not in await own_card(prefix_chat) and (await latest(prefix_chat)).on_time
+    assert "· $$" in await own_card(prefix_chat) and not (await latest(prefix_chat)).on_time
+    assert "break your limits" in (await prefix_chat("ana: [My votes]")).private
