@@ -92,7 +92,7 @@ class Filters:
     unread: tuple[str, ...] = ()
     """Words of the description that nothing recognised. They may have been meant as a day or a command."""
     unmapped: str = ""
-    """Somewhere to be near that is not on the server's map."""
+    """A restaurant, or somewhere to be near, that is not on the server's map."""
 
     @property
     def parts(self) -> list[Part]:

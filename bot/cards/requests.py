@@ -20,7 +20,7 @@ def reading(catalog: ServerCatalog, filters: Filters) -> str:
             f"I read {listed(guesses, 5)}" if guesses else None,
             f"I have no menus, so ask about {listed(ingredients, 5)}" if ingredients else None,
             f"**Left out:** {listed(left_out, 5)}" if left_out else None,
-            _unmapped(catalog, filters.unmapped) if filters.unmapped else None,
+            _unmapped(catalog, filters) if filters.unmapped else None,
         ]
     )
 
@@ -40,19 +40,24 @@ def parts(catalog: ServerCatalog, filters: Filters) -> dict[Part, str]:
         Part.RADIUS: f"within {distance(filters.within_km or 0)}",
         Part.WHEN: "open " + " ".join(f"{word}{_time(catalog, time)}" for word, time in times if time),
     }
-    loose = filters.wanted and not filters.moods  # beside a food, the rest of a sentence matters little
+    # Beside a food, a diet or a feature, the rest of a sentence matters little.
+    loose = (filters.wanted or filters.diets or filters.features) and not filters.moods
     return {part: said[part] for part in filters.parts if not (part is Part.MOODS and loose)}
 
 
 def _gist(filters: Filters) -> str:
-    """Return the description from its first content word to its last."""
+    """Return the name in the description, or else all from its first content word to its last."""
+    if filters.unmapped and filters.unmapped in filters.description:
+        return filters.unmapped
     words = content_words(filters.description)
     return filters.description[words[0].start : words[-1].end] if words else ""
 
 
-def _unmapped(catalog: ServerCatalog, typed: str) -> str:
-    covered = f", which covers {escape(catalog.area.name, 40)}" if catalog.area else ", so I left it out"
-    return f"**“{escape(typed, 60)}” is not on my map**{covered}"
+def _unmapped(catalog: ServerCatalog, filters: Filters) -> str:
+    said = f"**“{escape(filters.unmapped, 60)}” is not on my map**"
+    if catalog.area:
+        return f"{said}, which covers {escape(catalog.area.name, 40)}"
+    return said if filters.unmapped in filters.description else f"{said}, so I left it out"
 
 
 def _time(catalog: ServerCatalog, time: datetime) -> str:

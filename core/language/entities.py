@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
+from core.food.taxonomy import concept
 from core.language.lexicon import (
     Cue,
     Entry,
     Feature,
+    Food,
     content_words,
     describing_words,
     find_entries,
@@ -18,24 +20,27 @@ from core.language.lexicon import (
 )
 from core.language.patterns import Distance, Party, Price, Span, Time, find_patterns, leftmost_longest
 from core.language.spelling import corrected, in_words
+from core.language.stance import speaks_of_health_or_faith
 from core.language.tagger import Stance, Tag, Tagged, tag_by_rules
 from core.places.confidence import Confidence
 from core.places.landmarks import Landmark, LandmarkKind
 from core.places.place import Diet, Place
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import fold
+from core.text.listing_index import is_food, named
 from core.text.model import TextModel
 from core.text.stop_words import STOP_WORDS
 from core.text.words import NOT, spell, words_of
 
 _MOST_SEARCHES = 8  # in one line, for misspelt words or loose names, since each takes a pass over a table
+_SURE_NAME = 0.6  # the least chance at which the tagger alone makes words a name or a location
 
 _PUNCTUATION = re.compile(r"[?!;()\[\]\"“”|…—–]|(?<![ap]\.m)\.(?!\S)|:(?!\d)")
 _ALSO_NO_TIME, _UNTIL = ("night", "morning", "afternoon", "evening", "late", "sun"), ("until", "till")
-_NEAR = r"""near(?:by|er|est)?(?:\s+to)?|nr|(?:close(?:r|st)?|next)\s+to|opposite
+_NEAR = r"""(?:near(?:by|er|est)?|close(?:r|st)?|next)\s+to|near(?:er)?|nr|opposite
     |(?:not\s+(?:too\s+)?far|distance|walk(?:able)?|corner|\d\s?k?m|km|miles?)\s+(?:from|of|to)"""
 _LOCATION_CUE = re.compile(
-    rf"(?<![a-z])(?:(?P<near>{_NEAR})|(?P<around>a?round|by)|in|at|on|off)\s+", re.I | re.X
+    rf"(?<![a-z])(?:(?P<near>{_NEAR})|(?P<around>a?round|by)|nearby|in|at|on|off)\s+", re.I | re.X
 )
 _HOME = re.compile(
     r"(?:(?:my|our) (?:place|home|house|flat|apartment|area|neighbou?rhood)|home|me|us|here"
@@ -51,6 +56,11 @@ _COMPARISON = re.compile(
 _OPEN_SOMETHING = re.compile(
     r" (?!(?:at|on|in|until|till?|for|now|rn|near|to(?:day|night|morrow))\b)\w", re.I
 )
+_ASKS_WHEN = re.compile(
+    r"\b(?:(?:what|which) (?:time|hours|days)|when (?:do(?:es)?|is|are|will)|how (?:late|early|long))\b", re.I
+)
+_BARE_NUMBER = re.compile(r"(?!at )(?:[a-z]+ )?\d+(?:(?: ?- ?| to | and )\d+)?", re.IGNORECASE)
+_PAYS_WITH = re.compile(r"\b(?:(?:accept|tak)(?:e?s?|ing)|pay (?:with|by)) $", re.IGNORECASE)
 _DETERMINER = re.compile(r"\b(?:my|our|his|her|their|your|an?) $", re.IGNORECASE)
 
 
@@ -97,6 +107,8 @@ class Line:
     text: str
     tagged: Tagged
     entities: Sequence[Span[Entity]]
+    unknown_names: Sequence[Span[Tag]]
+    """What the tagger takes for a restaurant that the map lacks. Its words name no food, price or time."""
     corrections: Sequence[tuple[str, str]]
 
     @property
@@ -119,7 +131,8 @@ def read_line(line: str, vocabulary: Vocabulary) -> Line:
     first = _Finder(in_words(line), vocabulary).line()
     text, corrections = first.text, []
     for word in reversed(first.other_words[: _MOST_SEARCHES * 2]):
-        if meant := _correction(first.typed(word), vocabulary):
+        in_name = any(name.overlaps(word) and " " in first.typed(name) for name in first.unknown_names)
+        if not in_name and (meant := _correction(first.typed(word), vocabulary)):
             text = f"{text[: word.start]}{meant}{text[word.end :]}"
             corrections += [(first.typed(word), meant)] * (meant not in STOP_WORDS)
     return first if text == first.text else _Finder(text, vocabulary).line(corrections[::-1])
@@ -131,7 +144,8 @@ def _correction(typed: str, vocabulary: Vocabulary) -> str | None:
         return None
     inflected = vocabulary.is_word and vocabulary.is_word(re.sub("(?:s|y|ing|ed)$", "", word))
     everyday = inflected or vocabulary.is_everyday(word) or f"{word}s" in describing_words()
-    return None if everyday or vocabulary.is_reviewed(typed) else meant
+    attested = vocabulary.is_reviewed(typed) or named(vocabulary.catalog.places, typed).sum() > 1
+    return None if everyday or attested else meant
 
 
 class _Finder:
@@ -148,23 +162,49 @@ class _Finder:
         self._searches = iter(range(_MOST_SEARCHES))
 
     def line(self, corrections: Sequence[tuple[str, str]] = ()) -> Line:
-        locations = list(self._locations())
-        entities = leftmost_longest(
-            [*locations, *self._restaurants(), *self._plain, *self._uncued_locations()]
-        )
-        return Line(self._text, self._tagged, entities, corrections)
+        located, restaurants = list(self._locations()), list(self._restaurants())
+        uncued = list(self._uncued_locations())
+        names = self._unknown([*located, *restaurants], Tag.PLACE, Tag.REFUSED_PLACE)
+        names = [name for name in names if not any(_covers(spot, name) for spot in uncued)]
+        spots = self._unknown([], Tag.LOCATION)  # "across from the French embassy"
+        loose = [
+            span
+            for span in (*self._plain, *uncued)
+            if isinstance(span.value, Diet)
+            or not any(_covers(name, span) for name in (*names, *spots * isinstance(span.value, Food)))
+        ]
+        entities = leftmost_longest([*located, *restaurants, *loose])
+        return Line(self._text, self._tagged, entities, names, corrections)
+
+    def _unknown(self, found: Sequence[Span[Entity]], *tags: Tag) -> list[Span[Tag]]:
+        """Find the sure names that are neither on the map nor plain foods, and hide no allergy."""
+        return [
+            tag
+            for tag in self._tags(None, *tags)
+            if self._tagged.chance(tag) >= _SURE_NAME
+            and self._has_other_word(tag)
+            and not any(map(tag.overlaps, found))
+            and not is_food(self._text[tag.start : tag.end])
+            and not speaks_of_health_or_faith(self._text)
+        ]
 
     def _is_meant(self, span: Span[Entity]) -> bool:
         """Tell an entity from its look-alikes: "my gf", "open kitchen", "2 kids", "date night"."""
         before = [word for word in self._words if word.end == span.start - 1]
         after = [word for word in self._words if word.start == span.end + 1]
         match span.value:
+            case Cue.OPEN_NOW | Time("late") if _ASKS_WHEN.search(self._text, 0, span.end):
+                return False
             case Cue.OPEN_NOW:
                 return self._are_known(before) and not _OPEN_SOMETHING.match(self._text, span.end)
             case Diet.GLUTEN_FREE if span.end - span.start == len("gf"):
                 return not _follows_determiner(self._text, span)
-            case Time(words) if words.isdigit():
+            case Food() if _PAYS_WITH.search(self._text, 0, span.start):  # "takes American Express"
                 return self._are_known(after)
+            case Time(words) if _BARE_NUMBER.fullmatch(words):
+                return bool(self._tags(span, Tag.TIME)) if self._tagged.prediction else self._are_known(after)
+            case Time("late") if self._tags(span, Tag.TIME):
+                return True
             case Time(words) if words.lower() in _ALSO_NO_TIME:
                 return self._are_known([*before, *after]) and all(word.value != "the" for word in before)
         return True
@@ -196,7 +236,7 @@ class _Finder:
     def _names_restaurant(self, run: Span[str]) -> bool:
         """Tell whether an exact name is meant as one. Places are called "Pizza", "Mother" and "Good Food"."""
         words = fold(run.value).split()
-        if any(span.start <= run.start and run.end <= span.end for span in self._plain):
+        if any(_covers(span, run) for span in self._plain):
             return False
         if self._tags(run, Tag.PLACE, Tag.REFUSED_PLACE) and self._has_other_word(run):
             return True
@@ -225,7 +265,7 @@ class _Finder:
         exact, loose = self._exact_location(cue), self._loose_name(cue.end())
         if not loose or (exact and exact.end >= loose.end) or self._catalog.names.exact(loose.value).places:
             return exact
-        is_spot = bool(cue["near"] or self._tags(loose, Tag.LOCATION))
+        is_spot = self._is_spot(cue, loose)
         everyday = all(map(self._vocabulary.is_everyday, fold(loose.value).split()))
         searched = (is_spot or not everyday) and next(self._searches, None) is not None
         landmark = self._catalog.landmarks.find(loose.value) if searched else None
@@ -235,6 +275,17 @@ class _Finder:
         if landmark or (not exact and (is_spot or is_town)):
             return Span(loose.start, loose.end, Location(loose.value, landmark))
         return exact
+
+    def _is_spot(self, cue: re.Match[str], name: Span[str]) -> bool:
+        """Tell whether the words after a cue mean somewhere. "At the bar" and "on my street" do not."""
+        if not self._tagged.prediction:
+            return bool(cue["near"])
+        if cue["near"]:
+            return bool(self._tags(name, Tag.LOCATION, Tag.PLACE))
+        common = concept(name.value.removeprefix("the ")) or _DETERMINER.match(f"{name.value.split()[0]} ")
+        return not common and any(
+            self._tagged.chance(tag) >= _SURE_NAME for tag in self._tags(name, Tag.LOCATION)
+        )
 
     def _exact_location(self, cue: re.Match[str]) -> Span[Entity] | None:
         for run in reversed([run for run in self._runs if run.start == cue.end()]):
@@ -276,6 +327,10 @@ class _Finder:
     def _has_other_word(self, span: Span[object]) -> bool:
         """Tell whether any of its words is neither a stop word nor in a pattern or the lexicon."""
         return any(word.overlaps(span) and not self._is_plain(word) for word in self._words)
+
+
+def _covers(whole: Span[object], part: Span[object]) -> bool:
+    return whole.start <= part.start and part.end <= whole.end
 
 
 def _follows_determiner(text: str, span: Span[object]) -> bool:

@@ -23,7 +23,17 @@ DIETS = {
     Diet.GLUTEN_FREE: ("glutenfree", "gf", "coeliac", "celiac", "wheat free", "gluten intolerant"),
 }
 
-_NEAR_HOME = ("nearby", "near by", "close by", "closeby", "around the corner", "walking distance", "walkable")
+_NEAR_HOME = (
+    "nearby",
+    "near by",
+    "close by",
+    "closeby",
+    "around the corner",
+    "walking distance",
+    "walkable",
+    "nearest",
+    "closest",
+)
 _LONGEST = 6  # words in a phrase or a name
 _BREAK = re.compile(r"[,;!?()|/]|\.\s")
 _WORD = re.compile(r"(?:[^\s\x00-/:-@\[-`{-\x7f“”‘’…—–€£])+(?:['’]\w+)*")

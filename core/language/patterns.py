@@ -87,7 +87,8 @@ _PRICE_WORD = _compile(
         (?:(?:too|so|that|very|super|\w+ly|crazy|anything|anywhere|somewhere)\s+){0,2}|too\s+(?!cheap))?
     (?:(?P<cheap>cheap(?:er|est|ish|ly)?|inexpensive|affordable|low[\s-](?:cost|priced?|budget)
         |on\s+a\s+(?:tight\s+)?budget|budget[\s-]friendly)
-      |(?P<moderate>mid[\s-]?(?:range|priced?)|moderate|(?:moderately|reasonably)[\s-]priced)
+      |(?P<moderate>mid[\s-]?(?:range|priced?)
+        |(?:(?:moderate|fair)(?:ly)?|reasonabl[ey]|average|medium)[\s-]pric(?:e[ds]?|ing)|moderate)
       |expensive|price?y|costly|posh|upscale|upmarket|high[\s-]end|fancier|splurge
       |(?<!\bi\s)(?<!\bwe\s)(?<!you\s)(?<!one\s)(?<!n't\s)(?<!n’t\s)(?<!dont\s)fancy(?!\s+(?:an?|some\w*|any)\b))"""
 )

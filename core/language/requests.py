@@ -12,13 +12,14 @@ from typing import Any
 
 from core.errors import DinecastError
 from core.filters import Filters, Near, Term
+from core.food.cues import place_words
 from core.food.dishes import ingredient_named
 from core.food.odds import likely_price
 from core.food.profile import profile_of
-from core.food.taxonomy import concept, find_cuisine
+from core.food.taxonomy import Facet, Service, concept, find_cuisine
 from core.language.entities import Entity, Line, Location, Restaurant, Vocabulary, read_line
 from core.language.filters import read_diets, read_keys
-from core.language.lexicon import Cue, Feature, Food, content_words
+from core.language.lexicon import Cue, Feature, Food, content_words, describing_words
 from core.language.patterns import (
     CHEAP,
     MAX_KM,
@@ -40,7 +41,7 @@ from core.language.times import read_time
 from core.places.landmarks import Landmark
 from core.places.place import Diet
 from core.places.spelling import fold
-from core.text.listing_index import stated
+from core.text.listing_index import is_food, stated
 
 KEYS = ("cuisine", "price", "within", "when", "near", "diet")
 
@@ -104,15 +105,22 @@ class _RequestReader:
     def read_words(self, line: Line) -> None:
         self._set(guesses=tuple(line.corrections))
         self._take_tagged_prices(line)
+        for name in line.unknown_names:
+            self._set(unmapped=line.typed(name))
+            self._read.append(name)
+            self._telling += [name] * (line.stance(name) is not Stance.REFUSED)
         for span in line.entities:
-            if not any(map(span.overlaps, self._read)) and not self._take(line, span):
-                self._add("left_out", line.typed(span))
+            is_read = any(map(span.overlaps, self._read)) and not isinstance(span.value, Diet)
+            if not is_read and not self._take(line, span):
+                self._add("unread" if _is_setting(span.value) else "left_out", line.typed(span))
         for run, stance in sorted(self._other_runs(line), key=lambda each: each[1] is not Stance.REFUSED):
             self._take_other(line, run, stance)
         for before, term in zip([None, *(wanted := sorted(self._wanted, key=_start))], wanted, strict=False):
             if not before or _ALTERNATIVE.search(line.text, before.end, term.start):
                 self._alternatives.append([])
             self._alternatives[-1].append(term.value)
+        if self._wanted and all(_is_formal(term.value) for term in self._wanted):
+            self._guess_price(UPMARKET)
         if self._vocabulary.is_word:
             self._set(description=self._description(line))
 
@@ -251,10 +259,12 @@ class _RequestReader:
                 continue
             self._read.append(tag)
             self._telling += [tag] * (not overruled)
-            exact = any(isinstance(span.value, Price) and span not in inside for span in line.entities)
-            if not (exact or self._filters.max_price or self._filters.min_price):
-                self._take_price(replace(price, words=line.typed(tag)))
-                self._set(price_guessed=True)
+            if not any(isinstance(span.value, Price) and span not in inside for span in line.entities):
+                self._guess_price(replace(price, words=line.typed(tag)))
+
+    def _guess_price(self, price: Price) -> None:
+        if not (self._filters.max_price or self._filters.min_price):
+            self._set(price_guessed=self._take_price(price))
 
     def _take_time(self, line: Line, span: Span[object], time: Time) -> None:
         if until := _UNTIL.search(line.text, 0, span.start):
@@ -292,18 +302,32 @@ class _RequestReader:
             stated(self._catalog.places, typed).any() and not line.follows_determiner(run)
         )
         everyday = all(map(vocabulary.is_everyday, fold(typed).split()))
-        marked = any(tag.value is Tag.WANTED and tag.overlaps(run) for tag in line.tagged.spans)
         if attested and stance is Stance.UNSURE:  # a word of the reviews or listings is as good as known
             stance = line.tagged.stance(run, [*line.entities, run])
         if stance is Stance.REFUSED and (attested or vocabulary.is_word):
             self._take_term(line, run, Term(typed.lower()))
-        elif stance is Stance.WANTED and (attested or (marked and everyday and vocabulary.is_word)):
-            if any(term.start == run.end + 1 and not term.value.restaurant for term in self._wanted):
-                self._wanted.append(Span(run.start, run.end, Term(typed.lower())))  # "spicy noodles"
-            else:
-                self._add("moods", typed.lower())
+        elif stance is Stance.WANTED and (attested or (everyday and vocabulary.is_word)):
+            self._take_wish(line, run)
         elif not (any(map(run.overlaps, self._refusals(line))) and everyday):
             self._add("unread" if vocabulary.is_word else "left_out", typed)
+
+    def _take_wish(self, line: Line, run: Span[None]) -> None:
+        """Take a whole tagged span, or a word that describes what follows. A fragment stays description."""
+        typed = line.typed(run).lower()
+        tags = [tag for tag in line.tagged.spans if tag.value is Tag.WANTED and tag.overlaps(run)]
+        whole = Span(min(span.start for span in (run, *tags)), max(span.end for span in (run, *tags)), None)
+        following = [span for span in line.entities if span.start == run.end + 1]
+        describes = typed in describing_words() or is_food(typed) or self._vocabulary.is_reviewed(typed)
+        if typed in place_words() or (line.tagged.prediction and not tags and not is_food(typed)):
+            return
+        if describes and any(
+            term.start == run.end + 1 and not term.value.restaurant for term in self._wanted
+        ):
+            self._wanted.append(Span(run.start, run.end, Term(typed)))  # "spicy noodles"
+        elif not any(map(whole.overlaps, line.entities)):
+            self._add("moods", line.typed(whole).lower())
+        elif describes and following:
+            self._add("moods", typed)
 
     def _refusals(self, line: Line) -> list[Span[None]]:
         """Find the words that go with each refusal: its clause, as far as the nearest wish on each side."""
@@ -328,7 +352,9 @@ class _RequestReader:
             if span not in self._telling:
                 letters[span.start : span.end] = " " * (span.end - span.start)
         rest = " ".join("".join(letters).split()).replace(" ,", ",").strip(" ,")
-        return rest if {word.value for word in content_words(rest)} - {"lunch", "night"} else ""
+        return (
+            rest if {word.value for word in content_words(rest)} - {"lunch", "night", *place_words()} else ""
+        )
 
     def _add(self, field: str, item: object) -> None:
         self._set(**{field: tuple(dict.fromkeys([*getattr(self._filters, field), item]))})
@@ -344,6 +370,18 @@ def _last_stance(line: Line, span: Span[object]) -> Stance:
     if Stance.REFUSED in clear and speaks_of_health_or_faith(line.text):
         return Stance.REFUSED
     return clear[-1] if clear else Stance.UNSURE
+
+
+def _is_setting(entity: Entity) -> bool:
+    """Tell a kind of place or alcohol from a food. In doubt, it is too slight to name as left out."""
+    name = entity.name if isinstance(entity, Food) else ""
+    return ingredient_named(name) == "alcohol" or bool((found := concept(name)) and found.facet is Facet.KIND)
+
+
+def _is_formal(term: Term) -> bool:
+    return bool(
+        (found := concept(term.name)) and found.facet is Facet.KIND and found.service is Service.FORMAL
+    )
 
 
 def _near(landmark: Landmark) -> Near:

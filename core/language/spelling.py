@@ -19,6 +19,7 @@ _SHORTEST_STOP_WORD = 7  # a shorter one is too close to other words
 
 _SIGNS = {
     re.compile(r"\bw/o\b|(?<!\S)-(?=[^\W\d])", re.IGNORECASE): "without ",
+    re.compile(r"\b([ap])\.? m\b(?![&'’])", re.IGNORECASE): r"\1m",  # dictated: "10 p m"
     re.compile("[🚫❌⛔👎]"): " no ",
     re.compile("[🤮🤢]"): " yuck ",
     re.compile("[\u200d\ufe0f*_~]"): " ",
@@ -29,7 +30,7 @@ _TIME_WORDS = """monday tuesday wednesday thursday friday saturday sunday weeken
 
 
 def in_words(line: str) -> str:
-    """Write out the signs of refusal and the emoji of foods, and drop all other emoji."""
+    """Write out the signs of refusal and the emoji of foods, drop all other emoji, and join "p m"."""
     for pattern, meant in _SIGNS.items():
         line = pattern.sub(meant, line)
     return " ".join("".join(map(_letter_or_food, unicodedata.normalize("NFC", line))).split())
