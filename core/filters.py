@@ -67,7 +67,7 @@ class Filters:
     moods: tuple[str, ...] = ()
     """The other things that are wanted, as typed: "cosy", "date night". They order places, and drop none."""
     description: str = ""
-    """All that is left of the words once refusals and exact parts are out. It orders places by meaning."""
+    """The words less refusals and exact parts, if they say more than foods. It orders places by meaning."""
     avoided: tuple[Term, ...] = ()
     diets: tuple[Diet, ...] = ()
     features: tuple[str, ...] = ()
@@ -127,7 +127,8 @@ class Filters:
         wished = {*later.moods, *(term.name for terms in later.wanted for term in terms)}
         wanted = (tuple(term for term in terms if term.name not in refused) for terms in kept.wanted)
         moods = [mood for mood in self.moods if mood not in refused]
-        description = self.description if len(moods) == len(self.moods) else ", ".join(moods)
+        outdated = len(moods) < len(self.moods) or (self.wanted and (later.wanted or later.avoided))
+        description = ", ".join(moods) if outdated else self.description
         return replace(
             kept,
             wanted=tuple(filter(None, wanted)),

@@ -40,24 +40,33 @@ def parts(catalog: ServerCatalog, filters: Filters) -> dict[Part, str]:
         Part.RADIUS: f"within {distance(filters.within_km or 0)}",
         Part.WHEN: "open " + " ".join(f"{word}{_time(catalog, time)}" for word, time in times if time),
     }
-    # Beside a food, a diet or a feature, the rest of a sentence matters little.
-    loose = (filters.wanted or filters.diets or filters.features) and not filters.moods
+    # Beside a food, a diet, a feature or a name, the rest of a sentence matters little.
+    loose = (
+        filters.wanted or filters.diets or filters.features or _is_by_name(filters)
+    ) and not filters.moods
     return {part: said[part] for part in filters.parts if not (part is Part.MOODS and loose)}
 
 
 def _gist(filters: Filters) -> str:
-    """Return the name in the description, or else all from its first content word to its last."""
-    if filters.unmapped and filters.unmapped in filters.description:
-        return filters.unmapped
+    """Return the description from its first content word to its last."""
     words = content_words(filters.description)
     return filters.description[words[0].start : words[-1].end] if words else ""
 
 
+def _is_by_name(filters: Filters) -> bool:
+    """Tell whether places are ordered by the meaning of a name that the map lacks."""
+    return bool(filters.unmapped) and filters.unmapped in filters.description
+
+
 def _unmapped(catalog: ServerCatalog, filters: Filters) -> str:
     said = f"**“{escape(filters.unmapped, 60)}” is not on my map**"
-    if catalog.area:
-        return f"{said}, which covers {escape(catalog.area.name, 40)}"
-    return said if filters.unmapped in filters.description else f"{said}, so I left it out"
+    if _is_by_name(filters):
+        return f"{said}, so I looked for something like it"
+    return (
+        f"{said}, which covers {escape(catalog.area.name, 40)}"
+        if catalog.area
+        else f"{said}, so I left it out"
+    )
 
 
 def _time(catalog: ServerCatalog, time: datetime) -> str:

@@ -21,13 +21,13 @@ from core.language.lexicon import (
 from core.language.patterns import Distance, Party, Price, Span, Time, find_patterns, leftmost_longest
 from core.language.spelling import corrected, in_words
 from core.language.stance import speaks_of_health_or_faith
-from core.language.tagger import Stance, Tag, Tagged, tag_by_rules
+from core.language.tagger import Intent, Stance, Tag, Tagged, tag_by_rules
 from core.places.confidence import Confidence
 from core.places.landmarks import Landmark, LandmarkKind
 from core.places.place import Diet, Place
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import fold
-from core.text.listing_index import is_food, named
+from core.text.listing_index import named, stated
 from core.text.model import TextModel
 from core.text.stop_words import STOP_WORDS
 from core.text.words import NOT, spell, words_of
@@ -178,13 +178,17 @@ class _Finder:
 
     def _unknown(self, found: Sequence[Span[Entity]], *tags: Tag) -> list[Span[Tag]]:
         """Find the sure names that are neither on the map nor plain foods, and hide no allergy."""
+        names: list[Span[Tag]] = []
+        for tag in self._tags(None, *tags):
+            joins = names and names[-1].end + 1 == tag.start
+            names.append(Span(names.pop().start if joins else tag.start, tag.end, tag.value))
         return [
-            tag
-            for tag in self._tags(None, *tags)
-            if self._tagged.chance(tag) >= _SURE_NAME
-            and self._has_other_word(tag)
-            and not any(map(tag.overlaps, found))
-            and not is_food(self._text[tag.start : tag.end])
+            name
+            for name in names[:_MOST_SEARCHES]
+            if self._tagged.chance(name) >= _SURE_NAME
+            and self._has_other_word(name)
+            and not any(map(name.overlaps, found))
+            and not stated(self._catalog.places, self._text[name.start : name.end]).any()
             and not speaks_of_health_or_faith(self._text)
         ]
 
@@ -199,6 +203,8 @@ class _Finder:
                 return self._are_known(before) and not _OPEN_SOMETHING.match(self._text, span.end)
             case Diet.GLUTEN_FREE if span.end - span.start == len("gf"):
                 return not _follows_determiner(self._text, span)
+            case Price() if self._tagged.intent is Intent.ASK_PRICE:  # "how expensive is Mother?"
+                return not self._tags(None, Tag.PLACE)
             case Food() if _PAYS_WITH.search(self._text, 0, span.start):  # "takes American Express"
                 return self._are_known(after)
             case Time(words) if _BARE_NUMBER.fullmatch(words):
@@ -238,14 +244,15 @@ class _Finder:
         words = fold(run.value).split()
         if any(_covers(span, run) for span in self._plain):
             return False
-        if self._tags(run, Tag.PLACE, Tag.REFUSED_PLACE) and self._has_other_word(run):
-            return True
+        unusual = not all(map(self._vocabulary.is_everyday, words))
+        if (tags := self._tags(run, Tag.PLACE, Tag.REFUSED_PLACE)) and self._has_other_word(run):
+            beside = [Span(tags[0].start, run.start, None), Span(run.end, tags[-1].end, None)]
+            return unusual or not any(map(self._has_other_word, beside))  # "Bamboo Garden" is not Garden
         if _follows_determiner(self._text, run) or not self._has_other_word(run):
             return False
         if _COMPARISON.search(self._text, 0, run.start):
             return True
         alone = all(word.overlaps(run) or self._is_plain(word) for word in content_words(self._text))
-        unusual = not all(map(self._vocabulary.is_everyday, words))
         return unusual or alone or (len(words) > 1 and not self._tags(run, Tag.WANTED, Tag.REFUSED))
 
     def _locations(self) -> Iterator[Span[Entity]]:

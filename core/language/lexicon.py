@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 
-from core.food.cues import tags_in_name
+from core.food.cues import place_words, tags_in_name
 from core.food.dishes import Role, foods, ingredients
 from core.food.taxonomy import Facet, concept, concepts, items, spellings, tables
 from core.language.patterns import Span, leftmost_longest
@@ -66,6 +66,11 @@ def words_in(text: str) -> list[Span[str]]:
 
 def content_words(text: str) -> list[Span[str]]:
     return [word for word in words_in(text) if word.value and word.value not in STOP_WORDS]
+
+
+def means_any_restaurant(word: str) -> bool:
+    """Tell "eatery" and "kitchen" from a kind of place, such as "bar"."""
+    return word in place_words() and not concept(word)
 
 
 def runs_in(text: str) -> Iterator[Span[str]]:

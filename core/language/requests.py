@@ -4,24 +4,22 @@ Rules find what is exact, the tagger tells what is wanted or refused, and the re
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
-from itertools import groupby
 from typing import Any
 
 from core.errors import DinecastError
 from core.filters import Filters, Near, Term
-from core.food.cues import place_words
 from core.food.dishes import ingredient_named
 from core.food.odds import likely_price
 from core.food.profile import profile_of
-from core.food.taxonomy import Facet, Service, concept, find_cuisine
+from core.food.taxonomy import Facet, concept, find_cuisine
+from core.language.descriptions import description, is_negated, is_negation, other_runs, refusal_scope
 from core.language.entities import Entity, Line, Location, Restaurant, Vocabulary, read_line
 from core.language.filters import read_diets, read_keys
-from core.language.lexicon import Cue, Feature, Food, content_words, describing_words
+from core.language.lexicon import Cue, Feature, Food, describing_words, means_any_restaurant
 from core.language.patterns import (
-    CHEAP,
     MAX_KM,
     MIN_KM,
     MODERATE,
@@ -34,9 +32,11 @@ from core.language.patterns import (
     read_distance,
     read_price,
 )
+from core.language.request_prices import RequestPrices
 from core.language.request_times import RequestTimes
 from core.language.stance import speaks_of_health_or_faith
 from core.language.tagger import Stance, Tag
+from core.language.time_words import CALENDAR_WORDS
 from core.language.times import read_time
 from core.places.landmarks import Landmark
 from core.places.place import Diet
@@ -47,16 +47,13 @@ KEYS = ("cuisine", "price", "within", "when", "near", "diet")
 
 _GROUP = 6  # people, from which on a party needs a place that is good for groups
 _USUAL_BAND = 2
-_SURE_PRICE = 0.7  # the least chance at which a price is taken from the tagger alone
-_TAGGED_PRICES = {Tag.CHEAP: CHEAP, Tag.MODERATE: MODERATE, Tag.UPMARKET: UPMARKET}
 _DIET_WITHOUT = {"meat": Diet.VEGETARIAN, "animal products": Diet.VEGAN, "gluten": Diet.GLUTEN_FREE}
 
-_CLAUSE_END = re.compile(r"[,.;!?]|(?<!thing)(?<!where) but | (?:so|and|because|that|which) ", re.IGNORECASE)
 _ALTERNATIVE = re.compile(r"[,/]|\b(?:or|vs|versus)\b", re.IGNORECASE)
 # The tagger gives no stance on times, locations and diets. Only words right beside one rule it out.
 _EXCEPT_BEFORE = re.compile(r"\b(?:not|non|no|except|any ?\w+ but)[ -]$", re.IGNORECASE)
 _EXCEPT_AFTER = re.compile(r" (?:is out|is no good|(?:does|wo)n['’]?t work)\b", re.IGNORECASE)
-_PAST = re.compile(r"\b(?:(?:had|ate|went)\b[^,.;!?]*|last |all |every )$", re.IGNORECASE)
+_PAST = re.compile(r"\b(?:(?:had|ate|went)\b[^,.;!?]*|last |all |every |\w+n['’]t until )$", re.IGNORECASE)
 # These say what kind of place is wanted, as well as when.
 _TELLING_TIME = re.compile(r"morning|lunch|afternoon|late|night\b(?<!tonight)", re.IGNORECASE)
 _UNTIL = re.compile(r"\b(?:until|till?|past) $", re.IGNORECASE)
@@ -77,7 +74,7 @@ class _RequestReader:
     def __init__(self, vocabulary: Vocabulary, now: datetime) -> None:
         self._vocabulary, self._catalog, self._now = vocabulary, vocabulary.catalog, now
         self._filters = Filters()
-        self._times = RequestTimes()
+        self._times, self._prices = RequestTimes(), RequestPrices()
         self._only: list[Term] = []
         self._wanted: list[Span[Term]] = []
         self._alternatives: list[list[Term]] = []
@@ -104,7 +101,9 @@ class _RequestReader:
 
     def read_words(self, line: Line) -> None:
         self._set(guesses=tuple(line.corrections))
-        self._take_tagged_prices(line)
+        for tag in self._prices.take_tagged(line):
+            self._read.append(tag)
+            self._telling += [tag] * (not any(map(tag.overlaps, line.entities)))
         for name in line.unknown_names:
             self._set(unmapped=line.typed(name))
             self._read.append(name)
@@ -112,15 +111,18 @@ class _RequestReader:
         for span in line.entities:
             is_read = any(map(span.overlaps, self._read)) and not isinstance(span.value, Diet)
             if not is_read and not self._take(line, span):
-                self._add("unread" if _is_setting(span.value) else "left_out", line.typed(span))
-        for run, stance in sorted(self._other_runs(line), key=lambda each: each[1] is not Stance.REFUSED):
+                described = self._vocabulary.is_word and _is_setting(span.value)
+                self._telling += [span] * bool(described)
+                self._add("unread" if described else "left_out", line.typed(span))
+        for run, stance in sorted(
+            other_runs(line, self._read), key=lambda each: each[1] is not Stance.REFUSED
+        ):
             self._take_other(line, run, stance)
         for before, term in zip([None, *(wanted := sorted(self._wanted, key=_start))], wanted, strict=False):
             if not before or _ALTERNATIVE.search(line.text, before.end, term.start):
                 self._alternatives.append([])
             self._alternatives[-1].append(term.value)
-        if self._wanted and all(_is_formal(term.value) for term in self._wanted):
-            self._guess_price(UPMARKET)
+        self._prices.take_implied([term.value.name for term in self._wanted])
         if self._vocabulary.is_word:
             self._set(description=self._description(line))
 
@@ -128,6 +130,9 @@ class _RequestReader:
         in_a_sentence = bool(self._filters.description or self._filters.unread)
         at, until, failed = self._times.read(self._now, strictly=not in_a_sentence)
         self._set(at=at, until=until, left_out=(*self._filters.left_out, *failed))
+        price = self._prices.range
+        self._set(min_price=price.least, max_price=price.most)
+        self._set(price_words=price.words, price_guessed=self._prices.guessed)
         avoided = {term.name for term in self._filters.avoided}
         wanted = [[term for term in terms if term.name not in avoided] for terms in self._alternatives] or [
             []
@@ -137,7 +142,7 @@ class _RequestReader:
 
     def _read_value(self, key: str, value: str) -> None:
         if key == "price":
-            self._take_price(read_price(value, self._catalog.zone))
+            self._prices.take(read_price(value, self._catalog.zone))
         elif key == "within":
             self._set(within_km=read_distance(value))
         elif key == "when":
@@ -168,11 +173,9 @@ class _RequestReader:
                 return self._take_term(line, span, Term(name))
             case Restaurant() as restaurant:
                 return self._take_restaurant(line, span, restaurant)
-            case Feature(name) if line.stance(span) is not Stance.REFUSED:
-                self._add("features", name)
             case Price() as price:
                 price = MODERATE if price == UPMARKET and line.stance(span) is Stance.REFUSED else price
-                return self._take_price(price, alternative=line.text[: span.start].endswith(" or "))
+                return self._prices.take(price, alternative=line.text[: span.start].endswith(" or "))
             case Party(people):
                 if people >= _GROUP:
                     self._add("features", "good for groups")
@@ -180,6 +183,8 @@ class _RequestReader:
                 pass
             case _ if self._is_excepted(line, span):
                 pass
+            case Feature(name) if line.stance(span) is not Stance.REFUSED:
+                self._add("features", name)
             case Time() as time:
                 self._take_time(line, span, time)
             case Diet() as diet:
@@ -192,6 +197,9 @@ class _RequestReader:
                 self._set(near=_near(landmark), near_home=False)
             case Cue.NEAR_HOME:
                 self._set(near_home=not filters.near)
+            case Cue.OPEN_NOW if day := CALENDAR_WORDS.search(line.text, span.end):
+                if not any(map(Span(*day.span(), None).overlaps, line.entities)):  # "open on sundays"
+                    self._add("left_out", day[0])
             case Cue.OPEN_NOW:
                 self._times.open = True
             case _:
@@ -233,38 +241,7 @@ class _RequestReader:
             return bool(like)
         band = likely.price if (likely := likely_price(place)) else _USUAL_BAND
         price = Price(most=max(band - 1, 1)) if comparison == "cheaper" else Price(least=min(band + 1, 4))
-        return self._take_price(replace(price, words=f"{comparison} than {place.name}"))
-
-    def _take_price(self, price: Price, alternative: bool = False) -> bool:
-        least = max(filter(None, [price.least, self._filters.min_price]), default=None)
-        most = (max if alternative else min)(
-            filter(None, [price.most, self._filters.max_price]), default=None
-        )
-        if (least or 1) > (most or 4):
-            return False
-        self._set(min_price=least, max_price=most, price_words=price.words or self._filters.price_words)
-        return True
-
-    def _take_tagged_prices(self, line: Line) -> None:
-        """Take the prices that only the tagger can read: "we're broke", "don't want anything fancy"."""
-        for tag in line.tagged.spans:
-            if not (price := _TAGGED_PRICES.get(tag.value)):
-                continue
-            inside = [span for span in line.entities if span.overlaps(tag)]
-            outruns = any(word.overlaps(tag) for word in line.other_words)
-            overruled = [span.value == UPMARKET and price != UPMARKET for span in inside]
-            if not (all(overruled) and (outruns or overruled)):
-                continue
-            if not overruled and line.tagged.chance(tag) < _SURE_PRICE:
-                continue
-            self._read.append(tag)
-            self._telling += [tag] * (not overruled)
-            if not any(isinstance(span.value, Price) and span not in inside for span in line.entities):
-                self._guess_price(replace(price, words=line.typed(tag)))
-
-    def _guess_price(self, price: Price) -> None:
-        if not (self._filters.max_price or self._filters.min_price):
-            self._set(price_guessed=self._take_price(price))
+        return self._prices.take(replace(price, words=f"{comparison} than {place.name}"))
 
     def _take_time(self, line: Line, span: Span[object], time: Time) -> None:
         if until := _UNTIL.search(line.text, 0, span.start):
@@ -277,25 +254,6 @@ class _RequestReader:
         if concept(time.meal) and line.stance(span) is not Stance.REFUSED:  # the tagger calls a meal a time
             self._wanted.append(Span(span.start, span.end, Term(time.meal)))
 
-    def _other_runs(self, line: Line) -> Iterator[tuple[Span[None], Stance]]:
-        """Yield the words that are in no entity, joined where they stand together and have one stance."""
-        words = [word for word in line.other_words if not any(map(word.overlaps, self._read))]
-        runs: list[list[Span[str]]] = []
-        for word in words:
-            gap = Span(runs[-1][-1].end if runs else 0, word.start, None)
-            in_one_tag = any(tag.start < gap.start and word.start < tag.end for tag in line.tagged.spans)
-            if (
-                not runs
-                or any(map(gap.overlaps, line.entities))
-                or not (in_one_tag or gap.end - gap.start == 1)
-            ):
-                runs.append([])
-            runs[-1].append(word)
-        for run in runs:
-            for stance, same in groupby(run, line.stance):
-                first, *rest = same
-                yield Span(first.start, (rest or [first])[-1].end, None), stance
-
     def _take_other(self, line: Line, run: Span[None], stance: Stance) -> None:
         typed, vocabulary = line.typed(run), self._vocabulary
         attested = vocabulary.is_reviewed(typed) or (
@@ -305,7 +263,12 @@ class _RequestReader:
         if attested and stance is Stance.UNSURE:  # a word of the reviews or listings is as good as known
             stance = line.tagged.stance(run, [*line.entities, run])
         if stance is Stance.REFUSED and (attested or vocabulary.is_word):
-            self._take_term(line, run, Term(typed.lower()))
+            # A rare word may be an allergen, and so may any word beside one of health.
+            may_harm = not everyday or speaks_of_health_or_faith(line.text)
+            if may_harm or _describes(typed, vocabulary) or is_negated(line, run) or not vocabulary.is_word:
+                self._take_term(line, run, Term(typed.lower()))
+            else:  # "away from my desk" refuses no place, and asks for no desk
+                self._read.append(run)
         elif stance is Stance.WANTED and (attested or (everyday and vocabulary.is_word)):
             self._take_wish(line, run)
         elif not (any(map(run.overlaps, self._refusals(line))) and everyday):
@@ -317,8 +280,14 @@ class _RequestReader:
         tags = [tag for tag in line.tagged.spans if tag.value is Tag.WANTED and tag.overlaps(run)]
         whole = Span(min(span.start for span in (run, *tags)), max(span.end for span in (run, *tags)), None)
         following = [span for span in line.entities if span.start == run.end + 1]
-        describes = typed in describing_words() or is_food(typed) or self._vocabulary.is_reviewed(typed)
-        if typed in place_words() or (line.tagged.prediction and not tags and not is_food(typed)):
+        describes = _describes(typed, self._vocabulary)
+        after = [
+            word
+            for word in line.other_words
+            if word.start == run.end + 1 and not is_negation(line.typed(word))
+        ]
+        goes_on = any(not any(map(word.overlaps, line.tagged.spans)) for word in after)  # "locally sourced"
+        if means_any_restaurant(typed) or (line.tagged.prediction and (goes_on or not tags)):
             return
         if describes and any(
             term.start == run.end + 1 and not term.value.restaurant for term in self._wanted
@@ -330,31 +299,14 @@ class _RequestReader:
             self._add("moods", typed)
 
     def _refusals(self, line: Line) -> list[Span[None]]:
-        """Find the words that go with each refusal: its clause, as far as the nearest wish on each side."""
-        wishes = [*self._wanted, *(tag for tag in line.tagged.spans if tag.value is Tag.WANTED)]
-        stops = [
-            *(found.span() for found in _CLAUSE_END.finditer(line.text)),
-            *((w.start, w.end) for w in wishes),
-        ]
-        return [
-            Span(
-                max([0, *(end for _, end in stops if end <= refused.start)]),
-                min([len(line.text), *(start for start, _ in stops if start >= refused.end)]),
-                None,
-            )
-            for refused in self._refused
-        ]
+        return [refusal_scope(line, span, self._wanted) for span in self._refused]
 
     def _description(self, line: Line) -> str:
-        """Return the words that are neither exact nor part of a refusal, unless they ask for nothing."""
-        letters = list(line.text)
-        for span in (*line.entities, *self._read, *self._wanted, *self._refusals(line)):
-            if span not in self._telling:
-                letters[span.start : span.end] = " " * (span.end - span.start)
-        rest = " ".join("".join(letters).split()).replace(" ,", ",").strip(" ,")
-        return (
-            rest if {word.value for word in content_words(rest)} - {"lunch", "night", *place_words()} else ""
-        )
+        """Cut all that was read. Wanted foods stay, since a whole sentence embeds better."""
+        foods = [span for span in self._wanted if not (span.value.restaurant or span.value.like)]
+        read = [span for span in (*line.entities, *self._read) if span not in self._telling]
+        cut = [span for span in read if not any(map(span.overlaps, foods))]
+        return description(line, [*cut, *self._refusals(line)], context=foods)
 
     def _add(self, field: str, item: object) -> None:
         self._set(**{field: tuple(dict.fromkeys([*getattr(self._filters, field), item]))})
@@ -372,16 +324,19 @@ def _last_stance(line: Line, span: Span[object]) -> Stance:
     return clear[-1] if clear else Stance.UNSURE
 
 
+def _describes(words: str, vocabulary: Vocabulary) -> bool:
+    """Tell whether the taxonomy or the reviews say these words of a place or its food."""
+    return (
+        is_food(words)
+        or not describing_words().isdisjoint(fold(words).split())
+        or vocabulary.is_reviewed(words)
+    )
+
+
 def _is_setting(entity: Entity) -> bool:
-    """Tell a kind of place or alcohol from a food. In doubt, it is too slight to name as left out."""
+    """Tell a kind of place or alcohol from a food. In doubt, it is kept as description."""
     name = entity.name if isinstance(entity, Food) else ""
     return ingredient_named(name) == "alcohol" or bool((found := concept(name)) and found.facet is Facet.KIND)
-
-
-def _is_formal(term: Term) -> bool:
-    return bool(
-        (found := concept(term.name)) and found.facet is Facet.KIND and found.service is Service.FORMAL
-    )
 
 
 def _near(landmark: Landmark) -> Near:

@@ -344,7 +344,7 @@ def _hours(parts: Parts, period: str | None) -> list[int]:
     if usual and usual >= _PERIODS["evening"][0]:
         small = half == "a" or (hour <= _SMALL_HOURS + padded and not half and (padded or period == "night"))
         return [hour % 12 + (24 if small or hour == 12 else 12)]
-    if half:
+    if half or (period == "morning" and hour < 12):
         return [hour % 12 + 12 * (half == "p")]
     if usual:
         return [min(hour, hour + 12, key=lambda reading: abs(reading - usual))]
