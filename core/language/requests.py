@@ -262,7 +262,10 @@ class _RequestReader:
         everyday = all(map(vocabulary.is_everyday, fold(typed).split()))
         if attested and stance is Stance.UNSURE:  # a word of the reviews or listings is as good as known
             stance = line.tagged.stance(run, [*line.entities, run])
-        if stance is Stance.REFUSED and (attested or vocabulary.is_word):
+        if stance is Stance.UNSURE and is_negated(line, run) and typed.lower() in describing_words():
+            self._refused.append(run)  # "not too loud", which would otherwise rank loud places first
+            self._add("avoided", Term(typed.lower()))
+        elif stance is Stance.REFUSED and (attested or vocabulary.is_word):
             # A rare word may be an allergen, and so may any word beside one of health.
             may_harm = not everyday or speaks_of_health_or_faith(line.text)
             if may_harm or _describes(typed, vocabulary) or is_negated(line, run) or not vocabulary.is_word:
@@ -287,7 +290,11 @@ class _RequestReader:
             if word.start == run.end + 1 and not is_negation(line.typed(word))
         ]
         goes_on = any(not any(map(word.overlaps, line.tagged.spans)) for word in after)  # "locally sourced"
-        if means_any_restaurant(typed) or (line.tagged.prediction and (goes_on or not tags)):
+        if (
+            means_any_restaurant(typed)
+            or is_negation(typed)
+            or (line.tagged.prediction and (goes_on or not tags))
+        ):
             return
         if describes and any(
             term.start == run.end + 1 and not term.value.restaurant for term in self._wanted

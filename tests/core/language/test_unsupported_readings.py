@@ -63,6 +63,7 @@ def test_a_word_of_a_longer_name_is_not_another_restaurant():
         ("find me a fine dining restaurant", "fine dining · $$$ and up"),
         ("find a jewish bakery", "jewish + bakery"),
         ("not too loud", "not loud"),
+        ("no italian", "not italian"),
         ("a deli open on sundays", "deli · **Left out:** “sundays”"),
     ],
 )
@@ -107,6 +108,6 @@ def test_a_refused_quality_leaves_the_rest_of_its_clause():
 
 
 def test_a_description_keeps_its_food_until_a_follow_up_changes_that():
-    first = read("soup for a rainy day")
-    assert first.description == "soup for a rainy day"
+    first = read("soup to warm me up")
+    assert first.description == "soup to warm me up"
     assert "soup" not in first.merged(Filters(wanted=((Term("pizza"),),))).description
