@@ -324,8 +324,8 @@ class _RequestReader:
 
 def _last_stance(line: Line, span: Span[object]) -> Stance:
     """Give the last clear stance on a thing that is named again. Near health or faith, a refusal stands."""
-    mentions = [each for each in line.entities if each.value == span.value] or [span]
-    clear = [stance for stance in map(line.stance, mentions) if stance is not Stance.UNSURE]
+    mentions: list[Span[object]] = [each for each in line.entities if each.value == span.value]
+    clear = [stance for stance in map(line.stance, mentions or [span]) if stance is not Stance.UNSURE]
     if Stance.REFUSED in clear and speaks_of_health_or_faith(line.text):
         return Stance.REFUSED
     return clear[-1] if clear else Stance.UNSURE
