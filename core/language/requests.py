@@ -270,8 +270,9 @@ class _RequestReader:
             may_harm = not everyday or speaks_of_health_or_faith(line.text)
             if may_harm or _describes(typed, vocabulary) or is_negated(line, run) or not vocabulary.is_word:
                 self._take_term(line, run, Term(typed.lower()))
-            else:  # "away from my desk" refuses no place, and asks for no desk
+            else:  # "away from my desk" refuses no place, and only sets the scene
                 self._read.append(run)
+                self._telling.append(run)
         elif stance is Stance.WANTED and (attested or (everyday and vocabulary.is_word)):
             self._take_wish(line, run)
         elif not (any(map(run.overlaps, self._refusals(line))) and everyday):
@@ -309,17 +310,28 @@ class _RequestReader:
         return [refusal_scope(line, span, self._wanted) for span in self._refused]
 
     def _description(self, line: Line) -> str:
-        """Cut all that was read. Wanted foods stay, since a whole sentence embeds better."""
-        foods = [span for span in self._wanted if not (span.value.restaurant or span.value.like)]
+        """Cut all that was read, but for what helps a sentence to embed: foods, diets, features, meals."""
+        kept: list[Span[object]] = [
+            *(span for span in self._wanted if not (span.value.restaurant or span.value.like)),
+            *(
+                span
+                for span in line.entities
+                if _is_context(span) and not any(map(span.overlaps, self._read))
+            ),
+        ]
         read = [span for span in (*line.entities, *self._read) if span not in self._telling]
-        cut = [span for span in read if not any(map(span.overlaps, foods))]
-        return description(line, [*cut, *self._refusals(line)], context=foods)
+        cut = [span for span in read if not any(map(span.overlaps, kept))]
+        return description(line, [*cut, *self._refusals(line)], context=kept)
 
     def _add(self, field: str, item: object) -> None:
         self._set(**{field: tuple(dict.fromkeys([*getattr(self._filters, field), item]))})
 
     def _set(self, **fields: Any) -> None:
         self._filters = replace(self._filters, **fields)
+
+
+def _is_context(span: Span[Entity]) -> bool:
+    return isinstance(span.value, Diet | Feature) or (isinstance(span.value, Time) and bool(span.value.meal))
 
 
 def _last_stance(line: Line, span: Span[object]) -> Stance:

@@ -197,7 +197,8 @@ class Craving:
         if term.like:
             return floats(np.mean([sureness(self._catalog, tag) for tag in term.like], 0))
         listed = (stated if term.strict else stated_or_typical)(self._catalog, term.name)
-        if term.strict or not self._meanings or not 0 < listed.max(initial=0) < SIDELINE:
+        is_known = term.strict or ingredient_named(term.name)  # the taxonomy says what holds an ingredient
+        if is_known or not self._meanings or not 0 < listed.max(initial=0) < SIDELINE:
             return listed
         # No listing states it, and a few typical dishes are a poor guide: a ramen shop has soup.
         closeness = self._meanings.similarity(self._catalog, term.name)
