@@ -132,10 +132,19 @@ def read_line(line: str, vocabulary: Vocabulary) -> Line:
     text, corrections = first.text, []
     for word in reversed(first.other_words[: _MOST_SEARCHES * 2]):
         in_name = any(name.overlaps(word) and " " in first.typed(name) for name in first.unknown_names)
-        if not in_name and (meant := _correction(first.typed(word), vocabulary)):
+        if not (in_name or _is_passed_over(first, word, vocabulary)) and (
+            meant := _correction(first.typed(word), vocabulary)
+        ):
             text = f"{text[: word.start]}{meant}{text[word.end :]}"
             corrections += [(first.typed(word), meant)] * (meant not in STOP_WORDS)
     return first if text == first.text else _Finder(text, vocabulary).line(corrections[::-1])
+
+
+def _is_passed_over(line: Line, word: Span[str], vocabulary: Vocabulary) -> bool:
+    """Tell whether the tagger leaves a word unmarked, when no dictionary can tell "works" from a slip."""
+    if vocabulary.is_word or not line.tagged.prediction or speaks_of_health_or_faith(line.text):
+        return False
+    return not any(map(word.overlaps, line.tagged.spans))
 
 
 def _correction(typed: str, vocabulary: Vocabulary) -> str | None:

@@ -47,7 +47,7 @@ _CUISINE_OF_FAITH = re.compile(
 )
 _NEGATION = re.compile(r"\b(?:no|not|never|without|avoid|cannot|\w+n['’]t|[dw]ont|cant)\b", re.IGNORECASE)
 _FREE_OF = re.compile(r"(?:[\s-]?free|less)\b(?! (?:deliver|park|wi|refill))", re.IGNORECASE)
-_NON = re.compile(r"\bnon[ -]$", re.IGNORECASE)
+_NON = re.compile(r"\b(?:non[ -]|not too )$", re.IGNORECASE)
 _ASKING_WORDS = """i we want need craving looking for find me a an some somewhere something place restaurant
     food that which with serves serving please"""
 _ASKING = frozenset(_ASKING_WORDS.split())
@@ -66,8 +66,8 @@ def speaks_of_health_or_faith(text: str) -> bool:
 def stance_by_form(text: str, span: Span[object], known: Sequence[Span[object]]) -> Stance | None:
     """Decide where the form of the words does, and no model is needed.
 
-    "Non-spicy" and "nut-free" refuse, and "nut-free" as a whole is a wish. A known word is wanted in a line
-    that has nothing else but words of asking: "somewhere that serves alcohol".
+    "Non-spicy", "not too loud" and "nut-free" refuse, and "nut-free" as a whole is a wish. A known word is
+    wanted in a line that has nothing else but words of asking: "somewhere that serves alcohol".
     """
     words = text[span.start : span.end]
     if _NON.search(text, 0, span.start) or (is_food(words) and _FREE_OF.match(text, span.end)):
