@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from enum import StrEnum, auto
 
-from core.food.dishes import ingredient_named
+from core.food.dishes import dish_named, ingredient_named
 from core.language.lexicon import Food, content_words, find_entries, look_up, words_in
 from core.language.patterns import Span
 from core.places.place import Diet
@@ -30,7 +30,7 @@ _WANTED_IF_KNOWN = 0.2
 _HEALTH_OR_FAITH = re.compile(
     r"""\b(?:al+erg|intol+er|anaphyla|epi.?pen|antihistam|co?eliac|diabet|preg|sensitiv|react|swell|throat|vomit
     |migraine|poison|doctor|midwife|medica|hospital|ambulance|emergency|religio|faith|forbid|muslim|islam|jewish
-    |hindu|buddhis|sikh|mormon|adventis|ramadan|passover
+    |hindu|buddhis|sikh|mormon|adventis|ramadan|passover|[kq][ou]r.?an\b|torah|scripture
     |(?:haraa?m|treif|jain|lent|fasting|rabbi|imam|ibs|gout|reflux|hives|rash|meds|a&e)\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -124,17 +124,25 @@ def _may_be_ruled_out(text: str, span: Span[object]) -> bool:
     """Tell whether a food shares a clause with health or faith, and is not explicitly asked for there.
 
     "My throat hurts and I need soup" and "pizza near the hospital" ask. "Curry gives me reflux" does not.
-    In "a Jewish bakery" the faith is a cuisine, and no reason.
+    In "a Jewish bakery" the faith is a cuisine, and no reason. A possible allergen need share only the line.
     """
     clause, words = _clause_of(text, span), text[span.start : span.end]
     before, after = text[clause.start : span.start], text[span.end : clause.end]
     has_food = ingredient_named(words) or any(isinstance(each.value, Food) for each in find_entries(words))
-    if not (has_food and speaks_of_health_or_faith(_CUISINE_OF_FAITH.sub("", before) + after)):
+    reach = text if _may_be_allergen(text, span) else _CUISINE_OF_FAITH.sub("", before) + after
+    if not (has_food and speaks_of_health_or_faith(reach)):
         return False
     if _NEGATION.search(before):
         return True
     asks_after = _ASKS_AFTER.match(text, span.end) and not speaks_of_health_or_faith(before)
     return not (_ASKS_BEFORE.search(before) or asks_after)
+
+
+def _may_be_allergen(text: str, span: Span[object]) -> bool:
+    """Tell whether a food is an ingredient that people avoid, or holds one that the line names."""
+    words = text[span.start : span.end]
+    named = {ingredient_named(word.value) for word in words_in(text) if not word.overlaps(span)}
+    return bool(ingredient_named(words)) or not named.isdisjoint(dish_named(words).contains)
 
 
 def _clauses(text: str) -> list[Span[str]]:
