@@ -128,7 +128,7 @@ async def _list(request: Request, search: Search) -> Card:
         buttons += [Button("Cheaper", cheaper(search, places))] if filters.max_price != 1 else []
         can_measure = limits.origin or (context.catalog.centre and context.catalog.single_area)
         buttons += [Button("Closer", closer(search, places))] if can_measure and len(shown) > 1 else []
-    notes = [f"I know of no place here for {escape(listed(missing, 4))}." if missing else None]
+    notes = [f"No listing here mentions {escape(listed(missing, 4))}." if missing else None]
     if not limits.origin:
         notes.append(_no_home(request, filters))
         filters = filters.without(Part.WHERE)

@@ -10,7 +10,7 @@ from core.arrays import Floats, Mask, floats
 from core.filters import Filters, Term
 from core.food.chains import branches
 from core.food.dishes import ingredient_named
-from core.food.profile import SIDELINE, TYPICAL, may_serve, profile_of, ruled_out, sureness
+from core.food.profile import SIDELINE, may_serve, profile_of, ruled_out, sureness
 from core.food.taxonomy import concept, lineage, spell_cuisine
 from core.places.catalog import Catalog
 from core.places.features import FEATURES
@@ -196,13 +196,7 @@ class Craving:
             return floats(branches(self._catalog, [term.name]))
         if term.like:
             return floats(np.mean([sureness(self._catalog, tag) for tag in term.like], 0))
-        listed = (stated if term.strict else stated_or_typical)(self._catalog, term.name)
-        is_known = term.strict or ingredient_named(term.name)  # the taxonomy says what holds an ingredient
-        if is_known or not self._meanings or not 0 < listed.max(initial=0) < SIDELINE:
-            return listed
-        # No listing states it, and a few typical dishes are a poor guide: a ramen shop has soup.
-        closeness = self._meanings.similarity(self._catalog, term.name)
-        return floats(np.maximum(listed, TYPICAL * (closeness > closeness.max() - weights.MAY_HAVE_MARGIN)))
+        return (stated if term.strict else stated_or_typical)(self._catalog, term.name)
 
     def _match(self, term: Term, listed: Floats, implied: Floats | None = None) -> _TermMatch:
         """`implied` is for a pair of terms, which no listing has as such."""

@@ -123,7 +123,6 @@ ADJECTIVE_SHARE = 0.5  # how much a word counts that is no food or cuisine, besi
 MISSING_FLOOR = 0.1  # what is left of a place's match for a wish that it lacks
 GOOD_MATCH = 0.55  # of the best match
 MEANING_BESIDE_FACTS = 0.3  # how much meaning counts beside a spot to be near, or for features alone
-MAY_HAVE_MARGIN = 0.18  # of similarity under the closest, within which a place may have an unlisted food
 # Tuning gave 0.3, but model-written labels favour model-written sentences, so the two count alike.
 MEANING_LISTING_SHARE = 0.5  # for a place's own listing, and the rest for the sentences on its tags
 FEEDBACK_WEIGHT, FEEDBACK_TEMPERATURE = 0.3, 0.04  # how the closest sentences lift their like. Tuned

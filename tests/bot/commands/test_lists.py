@@ -169,7 +169,7 @@ async def test_a_restaurant_to_be_near_is_not_itself_listed(prefix_chat):
 
 async def test_a_choice_that_no_place_has_is_named(prefix_chat):
     replies = await prefix_chat("ana: !recommend steak or ethiopian")
-    assert "no place here for ethiopian" in replies and "Iron Skillet" in replies.numbered
+    assert "No listing here mentions ethiopian" in replies and "Iron Skillet" in replies.numbered
 
 
 async def test_a_coffee_shop_leads_a_list_only_when_it_is_asked_for(settings):

@@ -104,6 +104,6 @@ async def test_a_food_that_no_place_has_gets_the_closest_and_says_so(settings, m
     await sample_places.install(settings)
     async with open_chat(settings.model_copy(update={"encoder": ENCODER})) as chat:
         replies = await chat("ana: !recommend ethiopian")
-        assert len(replies.numbered) == 5 and "no place here for ethiopian" in replies
+        assert len(replies.numbered) == 5 and "No listing here mentions ethiopian" in replies
         assert (await chat("ana: !recommend vietnamese")).numbered[0] == "Pho 88"
         assert (await chat("ana: !recommend cuisine:vietnamese")).numbered == ["Pho 88"]
