@@ -78,6 +78,7 @@ def _term(term: Term) -> str:
 
 
 def _price(least: int | None, most: int | None) -> str:
+    most = most or (4 if least == 4 else None)
     if least and most:
         return "$" * most if least == most else f"{'$' * least} to {'$' * most}"
     return f"{'$' * least} and up" if least else f"up to {'$' * most}" if most else ""

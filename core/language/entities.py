@@ -144,7 +144,8 @@ def _is_passed_over(line: Line, word: Span[str], vocabulary: Vocabulary) -> bool
     """Tell whether the tagger leaves a word unmarked, when no dictionary can tell "works" from a slip."""
     if vocabulary.is_word or not line.tagged.prediction or speaks_of_health_or_faith(line.text):
         return False
-    return not any(map(word.overlaps, line.tagged.spans))
+    is_alone = len(content_words(line.text)) == 1  # it must then be what is asked for
+    return not (is_alone or any(map(word.overlaps, line.tagged.spans)))
 
 
 def _correction(typed: str, vocabulary: Vocabulary) -> str | None:

@@ -54,6 +54,7 @@ _ALTERNATIVE = re.compile(r"[,/]|\b(?:or|vs|versus)\b", re.IGNORECASE)
 _EXCEPT_BEFORE = re.compile(r"\b(?:not|non|no|except|any ?\w+ but)[ -]$", re.IGNORECASE)
 _EXCEPT_AFTER = re.compile(r" (?:is out|is no good|(?:does|wo)n['’]?t work)\b", re.IGNORECASE)
 _PAST = re.compile(r"\b(?:(?:had|ate|went)\b[^,.;!?]*|last |all |every |\w+n['’]t until )$", re.IGNORECASE)
+_GREETING = re.compile(r"\bgood (?:morning|afternoon|evening)$", re.IGNORECASE)
 # These say what kind of place is wanted, as well as when.
 _TELLING_TIME = re.compile(r"morning|lunch|afternoon|late|night\b(?<!tonight)", re.IGNORECASE)
 _UNTIL = re.compile(r"\b(?:until|till?|past) $", re.IGNORECASE)
@@ -179,7 +180,7 @@ class _RequestReader:
             case Party(people):
                 if people >= _GROUP:
                     self._add("features", "good for groups")
-            case Time() if _PAST.search(line.text, 0, span.start):
+            case Time() if _PAST.search(line.text, 0, span.start) or _GREETING.search(line.text, 0, span.end):
                 pass
             case _ if self._is_excepted(line, span):
                 pass

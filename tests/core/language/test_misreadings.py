@@ -29,6 +29,9 @@ def foods(line):
         ("no pizza, sushi or burgers", [], ["pizza", "sushi", "burgers"]),
         ("no pizza, thai maybe", ["thai"], ["pizza"]),
         ("serves alcohol", ["alcohol"], []),
+        ("Any ideas? Crab, sadly, puts me in hospital.", [], ["crab"]),
+        ("egg allergy these days, so farewell omelette", [], ["egg", "omelette"]),
+        ("noodles, im allergic to peanuts", ["noodles"], ["peanuts"]),
         pytest.param(
             *("im allergic to shellfish, thai or pizza", ["thai", "pizza"], ["shellfish"]),
             marks=pytest.mark.xfail(reason="the tagger reads the whole list as the allergy"),
@@ -52,7 +55,7 @@ REFUSALS = """sushi? I'm allergic | I love sushi but I'm allergic to it | sushi 
     | yuck sushi | sushi is out"""
 
 
-@pytest.mark.parametrize("line", map(str.strip, REFUSALS.split("|")))
+@pytest.mark.parametrize("line", [line.strip() for line in REFUSALS.split("|")])
 def test_a_refusal_never_asks_for_its_food_with_the_model_or_without(line):
     assert not read(line).wanted and not parse_request(line, None, Vocabulary(TOWN), NOW).wanted
 
@@ -79,3 +82,8 @@ def test_a_price_that_only_the_tagger_reads_is_a_guess():
         None,
         2,
     )
+
+
+def test_a_greeting_is_no_time():
+    assert read("Good afternoon. Any thai?").at is None
+    assert read("a good dinner").at
