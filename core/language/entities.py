@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, takewhile
 
+from core.errors import DinecastError
 from core.food.taxonomy import concept
 from core.language.lexicon import (
     Cue,
@@ -31,6 +33,8 @@ from core.text.listing_index import named, stated
 from core.text.model import TextModel
 from core.text.stop_words import STOP_WORDS
 from core.text.words import NOT, spell, words_of
+
+MAX_ENTITIES = 40  # in a line. The time to read one grows with their cube
 
 _MOST_SEARCHES = 8  # in one line, for misspelt words or loose names, since each takes a pass over a table
 _SURE_NAME = 0.6  # the least chance at which the tagger alone makes words a name or a location
@@ -123,12 +127,20 @@ class Line:
         return self.text[span.start : span.end]
 
     def stance(self, span: Span[object]) -> Stance:
-        return self.tagged.stance(span, self.entities)
+        if (bounds := (span.start, span.end)) not in self._stances:
+            self._stances[bounds] = self.tagged.stance(span, self.entities)
+        return self._stances[bounds]
+
+    @cached_property
+    def _stances(self) -> dict[tuple[int, int], Stance]:
+        return {}
 
 
 def read_line(line: str, vocabulary: Vocabulary) -> Line:
     """Find a line's entities. The words that are left over are corrected, and the line is read again."""
     first = _Finder(in_words(line), vocabulary).line()
+    if len(first.entities) > MAX_ENTITIES:
+        raise DinecastError(f"That names {len(first.entities)} things, and the most is {MAX_ENTITIES}.")
     text, corrections = first.text, []
     for word in reversed(first.other_words[: _MOST_SEARCHES * 2]):
         in_name = any(name.overlaps(word) and " " in first.typed(name) for name in first.unknown_names)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.errors import DinecastError
 from core.language.entities import Vocabulary
 from core.language.requests import parse_request
 from core.language.tagger import tag
@@ -87,3 +88,9 @@ def test_a_price_that_only_the_tagger_reads_is_a_guess():
 def test_a_greeting_is_no_time():
     assert read("Good afternoon. Any thai?").at is None
     assert read("a good dinner").at
+
+
+def test_a_line_of_too_many_things_is_refused():
+    with pytest.raises(DinecastError, match="the most is 40"):
+        read("🍕" * 200)
+    assert foods("🍕" * 40) == (["pizza"], [])
