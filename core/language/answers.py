@@ -6,8 +6,13 @@ from collections.abc import Collection
 from core.language.stars import find_stars
 from core.places.spelling import fold
 
-_YES = re.compile(r"(?:(?:y|ye[sp]?|yeah?|yup|ja|ok(?:ay)?|sure|correct|do it|go (?:ahead|on))(?: |$)){1,3}")
-_NO = re.compile(r"no?|nope|nah|nej|cancel|don ?t|never ?mind|neither|none")
+_YES = re.compile(
+    r"""(?:(?:y|ye+[sp]*|y[ae]a?h?|yup|ja|ok(?:ay)?|sure|correct|exactly|confirm(?:ed)?|of\ course
+    |(?:(?:that\ ?s|sounds)\ )(?:right|good|it|the\ one)|do(?:\ it|\ that)?|go\ (?:ahead|on|for\ it)
+    |(?<=\ )(?:(?:save|add)\ (?:it|that)|that\ one))(?:\ |$)){1,4}""",
+    re.VERBOSE,
+)
+_NO = re.compile(r"(?:(?:no*|nope|nah|nej|cancel|don ?t|never ?mind|nvm|forget it|neither|none)(?: |$)){1,3}")
 _POLITE = re.compile(r"\b(?:please|pls|thanks?(?: you)?|thx)\b")
 
 

@@ -19,6 +19,7 @@ _POSITION = re.compile(
     )(?![\w$€£/%]|[.,:]\d)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_NO_PART_OF_TIME = re.compile(r"[?!,;()]|\.(?!\S)|(?<=\wday|kend|ight)['’]?s\b|\bhow late\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ def find_positions(text: str) -> list[Span[Position]]:
 
 
 def find_times(text: str) -> list[Span[None]]:
-    """Find the words of time in a sentence, whatever punctuation follows them."""
-    unpunctuated = re.sub(r"[?!,;()]|\.(?!\S)", " ", text)
+    """Find the words of time in a sentence, whatever punctuation follows them. "Sundays" gives "Sunday"."""
+    unpunctuated = _NO_PART_OF_TIME.sub(lambda found: " " * len(found[0]), text)
     return [Span(*found.span(), None) for found in TIME_WORDS.finditer(unpunctuated)]
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from core.language.entities import Vocabulary
-from core.language.lexicon import Food, content_words, find_entries, look_up, runs_in
+from core.language.lexicon import Food, content_words, find_entries, look_up, runs_in, words_in
 from core.language.patterns import Span, leftmost_longest
 from core.language.positions import Position, find_positions, find_times
 from core.language.stars import find_stars
@@ -28,10 +28,39 @@ _POINTS_BACK = re.compile(r"\b(?:it|its|they|them|their|there|that|this)\b", re.
 _LAST_CLAUSE = re.compile(r" ?[,.;:!|–—-]+ (\S+ .+)")
 _TO = re.compile(r"\b(?:to|until|till)\b", re.IGNORECASE)
 _DENIED_BEFORE = re.compile(
-    r"(?:\b(?:not|no longer|instead of|rather than)|n['’]t) (?:(?:an?|on|at|for|\w+ly) )?$", re.IGNORECASE
+    r"(?:\b(?:not|no longer|instead of|rather than|except|any\w* but)|n['’]t) (?:(?:an?|on|at|for|\w+ly) )?$",
+    re.IGNORECASE,
 )
 _SHIFT = re.compile(r"(?:half )?\w+ ?(?:hours?|hrs?|min(?:ute)?s?) (?:later|earlier)\b", re.IGNORECASE)
-_POINTS_TO_LIST = re.compile(r"\b(?:these|those|th(?:e|is|at) (?:list|lot))\b", re.IGNORECASE)
+_POINTS_TO_LIST = re.compile(r"\b(?:these|those|th(?:e|is|at) (?:list|lot)|of (?:th)?em)\b", re.IGNORECASE)
+_COMPARED_WITH = re.compile(
+    r"(?:(?<!\bi )(?<!\bwe )(?<!d )\blike|\b(?:similar|close|closer|next) to|\bnear|er than) ", re.IGNORECASE
+)
+_THAT_PLACE = re.compile(
+    r"(?:that|this) (?:one|place)\b|(?:it|there|that|this)\b(?! (?!but\b|and\b)\w)", re.I
+)
+
+# A line that has only these words beside its places, with one of the first kind, carries on from the last.
+_CARRYING_ON = frozenset(
+    {"and", "or", "about", "abt", "same", "too", "also", "well", "no", "meant", "instead"}
+)
+_FILLING = frozenset(
+    {"what", "how", "for", "as", "the", "one", "i", "ok", "hmm", "wait", "sorry", "actually"}
+)
+_STATES_A_NEED = re.compile(
+    r"\W*(?:(?:oh|and|but|also|it|they)\W+)*(?:(?:has|have|needs?|got) to|gotta|must|should) (?:be|have)\b",
+    re.IGNORECASE,
+)
+_ADDS = re.compile(
+    r"^\W*(?:oh|and|but|also|plus|only|with(?:out)?|preferably|ideally)\b|\b(?:too|tho|though|as well)\W*$",
+    re.IGNORECASE,
+)
+_ASKS_IN_FULL = re.compile(
+    r"\b(?:where|find|recommend|suggest|restaurants?|places?|spots?|eat|food|ideas?|forget|new)\b",
+    re.IGNORECASE,
+)
+_ONE = re.compile(r" (?:one|place|spot)\b", re.IGNORECASE)
+_VISITED_BEFORE = re.compile(r"\b(?:(?:been|went) to|(?:ate|eaten|was|were) at|tried) $", re.IGNORECASE)
 _BEFORE_STARS = re.compile(r"\b(?:an?|solid|easy|strong) $", re.IGNORECASE)
 
 
@@ -65,6 +94,50 @@ class Sentence:
         """Whether it has a place's name, a link or a list position."""
         return bool(self.names or self.everyday_names or self.link or self.positions)
 
+    @property
+    def carries_on(self) -> bool:
+        """Whether it gives only a place for the last line's verb, as "and 4?" and "what about Bæst" do."""
+        subjects = [*(self.names or self.everyday_names), *self.positions]
+        rest = {word.value for word in words_in(self.text) if _is_outside(word, subjects)} - _FILLING
+        lists_several = len(subjects) > 1 and not re.match(r"(?i)and\b|\w+ about\b", self.text)  # "2 and 4"
+        return bool(subjects and rest) and rest <= _CARRYING_ON and not lists_several
+
+    @property
+    def states_a_need(self) -> bool:
+        """Whether it starts as "has to be" does, which leaves the thing itself unsaid."""
+        return bool(_STATES_A_NEED.match(self.text))
+
+    @property
+    def adds(self) -> bool:
+        """Whether it starts or ends with a word such as "also"."""
+        return bool(_ADDS.search(self.text))
+
+    @property
+    def asks_in_full(self) -> bool:
+        """Whether it has a request's own verb or noun, as "where can we eat outside" does."""
+        return bool(_ASKS_IN_FULL.search(self.text))
+
+    @property
+    def described(self) -> list[str]:
+        """The foods by which it points to an entry, as in "the thai one"."""
+        foods = [span for span in find_entries(self.text) if isinstance(span.value, Food)]
+        return [
+            self._typed(span)
+            for span in foods
+            if self.text[: span.start].lower().endswith(("the ", "that ")) and _ONE.match(self.text, span.end)
+        ]
+
+    @property
+    def compared_with(self) -> Span[Position | None] | None:
+        """The words that stand for a place after "like" or "near": a position, or with None "that one"."""
+        for cue in _COMPARED_WITH.finditer(self.text):
+            for span in self.positions:
+                if span.start == cue.end() and not span.value.is_bare:
+                    return span
+            if found := _THAT_PLACE.match(self.text, cue.end()):
+                return Span(*found.span(), None)
+        return None
+
     def chosen(self, spans: Sequence[Span[T]]) -> list[Span[T]]:
         """Leave out what the line turns away from: the 2 of "from 2 to 3" and of "3, not 2"."""
         kept = [span for span in spans if not self._is_denied(span)]
@@ -93,8 +166,9 @@ class Sentence:
         """
         marked = [span for span in self.positions if not span.value.is_bare]
         numbers = [span for span in find_stars(self.text) if _is_outside(span, [*self.names, *marked])]
-        plain = [span for span in numbers if span.value[1]]
+        plain = self.chosen([span for span in numbers if span.value[1]])
         loose = [span for span in numbers if span.value[0] <= 5 and self._is_free_number(span)]
+        loose = self.chosen([span for span in loose if not _VISITED_BEFORE.search(self.text, 0, span.start)])
         cued = [span for span in loose if _BEFORE_STARS.search(self.text, 0, span.start)]
         # "one" is more often a pronoun than a verdict
         counted = [span for span in loose if self._typed(span).lower() != "one"]
@@ -227,7 +301,8 @@ def _names(tagged: Tagged, exact: list[Span[str]], vocabulary: Vocabulary) -> li
         words = [word.value for word in content_words(run.value)]
         if run.value == _SOMEONE or (marked and not _is_outside(run, notes)):
             return False
-        return len(words) > 1 or run.value[0].isupper() or not vocabulary.is_everyday(words[0])
+        is_set_apart = run.value[0].isupper() or not run.value.isascii()  # "höst" is not "host"
+        return len(words) > 1 or is_set_apart or not vocabulary.is_everyday(words[0])
 
     names = [run for run in exact if _is_outside(run, marked) and is_name(run)]
     for span in marked:

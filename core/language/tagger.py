@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -90,7 +90,7 @@ class Tagged:
 def tag(text: str) -> Tagged:
     """Tag a line. It blocks for some milliseconds, so call it in a thread."""
     model = load_model()
-    return Tagged(text, model.predict(text) if model else None)
+    return Tagged(text, _predict(model, text) if model else None)
 
 
 def tag_by_rules(text: str) -> Tagged:
@@ -106,6 +106,12 @@ def load_model() -> TaggerModel | None:
     except Exception as error:  # ONNX Runtime's errors share no narrower class
         log.warning("Reading lines without the tagger. Installing Dinecast again restores it: %s", error)
         return None
+
+
+@lru_cache(maxsize=32)
+def _predict(model: TaggerModel, text: str) -> Prediction:
+    """Run the network once for a line, which is read for privacy, for its intent and as a request."""
+    return model.predict(text)
 
 
 def _decode(prediction: Prediction) -> Iterator[Span[Tag]]:

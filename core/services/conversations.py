@@ -64,6 +64,8 @@ class Topic:
     time_words: str = ""
     diets: tuple[Diet, ...] = ()
     foods: tuple[str, ...] = ()
+    name: str = ""
+    """A place as it was typed, where that is no one place's name. "It" stands for this until one is shown."""
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,7 @@ _CODECS: dict[Kind, TypeAdapter[Any]] = {
 async def remember(app: App, member: int, channel: int, exchange: Exchange) -> None:
     """Keep an exchange. It ends the last question.
 
-    A list also ends the last place, a search the last topic, and a change the last undo.
+    A list or an unknown name also ends the last place, a search the last topic, and a change the last undo.
     """
     values: dict[Kind, object] = {}
     since = app.now() - QUESTION_LASTS
@@ -115,7 +117,7 @@ async def remember(app: App, member: int, channel: int, exchange: Exchange) -> N
         values[Kind.QUESTION] = exchange.answers
     if exchange.listed:
         values[Kind.LIST] = exchange.listed
-    if exchange.listed or exchange.place:
+    if exchange.listed or exchange.place or (exchange.topic and exchange.topic.name):
         values[Kind.PLACE] = exchange.place
     if exchange.topic or (exchange.listed and exchange.listed.search):
         values[Kind.TOPIC] = exchange.topic

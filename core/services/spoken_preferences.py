@@ -1,11 +1,15 @@
 """What a sentence such as "I'm vegan, and allergic to nuts" would make of a member's preferences."""
 
 import asyncio
+import re
+from contextlib import suppress
 from dataclasses import replace
 
 from core.diner import Preferences
+from core.errors import DinecastError
 from core.food.dishes import ingredient_named
 from core.food.taxonomy import concept, find_cuisine
+from core.language.patterns import read_price
 from core.language.preferences import read_preferences, with_dropped
 from core.language.sentences import Sentence
 from core.language.tagger import Tag
@@ -13,6 +17,8 @@ from core.places.place import Diet
 from core.services import preferences
 from core.services.app import ServerContext
 from core.services.requests import read_request
+
+_SUM = re.compile(r"\b(?:budget|spend|pay|afford)\b\D*(\d{2,7})\b(?! ?(?:k?m|min))", re.IGNORECASE)
 
 
 async def read_spoken(context: ServerContext, member: int, said: Sentence) -> tuple[Preferences, Preferences]:
@@ -34,8 +40,16 @@ async def read_spoken(context: ServerContext, member: int, said: Sentence) -> tu
     return before, replace(
         after,
         diets=after.diets.union(asked.diets, said.diets).difference(given_up),
-        budget=asked.max_price or after.budget,
+        budget=asked.max_price or _budget(context, said.text) or after.budget,
         within_km=asked.within_km or after.within_km,
         cuisines=after.cuisines.union(filter(None, map(cuisine_of, said.foods(Tag.WANTED)))),
         blocked_cuisines=after.blocked_cuisines.union(filter(None, map(cuisine_of, refused))),
     )
+
+
+def _budget(context: ServerContext, text: str) -> int | None:
+    """Read a sum with no currency, as in "my budget is about 150", in the server's own."""
+    if found := _SUM.search(text):
+        with suppress(DinecastError):  # its time zone has no known currency
+            return read_price(found[1], context.catalog.zone).band
+    return None

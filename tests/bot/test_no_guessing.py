@@ -43,6 +43,7 @@ STORIES = [
         "eve: @Dinecast take that back",
         "eve: [Yes]",
     ],
+    ["eve: @Dinecast save Pho 88 and Lunch Hatch", "eve: [Yes]"],
     ["eve: /rate Pho 88 1", "eve: !mydata forget ~", "eve: [Yes]"],
 ]
 PICK_STORIES = [

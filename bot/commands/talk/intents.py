@@ -44,7 +44,7 @@ async def _chat(turn: Turn) -> Card:
 
 
 TABLE = {
-    Intent.FIND: Row("Find places", lists.find),
+    Intent.FIND: Row("A new search", lists.find),
     Intent.CHANGE: Row("Change my list", lists.change, Needs.LIST),
     Intent.CHEAPER: Row("Cheaper places", lists.cheaper, Needs.LIST),
     Intent.FANCIER: Row("Fancier places", lists.fancier, Needs.LIST),

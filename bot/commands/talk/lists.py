@@ -17,7 +17,7 @@ from core.services.requests import read_request
 
 
 async def find(turn: Turn) -> Card | None:
-    return await turn.request.run(lists.show(turn.heard.words, 0))
+    return await turn.request.run(lists.show(_words(turn), 0))
 
 
 async def change(turn: Turn) -> Card | None:
@@ -88,15 +88,26 @@ def _last(turn: Turn) -> tuple[Search, list[Place]]:
     return listed.search, list(map(turn.request.context.any_place, listed.on_page.values()))
 
 
+def _words(turn: Turn) -> str:
+    """Return the line as a request, with the place's name for "like the second" or "near there"."""
+    text, span = turn.sentence.text, turn.sentence.compared_with
+    if not span or text != turn.heard.words:
+        return turn.heard.words
+    places = turn.places_at([span.value]) if span.value else [turn.use(turn.place)] if turn.place else []
+    names = [turn.request.context.any_place(place).name for place in places]
+    return f"{text[: span.start]}{names[0]}{text[span.end :]}" if names else text
+
+
 async def _read(turn: Turn) -> Filters:
-    return await read_request(turn.request.context, turn.heard.words)
+    return await read_request(turn.request.context, _words(turn))
 
 
 async def _changed(turn: Turn, search: Search, *ignored: Part) -> Filters:
     """Apply the line to the request, but for the parts that only say which follow-up it is."""
     later = await _read(turn)
     if ignored:
-        later = replace(later.only(*set(Part).difference(ignored)), unmapped=later.unmapped)
+        kept = later.only(*set(Part).difference(ignored))
+        later = replace(kept, unmapped=later.unmapped, besides=later.besides)
     return follow_ups.changed(turn.request.context, search.filters, later, turn.sentence.time_words)
 
 

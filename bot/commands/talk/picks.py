@@ -92,8 +92,9 @@ async def vote(turn: Turn) -> Card | None:
     alone = bool(corrects and not _AS_WELL.search(said.text))
     named = [await asyncio.to_thread(context.catalog.find, name.value) for name in names]
     places = {p.id for match in named if match.confidence >= Confidence.POSSIBLE for p in match.places}
-    if not (names or said.positions) and turn.place:
-        places = {turn.use(turn.place)}
+    if not (names or said.positions):
+        places = {*turn.entries_serving(said.foods(Tag.WANTED) or said.described)}
+        places = places or ({turn.use(turn.place)} if turn.place else set())
 
     def propose(pick: Pick) -> Proposal:
         if pick.stage not in UNDECIDED or not pick.live:

@@ -1,18 +1,24 @@
 """Lines about one place: questions, ratings, reviews and the want-to-try list."""
 
+from dataclasses import replace
+
 from bot.cards import answers
 from bot.cards.places import credit, maps_url, named
 from bot.commands import place_card, reviews, stars, wants
-from bot.commands.talk.turns import Turn, with_subject
-from bot.framework.actions import Request, action
-from bot.framework.card import ANYONE, Button, Card, Link
+from bot.commands.talk.turns import Turn, several_meant, with_subject
+from bot.framework.actions import Request, action, no_state
+from bot.framework.card import ANYONE, Button, Card, Link, in_rows
+from bot.framework.confirming import Proposal, act_or_ask
 from core.errors import DinecastError
 from core.language.meal_times import moment_asked
+from core.language.positions import find_times
 from core.language.sentences import note_in
 from core.language.stars import MAX_WORDS, check_stars
 from core.language.tagger import Intent, Tag
 from core.language.times import days_named
 from core.places.place import Place
+from core.ranking.weights import PAGE
+from core.services import wants as want_lists
 from core.services.conversations import Topic
 
 _QUESTIONS_WITH_PARTS = (Intent.ASK_HOURS, Intent.ASK_DIET)
@@ -24,6 +30,8 @@ async def about(turn: Turn) -> Card | None:
 
 async def ask(turn: Turn, intent: Intent) -> Card | None:
     question = topic_of(turn, intent)
+    if several := await several_meant(turn):
+        return await turn.request.run(answer_for_each(several[:PAGE], question))
     return await with_subject(turn, lambda place: answer(place, question))
 
 
@@ -32,10 +40,21 @@ def topic_of(turn: Turn, intent: Intent) -> Topic:
     if intent not in _QUESTIONS_WITH_PARTS:
         return Topic(intent)
     said = turn.sentence
-    foods = (*said.foods(Tag.REFUSED), *said.foods(Tag.WANTED))
-    topic = Topic(intent, said.time_words, tuple(said.diets), foods)
-    is_elliptical = topic == Topic(intent) and said.tagged.intent is not intent
-    return turn.use(turn.topic) if is_elliptical and turn.topic and turn.last_intent is intent else topic
+    foods = [food for food in said.foods(Tag.REFUSED) + said.foods(Tag.WANTED) if food not in said.described]
+    implied = [diet for diet in turn.asked.diets if diet not in said.diets]  # by "without meat"
+    topic = Topic(intent, said.time_words, (*said.diets, *implied), () if implied else tuple(foods))
+    if not (
+        turn.topic and turn.last_intent is intent and (said.carries_on or said.tagged.intent is not intent)
+    ):
+        return topic
+    before, now = turn.use(turn.topic), turn.request.now.astimezone(turn.request.context.catalog.zone)
+    if topic == Topic(intent):
+        return replace(before, name="")
+    if topic.time_words and not days_named(topic.time_words, now):  # "and at 10?"
+        phrases = (before.time_words[span.start : span.end] for span in find_times(before.time_words))
+        days = [words for words in phrases if days_named(words, now)]
+        return replace(topic, time_words=" ".join([*days, topic.time_words]))
+    return topic
 
 
 @action("talk.answer", secret=True)
@@ -47,8 +66,17 @@ async def answer(request: Request, place_id: int, question: Topic) -> Card:
     return Card(text, rows=[[more, Link("Maps", maps_url(place))]])
 
 
+@action("talk.answer_for_each", secret=True)
+async def answer_for_each(request: Request, shown: list[int], question: Topic) -> Card:
+    places = list(map(request.context.catalog.place, shown))
+    lines = [line for place in places for line in _in_words(request, place, question).splitlines()]
+    text = "\n".join([*(line for line in lines if not line.startswith("-#")), f"-# {credit(places)}"])
+    buttons = [Button(p.name, place_card.show(p.id), owner=ANYONE, ephemeral=True) for p in places]
+    return Card(text.removesuffix("\n-# "), rows=in_rows(buttons))
+
+
 async def rate(turn: Turn) -> Card | None:
-    given, positions = turn.sentence.rating()
+    given, positions = turn.rating()
     note = _note(turn)
     if given is None:
         return await with_subject(turn, lambda place: ask_stars(place, note), positions=positions)
@@ -72,11 +100,34 @@ async def review(turn: Turn) -> Card | None:
 
 
 async def save(turn: Turn) -> Card | None:
-    return await with_subject(turn, wants.save, "put {} on your want-to-try list")
+    return await _change_want_list(turn, "put {} on your want-to-try list", given=True)
 
 
 async def unsave(turn: Turn) -> Card | None:
-    return await with_subject(turn, wants.remove, "take {} off your want-to-try list")
+    return await _change_want_list(turn, "take {} off your want-to-try list", given=False)
+
+
+async def _change_want_list(turn: Turn, would: str, given: bool) -> Card | None:
+    if not (several := await several_meant(turn)):
+        return await with_subject(turn, wants.save if given else wants.remove, would)
+    names = " and ".join(named(turn.request.context.catalog.place(place)) for place in several)
+    return await act_or_ask(turn.request, Proposal(set_wanted(several, given), would.format(names)))
+
+
+@action("talk.set_wanted", secret=True, changes=no_state)
+async def set_wanted(request: Request, places: list[int], given: bool) -> Card:
+    """Save or unsave several places. The reply names none, since an undo would show which were there."""
+    context, member = request.context, request.member
+    before = (await want_lists.of(context, [member]))[member]
+    changed = [place for place in map(context.catalog.place, places) if (place.id in before) != given]
+    if given:
+        await want_lists.add_all(context, member, places, public=not request.private)
+    else:
+        for place in changed:
+            await want_lists.remove(context, member, place)
+    request.effects.undo = set_wanted([place.id for place in changed], not given)
+    mine = Button("My list", wants.show(0), ephemeral=True)
+    return Card(f"They are {'on' if given else 'off'} your want-to-try list.", rows=[[mine]])
 
 
 async def said(turn: Turn) -> Card | None:

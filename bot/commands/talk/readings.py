@@ -20,21 +20,36 @@ _ASKS_NOTHING = 0.25  # it would be a new request for no kind of place, when the
 _LEFT_BEHIND = 0.5  # it is about a pick, and they have since turned to a list
 _FITS_THREAD = 2  # for each of: what it needs was just shown, it repeats the last, it counts in a ballot
 
+# Shares of the odds that the thread moves. The rest leaves the tagger's reading to be offered as a button.
+_CARRIED_ON = 0.8  # of all, to the last intent, where the line has only another place for it
+_NARROWS = 0.65  # of a request's, to a change of the last list, where it only adds a condition
+_MAY_NARROW = 0.1  # likewise, where it names no food and yet reads as a whole request
+
 _REQUEST_KEY = re.compile(rf"\b(?:{'|'.join(KEYS)}|by):\S")
 _ON_A_PLACE = {intent for intent, row in TABLE.items() if row.needs is Needs.PLACE and row.label}
 _ON_A_PLACE |= {Intent.VOTE, Intent.SUGGEST, Intent.BLOCK}
+_QUESTION_OF = {Part.WHEN: Intent.ASK_HOURS, Part.DIETS: Intent.ASK_DIET}
 _ON_A_PICK = {Intent.PICK, *(intent for intent, row in TABLE.items() if row.needs is Needs.PICK)}
 
 
-def weigh(turn: Turn) -> dict[Intent, float]:
-    """Return each intent's probability, the likeliest first, given what there is to refer to."""
+def weigh(turn: Turn, *, is_request: bool = False) -> dict[Intent, float]:
+    """Return each intent's probability, the likeliest first, given what there is to refer to.
+
+    `is_request` says that a command asked for a list, so the line is not presumed to narrow the last one.
+    """
     if exact := _exact_intent(turn):
         return {exact: 1}
     odds: dict[Intent, float] = defaultdict(float)
     for intent, chance in turn.sentence.tagged.intents.items():
         if intent in TABLE:
-            meant = _in_thread(turn, intent)
-            odds[meant] += chance * _weight(turn, meant)
+            odds[_in_thread(turn, intent)] += chance
+    if Intent.FIND in odds and not is_request:
+        moved = odds[Intent.FIND] * _narrowing(turn)
+        odds[Intent.FIND] -= moved
+        odds[Intent.CHANGE] += moved
+    odds = {intent: chance * _weight(turn, intent) for intent, chance in odds.items()}
+    if odds and (carried_on := _carried_on(turn)):
+        odds[carried_on] = odds.get(carried_on, 0) + sum(odds.values()) * _CARRIED_ON / (1 - _CARRIED_ON)
     total = sum(odds.values())
     likeliest_first = sorted(odds, key=lambda intent: -odds[intent])
     return {intent: odds[intent] / total for intent in likeliest_first} or {Intent.FIND: 1}
@@ -45,7 +60,7 @@ def is_at_hand(turn: Turn, needs: Needs) -> bool:
     return {
         Needs.NOTHING: True,
         Needs.LIST: bool(turn.searched),
-        Needs.PLACE: bool(said.names or said.everyday_names or said.link or turn.place or turn.listed),
+        Needs.PLACE: bool(said.names or said.everyday_names or said.link or turn.has_it or turn.listed),
         Needs.PICK: bool(turn.picks),
     }[needs]
 
@@ -58,24 +73,59 @@ def _exact_intent(turn: Turn) -> Intent | None:
     if _REQUEST_KEY.search(words):
         return Intent.FIND
     if read_position(words) and (turn.listed or _corrects_stars(turn)):
-        return (
-            Intent.VOTE
-            if turn.shows_ballot and not _corrects_stars(turn)
-            else _repeated(turn) or Intent.ABOUT
-        )
+        return _of_entry(turn)
     is_name = any(name.value == words for name in turn.sentence.names) and not look_up(words)
     if is_name and turn.request.context.catalog.names.exact(words).places:
         return _repeated(turn) or Intent.ABOUT
     return None
 
 
+def _carried_on(turn: Turn) -> Intent | None:
+    """Tell what "and 4?" or "what about Bæst" asks: the same as the last line, or else about the place."""
+    said = turn.sentence
+    if not said.carries_on or (said.positions and not turn.listed):
+        return None
+    meant = _repeated(turn)
+    if said.positions and turn.shows_ballot:  # it needs no suggesting
+        return None if meant is Intent.SUGGEST else meant
+    if meant is Intent.VOTE:  # it may not be on the ballot
+        return None
+    if said.tagged.intent is Intent.NOT_THAT:  # "no Mother"
+        return None
+    return meant or (None if turn.picks else Intent.ABOUT)
+
+
+def _narrowing(turn: Turn) -> float:
+    """Return the share of a request's odds that goes to changing the list which was just shown."""
+    said, parts = turn.sentence, _asks_for(turn)
+    if not _is_just_shown(turn, Needs.LIST) or Part.WANTED in parts or _is_about_pick(turn):
+        return 0
+    has_only_limits = 0 < len(parts) <= 2 and Part.MOODS not in parts
+    if said.states_a_need or (
+        not said.asks_in_full and (has_only_limits or (said.adds and turn.asked.parts))
+    ):
+        return _NARROWS
+    return _MAY_NARROW if parts else 0
+
+
 def _in_thread(turn: Turn, intent: Intent) -> Intent:
     """Return what an intent comes to here. "Sunday instead" changes whatever was last spoken of."""
     said = turn.sentence
-    if intent is Intent.VOTE and not turn.picks and turn.searched and said.points_to_list:
-        return Intent.PICK
-    if intent is Intent.MOVE and not turn.picks and turn.searched:
+    if TABLE[intent].needs is Needs.PICK and not turn.picks:
+        return _with_no_pick(turn, intent)
+    if intent is Intent.RATE and _counts_in_ballot(turn):
+        return Intent.VOTE
+    if (
+        intent is Intent.SUGGEST
+        and turn.shows_ballot
+        and said.positions
+        and not (said.names or turn.searched)
+    ):
+        return Intent.ABOUT
+    if intent in _QUESTION_OF.values() and _asks_of_list(turn):
         return Intent.CHANGE
+    if intent in (Intent.FIND, Intent.CHANGE) and _only_describes_entry(turn):
+        return _of_entry(turn)
     if intent in (Intent.FIND, Intent.CHANGE) and _only_names_places(turn):
         if meant := _repeated(turn):
             return meant
@@ -87,12 +137,55 @@ def _in_thread(turn: Turn, intent: Intent) -> Intent:
         return Intent.RATE
     if said.positions and not _asks_for(turn) and (meant := _repeated(turn)):
         return meant
-    if said.new_times and _asks_for(turn) <= {Part.WHEN}:
-        if turn.last_intent is Intent.ASK_HOURS and turn.place:
-            return Intent.ASK_HOURS
-        if _is_about_pick(turn):
-            return Intent.MOVE
+    parts = _asks_for(turn) | ({Part.WHEN} if said.new_times else set())
+    if turn.has_it and turn.last_intent and [_QUESTION_OF.get(part) for part in parts] == [turn.last_intent]:
+        return turn.last_intent
+    if said.new_times and parts == {Part.WHEN} and _is_about_pick(turn):
+        return Intent.MOVE
     return Intent.CHANGE if turn.searched else Intent.FIND  # "without sushi" is then a request
+
+
+def _with_no_pick(turn: Turn, intent: Intent) -> Intent:
+    """Return what words for a pick come to where none is under way."""
+    said = turn.sentence
+    if intent is Intent.VOTE and turn.searched and said.points_to_list:
+        return Intent.PICK
+    if intent is Intent.VOTE and _corrects_stars(turn):
+        return Intent.RATE
+    if intent is Intent.MOVE and said.has_subject and said.new_times:
+        return Intent.PICK
+    if intent is Intent.MOVE and (turn.searched or turn.last_intent is Intent.ASK_HOURS):
+        return _in_thread(turn, Intent.CHANGE)
+    if intent is Intent.VOTE and said.positions and turn.listed:  # "2 sounds good"
+        return Intent.ABOUT
+    return intent
+
+
+def _counts_in_ballot(turn: Turn) -> bool:
+    """Tell whether the line's only place is a number, which with a ballot in view is no rating."""
+    said = turn.sentence
+    stars, positions = said.rating()
+    is_bare = stars is not None and not (
+        positions or said.names or said.points_back or said.rating(plainly=True)[0]
+    )
+    return bool(turn.shows_ballot and said.positions and is_bare and not _corrects_stars(turn))
+
+
+def _asks_of_list(turn: Turn) -> bool:
+    """Tell whether a question has no one place, and so narrows a list: "which of these is open late"."""
+    said = turn.sentence
+    if not _is_just_shown(turn, Needs.LIST) or said.described or not _asks_for(turn) & set(_QUESTION_OF):
+        return False
+    if said.names or any(not span.value.is_bare for span in said.positions):
+        return False
+    return (
+        said.states_a_need or said.points_to_list or not (turn.has_it or said.has_subject or said.points_back)
+    )
+
+
+def _of_entry(turn: Turn) -> Intent:
+    """Return what a line asks that only points to an entry, as "2" and "the thai one" do."""
+    return Intent.VOTE if turn.shows_ballot and not _corrects_stars(turn) else _repeated(turn) or Intent.ABOUT
 
 
 def _repeated(turn: Turn) -> Intent | None:
@@ -105,6 +198,8 @@ def _repeated(turn: Turn) -> Intent | None:
 
 def _weight(turn: Turn, intent: Intent) -> float:
     needs, said = TABLE[intent].needs, turn.sentence
+    if intent is Intent.NOT_THAT and turn.shows_ballot:  # it is a veto, unless it chooses another: "not 2, 3"
+        return _OUT_OF_PLACE if said.chosen(said.positions) else 1
     if not (is_at_hand(turn, needs) and _has_its_parts(turn, intent)):
         return _OUT_OF_PLACE
     if intent is Intent.FIND:
@@ -125,7 +220,9 @@ def _has_its_parts(turn: Turn, intent: Intent) -> bool:
         case Intent.RATE:
             return has_subject or said.rating()[0] is not None
         case Intent.NOT_THAT:
-            return (has_subject or bool(said.marked(Tag.REFUSED))) and not turn.shows_ballot
+            return has_subject or bool(said.marked(Tag.REFUSED))
+        case Intent.VOTE:
+            return not said.positions or bool(said.chosen(said.positions))
         case Intent.INVITE:
             return bool(said.people or said.marked(Tag.PERSON))
     return True
@@ -136,7 +233,10 @@ def _is_just_shown(turn: Turn, needs: Needs) -> bool:
         replied = turn.heard.replied.messages if turn.heard.replied else ()
         return turn.last_intent in _ON_A_PICK or any(pick.message in replied for pick in turn.picks)
     counted_in = turn.listed if turn.sentence.positions else None
-    shown = {Needs.LIST: turn.searched, Needs.PLACE: turn.place or counted_in}.get(needs)
+    shown = {
+        Needs.LIST: turn.searched,
+        Needs.PLACE: turn.place or (turn.topic if turn.has_it else counted_in),
+    }.get(needs)
     return bool(shown and turn.request.now - shown.at < conversations.QUESTION_LASTS)
 
 
@@ -146,8 +246,12 @@ def _is_about_pick(turn: Turn) -> bool:
 
 def _corrects_stars(turn: Turn) -> bool:
     """Tell whether the line has stars, just after a rating."""
-    is_after_rating = turn.last_intent is Intent.RATE and turn.place
+    is_after_rating = turn.last_intent is Intent.RATE and turn.has_it
     return bool(is_after_rating and not _asks_for(turn) - {Part.WHEN} and turn.sentence.rating()[0])
+
+
+def _only_describes_entry(turn: Turn) -> bool:
+    return bool(turn.listed and turn.sentence.described) and _asks_for(turn) == {Part.WANTED}
 
 
 def _only_names_places(turn: Turn) -> bool:

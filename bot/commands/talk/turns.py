@@ -15,6 +15,8 @@ from bot.framework.card import ActionCall, Button, Card, in_rows
 from bot.framework.confirming import dismiss
 from core.errors import DinecastError
 from core.filters import Filters
+from core.food.profile import profile_of
+from core.food.taxonomy import concept
 from core.language.filters import MAX_LINE
 from core.language.positions import Position
 from core.language.sentences import MENTION, Sentence, read_sentence
@@ -61,13 +63,18 @@ class Turn:
     topic: Recalled[Topic] | None
     """What their last line asked for, if that was just now."""
     asked: Filters
-    """The line as a request. It is read only if there is something else that the line may be about."""
+    """The line as a request."""
     again: ActionCall | None = None
     """The call that acts on this line with the intent that was chosen."""
 
     @property
     def last_intent(self) -> Intent | None:
         return self.topic.value.intent if self.topic else None
+
+    @property
+    def has_it(self) -> bool:
+        """Whether "it" stands for a place, or for a name that is yet to be placed."""
+        return bool(self.place or (self.topic and self.topic.value.name))
 
     @property
     def shows_ballot(self) -> bool:
@@ -90,6 +97,26 @@ class Turn:
 
     def places_at(self, positions: list[Position]) -> list[int]:
         return [self.use(self.listed).place_at(position) for position in positions] if self.listed else []
+
+    def entries_serving(self, foods: list[str]) -> list[int]:
+        """Return the entries on the page that are of one of these cuisines."""
+        tags = {found.name for found in map(concept, foods) if found}
+        shown = self.use(self.listed).on_page.values() if self.listed and tags else ()
+        return [place for place in shown if tags & {*profile_of(self.request.context.any_place(place)).tags}]
+
+    def rating(self) -> tuple[float | None, list[Position]]:
+        """Return the stars and the positions. With no other place in view, "been to 4" counts in the list."""
+        said = self.sentence
+        stars, positions = said.rating()
+        has_place = (
+            positions or said.names or said.everyday_names or said.link or said.described or self.has_it
+        )
+        is_entry = self.listed and any(span.value.number == stars for span in said.positions)
+        return (
+            (None, [span.value for span in said.positions])
+            if is_entry and not has_place
+            else (stars, positions)
+        )
 
 
 async def read_turn(request: Request, heard: Heard) -> Turn:
@@ -120,11 +147,12 @@ async def read_turn(request: Request, heard: Heard) -> Turn:
         place = seen(picks[0].place)
     if place and listed and listed.at > place.at and not replied.listed:
         place = None
+    if place and topic and topic.value.name and topic.at > place.at:
+        place = None
     searched = searched if searched and searched.value.search else None
     asked = Filters()
-    if searched or picks or topic:
-        with suppress(DinecastError):  # a handler that takes it for a request will say so
-            asked = await read_request(context, heard.words)
+    with suppress(DinecastError):  # a handler that takes it for a request will say so
+        asked = await read_request(context, heard.words)
     return Turn(replace(request, spoken=True), heard, sentence, listed, searched, place, picks, topic, asked)
 
 
@@ -133,7 +161,12 @@ async def remember_topic(turn: Turn, topic: Topic) -> None:
     request, names = turn.request, turn.sentence.names
     named = [place.id for name in names for place in request.context.catalog.names.exact(name.value).places]
     place = named[0] if len(named) == 1 else None
-    exchange = conversations.Exchange(request.private, place=place, topic=topic)
+    private = request.private
+    if names and not place:
+        topic = replace(topic, name=names[0].value)
+    elif turn.topic and turn.topic.value.name and not (turn.place or turn.sentence.has_subject):
+        topic, private = replace(topic, name=turn.topic.value.name), private or turn.topic.private
+    exchange = conversations.Exchange(private, place=place, topic=topic)
     await conversations.remember(request.context.app, request.member, request.channel.id, exchange)
 
 
@@ -151,11 +184,26 @@ async def name_meant(turn: Turn, positions: list[Position] | None = None) -> str
         return await _among_those_shown(turn, name) or name
     if counted := turn.places_at(sorted(positions, key=lambda position: position.is_bare)[:1]):
         return reference(counted[0])
-    if turn.place and not any(not position.is_bare for position in positions):
-        return reference(turn.use(turn.place))
+    if described := turn.entries_serving(sentence.described):
+        return reference(described[0]) if len(described) == 1 else None
+    if turn.has_it and all(position.is_bare for position in positions):
+        return reference(turn.use(turn.place)) if turn.place else turn.topic and turn.use(turn.topic).name
     if turn.listed and len(turn.listed.value.on_page) == 1:
         return reference(*turn.use(turn.listed).on_page.values())
     return None
+
+
+async def several_meant(turn: Turn) -> list[int]:
+    """Return the places of "1 and 3" or "these". It is empty unless there are several, and each is plain."""
+    said, catalog = turn.sentence, turn.request.context.catalog
+    if turn.listed and said.points_to_list and not said.has_subject:
+        return list(turn.use(turn.listed).on_page.values())
+    names, positions = said.chosen(said.names), said.chosen(said.positions)
+    if len(names) + len(positions) < 2:
+        return []
+    named = [(await asyncio.to_thread(catalog.find, name.value)).only(Confidence.SURE) for name in names]
+    places = [*(place.id for place in named if place), *turn.places_at([span.value for span in positions])]
+    return list(dict.fromkeys(places)) if all(named) and len(set(places)) > 1 else []
 
 
 async def with_subject(

@@ -15,9 +15,10 @@ from core.errors import DinecastError
 from core.language.answers import label_meant
 from core.language.tagger import Intent
 from core.services import conversations
+from core.services.conversations import Recalled
 
 ENOUGH = 0.5  # the probability from which a line is acted on. Whatever saves or notifies still asks first
-SURE = 0.8  # from which no other reading is offered
+SURE = 0.8  # from which a line that may be for someone else is answered
 _FOLLOWS_UP = 0.6  # from which the words after `recommend` are no new request
 _WORTH_OFFERING = 0.15
 _LISTS = {Intent.FIND, *(intent for intent, row in TABLE.items() if row.needs is Needs.LIST)}
@@ -26,7 +27,8 @@ _LISTS = {Intent.FIND, *(intent for intent, row in TABLE.items() if row.needs is
 @action("talk.understand", secret=True)
 async def understand(request: Request, heard: Heard) -> Card | None:
     """Act on a line's likeliest intent, or offer the likely ones. A remark between friends gets no reply."""
-    if answered := await _answer_to_question(request, heard):
+    question = await conversations.open_question(request.context, request.member, request.channel.id)
+    if answered := _answer_to(question, heard):
         return await (run_privately(request, answered[0]) if answered[1] else request.run(answered[0]))
     turn = await read_turn(request, heard)
     readings = weigh(turn)
@@ -35,13 +37,16 @@ async def understand(request: Request, heard: Heard) -> Card | None:
     support = sum(readings.get(each, 0) for each in _LISTS) if intent in _LISTS else chance
     if not heard.addressed and not _is_for_bot(turn, intent, support):
         return None
-    others = [other for other, its in rest[:2] if its >= _WORTH_OFFERING and TABLE[other].label]
+    if intent is Intent.UNDO and question and "No" in question.value:  # it is not done yet
+        return await request.run(decode(question.value["No"]))
+    likely = [other for other, its in rest[:2] if its >= _WORTH_OFFERING]
+    others = [other for other in likely if TABLE[other].label and is_at_hand(turn, TABLE[other].needs)]
     if support < ENOUGH and others:
         buttons = _offers(heard, [intent] * bool(TABLE[intent].label) + others)
         rows = in_rows([*buttons, Button("None of these", dismiss())], 2)
         return Card("I am not sure what you meant. Is it one of these?", rows=rows)
     card = await _handle(turn, intent)
-    if card and chance < SURE and others and TABLE[intent].label:
+    if card and others and intent is not Intent.THANKS:
         return replace(card, rows=[*card.rows, _offers(heard, others[:1], "Or: ")])
     return card
 
@@ -58,7 +63,7 @@ async def follow_up_or_list(request: Request, words: str, craving: bool = False)
     if not await conversations.last_list(request.context, request.member, request.channel.id):
         return await request.run(afresh)
     turn = await read_turn(request, Heard(words))
-    intent, chance = next(iter(weigh(turn).items()))
+    intent, chance = next(iter(weigh(turn, is_request=True).items()))
     needs = TABLE[intent].needs
     refers_back = needs is Needs.LIST or (needs is Needs.PLACE and turn.sentence.positions)
     if turn.searched and refers_back and chance >= _FOLLOWS_UP:
@@ -110,9 +115,8 @@ def _offers(heard: Heard, intents: list[Intent], before: str = "") -> list[Butto
     return [Button(before + TABLE[intent].label, act_on(heard, intent)) for intent in intents]
 
 
-async def _answer_to_question(request: Request, heard: Heard) -> tuple[ActionCall, bool] | None:
+def _answer_to(question: Recalled[dict[str, str]] | None, heard: Heard) -> tuple[ActionCall, bool] | None:
     """Return the button that a typed "yes", "no" or "4" stands for, and whether its question was private."""
-    question = await conversations.open_question(request.context, request.member, request.channel.id)
     if not (question and (label := label_meant(heard.text, question.value))):
         return None
     if heard.replied and question.value[label] not in heard.replied.calls and not question.private:

@@ -45,7 +45,11 @@ def test_stars_are_read_as_people_say_them(text, found):
     ("line", "label"),
     [
         ("Yes please!", "Yes, vote"),
+        ("yeah save that", "Yes, vote"),
+        ("save that", None),
+        ("ok where is it", None),
         ("nah", "No"),
+        ("nah nvm", "No"),
         ("4 stars", "4 ★"),
         ("yes but on friday", None),
         ("no fish", None),

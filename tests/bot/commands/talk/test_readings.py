@@ -1,5 +1,7 @@
 """The same words mean different things in different threads."""
 
+from core.language.tagger_model import TaggerModel
+
 A_VOTE = ("ana: !pick friday 7pm", "ana: [Start the vote]")
 
 
@@ -98,3 +100,59 @@ async def test_another_bots_command_is_not_answered_because_a_pick_is_open(prefi
     await prefix_chat(*A_VOTE)
     for line in ("!join", "!leave", "!move 2 3"):
         assert await prefix_chat(f"ben: {line}") == "", line
+
+
+async def test_a_condition_narrows_the_list_and_a_whole_request_starts_afresh(prefix_chat):
+    chat = prefix_chat
+    await chat("ana: !recommend thai")
+    for line in ("has to be somewhere we can sit down", "under $$$", "which of these is open tomorrow"):
+        assert "thai" in await chat(f"ana: @Dinecast {line}"), line
+    assert "thai ·" not in await chat("ana: @Dinecast where can we eat on sunday")
+    assert "thai ·" not in await chat("ana: !recommend thai", "ana: !recommend cheap tonight")
+
+
+async def test_a_number_is_a_vote_unless_it_carries_on_a_question(prefix_chat):
+    chat = prefix_chat
+    names = (await chat(*A_VOTE)).numbered
+    assert f"vote for 3. {names[2]}?" in await chat("ana: @Dinecast cool, 3")
+    assert "nothing has changed" in await chat("ana: @Dinecast wrong one, undo")
+    await chat("ana: @Dinecast is 2 expensive?")
+    priced = await chat("ana: @Dinecast and 4")
+    assert names[3] in priced and "Shall I" not in priced
+    assert "press Veto" in await chat("ana: @Dinecast anything but 1")
+
+
+async def test_a_question_takes_a_plural_day_and_keeps_it_for_an_hour(prefix_chat):
+    chat = prefix_chat
+    assert "on Tuesday" in await chat("ana: @Dinecast is Lunch Hatch shut on tuesdays")
+    assert "closed on Tue 2 Mar, 22:00" in await chat("ana: @Dinecast and at 10pm?")
+
+
+async def test_it_is_a_name_that_was_not_found_and_never_the_place_before(prefix_chat):
+    await prefix_chat("ana: !place Lunch Hatch", "ana: @Dinecast where is Zembla Diner?")
+    asked = await prefix_chat("ana: @Dinecast is it expensive?")
+    assert "Zembla Diner" in asked and "Lunch Hatch is" not in asked
+
+
+async def test_a_line_may_be_about_several_entries(prefix_chat):
+    chat = prefix_chat
+    first, second, *_ = (await chat("ana: !recommend")).numbered
+    priced = await chat("ana: @Dinecast how expensive are 1 and 2?")
+    assert first in priced and second in priced
+    await chat("ana: !want 1", "ana: @Dinecast save 1 and 2", "ana: [Yes]")
+    assert f"like {second}" in await chat("ana: @Dinecast find me somewhere like the second one")
+    assert {*(await chat("ana: /want")).numbered} == {first, second}
+    assert (await chat("ana: !undo", "ana: /want")).numbered == [first]
+
+
+async def test_a_budget_needs_no_currency(prefix_chat):
+    assert "up to $" in (await prefix_chat("ana (dm): my budget is usually about 20")).private
+
+
+async def test_a_line_goes_through_the_network_once(prefix_chat, monkeypatch):
+    lines, predict = [], TaggerModel.predict
+    monkeypatch.setattr(
+        TaggerModel, "predict", lambda model, text: lines.append(text) or predict(model, text)
+    )
+    await prefix_chat("ana: @Dinecast any good thai around tomorrow?")
+    assert len(lines) == 1
