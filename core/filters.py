@@ -24,7 +24,7 @@ class Part(StrEnum):
 
 _FIELDS = {
     Part.WANTED: ("wanted",),
-    Part.MOODS: ("moods", "description"),
+    Part.MOODS: ("moods", "description", "gist"),
     Part.AVOIDED: ("avoided",),
     Part.DIETS: ("diets",),
     Part.FEATURES: ("features",),
@@ -68,6 +68,8 @@ class Filters:
     """The other things that are wanted, as typed: "cosy", "date night". They order places, and drop none."""
     description: str = ""
     """The words less refusals and exact parts, if they say more than foods. It orders places by meaning."""
+    gist: str = ""
+    """What a card may quote of the description. Empty where that is only what is left of a sentence."""
     avoided: tuple[Term, ...] = ()
     diets: tuple[Diet, ...] = ()
     features: tuple[str, ...] = ()
@@ -134,6 +136,7 @@ class Filters:
             wanted=tuple(filter(None, wanted)),
             moods=_distinct(*moods, *later.moods),
             description=", ".join(_distinct(description, later.description)),
+            gist=", ".join(_distinct("" if outdated else self.gist, later.gist)),
             avoided=_distinct(*(term for term in self.avoided if term.name not in wished), *later.avoided),
             diets=_distinct(*self.diets, *later.diets),
             features=_distinct(*(name for name in self.features if name not in refused), *later.features),

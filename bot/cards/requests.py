@@ -5,8 +5,9 @@ from datetime import datetime
 from bot.framework.text import clip, day_and_time, distance, dotted, escape, listed
 from core.filters import Filters, Part, Term
 from core.food.dishes import ingredient_named
-from core.language.lexicon import content_words
+from core.language.lexicon import look_up
 from core.places.server_catalog import ServerCatalog
+from core.text.listing_index import is_food
 
 
 def reading(catalog: ServerCatalog, filters: Filters) -> str:
@@ -30,8 +31,8 @@ def parts(catalog: ServerCatalog, filters: Filters) -> dict[Part, str]:
     price = _price(filters.min_price, filters.max_price)
     times = [("", filters.at), ("until ", filters.until)]
     said = {
-        Part.WANTED: " or ".join(" + ".join(map(_term, terms)) for terms in filters.wanted),
-        Part.MOODS: ", ".join(filters.moods) or f"closest to “{clip(_gist(filters), 60)}”",
+        Part.WANTED: " or ".join(map(_together, filters.wanted)),
+        Part.MOODS: ", ".join(filters.moods) or _gist(filters),
         Part.AVOIDED: ", ".join(f"not {_term(term)}" for term in filters.avoided),
         Part.DIETS: ", ".join(filters.diets),
         Part.FEATURES: ", ".join(filters.features),
@@ -40,17 +41,20 @@ def parts(catalog: ServerCatalog, filters: Filters) -> dict[Part, str]:
         Part.RADIUS: f"within {distance(filters.within_km or 0)}",
         Part.WHEN: "open " + " ".join(f"{word}{_time(catalog, time)}" for word, time in times if time),
     }
-    # Beside a food, a diet, a feature or a name, the rest of a sentence matters little.
-    loose = (
-        filters.wanted or filters.diets or filters.features or _is_by_name(filters)
-    ) and not filters.moods
-    return {part: said[part] for part in filters.parts if not (part is Part.MOODS and loose)}
+    return {part: said[part] for part in filters.parts if said[part]}
+
+
+def _together(terms: tuple[Term, ...]) -> str:
+    """Join foods with a plus, and a describing word straight to its food: "spicy noodles + tacos"."""
+    things = (
+        bool(term.restaurant or term.like or is_food(term.name) or look_up(term.name)) for term in terms
+    )
+    words = (_term(term) + " +" * is_thing for term, is_thing in zip(terms, things, strict=True))
+    return " ".join(words).removesuffix(" +")
 
 
 def _gist(filters: Filters) -> str:
-    """Return the description from its first content word to its last."""
-    words = content_words(filters.description)
-    return filters.description[words[0].start : words[-1].end] if words else ""
+    return f"closest to “{clip(filters.gist, 60)}”" if filters.gist else ""
 
 
 def _is_by_name(filters: Filters) -> bool:

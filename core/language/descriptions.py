@@ -1,20 +1,16 @@
 """Work out what is left of a request to rank by meaning, once its refusals and exact parts are out."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from core.language.entities import Line
 from core.language.lexicon import content_words, means_any_restaurant
 from core.language.patterns import Span
-from core.language.stance import speaks_of_health_or_faith
+from core.language.stance import first_negation, phrase_of, speaks_of_health_or_faith
 from core.language.tagger import Stance, Tag
 from core.text.listing_index import is_food
 
 Spans = Sequence[Span[object]]
-
-_CLAUSE_END = re.compile(r"[,.;!?]|(?<!thing)(?<!where) but | (?:so|and|because|that|which) ", re.IGNORECASE)
-_NEGATION = re.compile(r"\b(?:no|not|non|never|nothing|nowhere|without|\w+n['’]t|dont)\b", re.IGNORECASE)
 
 
 def other_runs(line: Line, read: Spans) -> Iterator[tuple[Span[None], Stance]]:
@@ -32,29 +28,18 @@ def other_runs(line: Line, read: Spans) -> Iterator[tuple[Span[None], Stance]]:
             yield Span(first.start, (rest or [first])[-1].end, None), stance
 
 
-def is_negation(word: str) -> bool:
-    return bool(_NEGATION.fullmatch(word))
-
-
-def is_negated(line: Line, span: Span[object]) -> bool:
-    """Tell whether only stop words part it from a negation: "not too loud", but not "not at my desk"."""
-    before = [line.typed(word) for word in content_words(line.text) if word.end <= span.start]
-    return bool(before) and is_negation(before[-1]) and not line.follows_determiner(span)
-
-
 def refusal_scope(line: Line, refused: Span[object], wanted: Spans) -> Span[None]:
     """Find the words that go with a refusal: its clause, as far as the nearest wish on each side.
 
     A quality, such as "loud", takes only the words from its negation on.
     """
     wishes = [*wanted, *(tag for tag in line.tagged.spans if tag.value is Tag.WANTED)]
-    stops = [found.span() for found in _CLAUSE_END.finditer(line.text)]
-    stops += [(wish.start, wish.end) for wish in wishes]
-    start = max([0, *(end for _, end in stops if end <= refused.start)])
-    end = min([len(line.text), *(start for start, _ in stops if start >= refused.end)])
-    negation = _NEGATION.search(line.text, start, refused.start)
+    phrase = phrase_of(line.text, refused)
+    start = max([phrase.start, *(wish.end for wish in wishes if wish.end <= refused.start)])
+    end = min([phrase.end, *(wish.start for wish in wishes if wish.start >= refused.end)])
+    negation = first_negation(line.text, start, refused.start)
     if negation and not (is_food(line.typed(refused)) or speaks_of_health_or_faith(line.text)):
-        return Span(negation.start(), refused.end, None)
+        return Span(negation.start, refused.end, None)
     return Span(start, end, None)
 
 
@@ -65,6 +50,12 @@ def description(line: Line, cut: Spans, context: Spans) -> str:
     if all(word.isdigit() or means_any_restaurant(word) for word in words):
         return ""
     return _without(line.text, cut)
+
+
+def unread_wishes(line: Line, refused: Spans) -> list[str]:
+    """List what is surely wanted and holds nothing that was read, such as a dish that the taxonomy lacks."""
+    read = [*line.entities, *refused]
+    return [line.typed(wish) for wish in line.sure_wishes if not any(map(wish.overlaps, read))]
 
 
 def _without(text: str, spans: Spans) -> str:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from core.errors import DinecastError
-from core.food.taxonomy import concept
 from core.language.lexicon import (
     Cue,
     Entry,
@@ -16,20 +15,23 @@ from core.language.lexicon import (
     content_words,
     describing_words,
     find_entries,
+    follows_determiner,
+    is_common_noun,
     look_up,
     runs_in,
     words_in,
 )
+from core.language.names import find_names
 from core.language.patterns import Distance, Party, Price, Span, Time, find_patterns, leftmost_longest
-from core.language.spelling import corrected, in_words
-from core.language.stance import speaks_of_health_or_faith
+from core.language.spelling import corrected, in_words, is_compound
+from core.language.stance import first_negation, speaks_of_health_or_faith
 from core.language.tagger import Intent, Stance, Tag, Tagged, tag_by_rules
 from core.places.confidence import Confidence
 from core.places.landmarks import Landmark, LandmarkKind
 from core.places.place import Diet, Place
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import fold
-from core.text.listing_index import named, stated
+from core.text.listing_index import is_food, named, stated
 from core.text.model import TextModel
 from core.text.stop_words import STOP_WORDS
 from core.text.words import NOT, spell, words_of
@@ -37,7 +39,8 @@ from core.text.words import NOT, spell, words_of
 MAX_ENTITIES = 40  # in a line. The time to read one grows with their cube
 
 _MOST_SEARCHES = 8  # in one line, for misspelt words or loose names, since each takes a pass over a table
-_SURE_NAME = 0.6  # the least chance at which the tagger alone makes words a name or a location
+# The least chances at which the tagger alone makes words a location, a wish, and a name of known words only.
+_SURE_LOCATION, _SURE_WISH, _SURE_NAME = 0.6, 0.8, 0.8
 
 _PUNCTUATION = re.compile(r"[?!;()\[\]\"“”|…—–]|(?<![ap]\.m)\.(?!\S)|:(?!\d)")
 _ALSO_NO_TIME, _UNTIL = ("night", "morning", "afternoon", "evening", "late", "sun"), ("until", "till")
@@ -65,7 +68,6 @@ _ASKS_WHEN = re.compile(
 )
 _BARE_NUMBER = re.compile(r"(?!at )(?:[a-z]+ )?\d+(?:(?: ?- ?| to | and )\d+)?", re.IGNORECASE)
 _PAYS_WITH = re.compile(r"\b(?:(?:accept|tak)(?:e?s?|ing)|pay (?:with|by)) $", re.IGNORECASE)
-_DETERMINER = re.compile(r"\b(?:my|our|his|her|their|your|an?) $", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,7 @@ class Line:
     text: str
     tagged: Tagged
     entities: Sequence[Span[Entity]]
-    unknown_names: Sequence[Span[Tag]]
+    unknown_names: Sequence[Span[float]]
     """What the tagger takes for a restaurant that the map lacks. Its words name no food, price or time."""
     corrections: Sequence[tuple[str, str]]
 
@@ -120,8 +122,18 @@ class Line:
         """The content words that are in no entity."""
         return [word for word in content_words(self.text) if not any(map(word.overlaps, self.entities))]
 
-    def follows_determiner(self, span: Span[object]) -> bool:
-        return _follows_determiner(self.text, span)
+    @cached_property
+    def sure_wishes(self) -> list[Span[Tag]]:
+        """What is surely wanted, and is no fragment of a name or of a longer phrase: "locally" sourced."""
+        unmarked = [word for word in self.other_words if not any(map(word.overlaps, self.tagged.spans))]
+        goes_on = {word.start - 1 for word in unmarked if not first_negation(self.typed(word))}
+        return [
+            tag
+            for tag in self.tagged.spans
+            if tag.value is Tag.WANTED
+            and (self.tagged.chance(tag) >= _SURE_WISH or is_food(self.typed(tag)))
+            and not (tag.end in goes_on or any(map(tag.overlaps, self.unknown_names)))
+        ]
 
     def typed(self, span: Span[object]) -> str:
         return self.text[span.start : span.end]
@@ -162,12 +174,16 @@ def _is_passed_over(line: Line, word: Span[str], vocabulary: Vocabulary) -> bool
 
 def _correction(typed: str, vocabulary: Vocabulary) -> str | None:
     word = fold(typed)
-    if not re.fullmatch("[A-Za-z]+", typed) or not (meant := corrected(word)):
+    if (
+        not re.fullmatch("[A-Za-z]+", typed)
+        or speaks_of_health_or_faith(typed)
+        or not (meant := corrected(word))
+    ):
         return None
     inflected = vocabulary.is_word and vocabulary.is_word(re.sub("(?:s|y|ing|ed)$", "", word))
     everyday = inflected or vocabulary.is_everyday(word) or f"{word}s" in describing_words()
     attested = vocabulary.is_reviewed(typed) or named(vocabulary.catalog.places, typed).sum() > 1
-    return None if everyday or attested else meant
+    return None if everyday or attested or is_compound(word, vocabulary.is_everyday) else meant
 
 
 class _Finder:
@@ -181,38 +197,46 @@ class _Finder:
             *find_entries(text),
         ]
         self._plain = leftmost_longest(filter(self._is_meant, self._found))
+        self._names = find_names(self._tagged)[:_MOST_SEARCHES]
         self._searches = iter(range(_MOST_SEARCHES))
 
     def line(self, corrections: Sequence[tuple[str, str]] = ()) -> Line:
         located, restaurants = list(self._locations()), list(self._restaurants())
         uncued = list(self._uncued_locations())
-        names = self._unknown([*located, *restaurants], Tag.PLACE, Tag.REFUSED_PLACE)
-        names = [name for name in names if not any(_covers(spot, name) for spot in uncued)]
-        spots = self._unknown([], Tag.LOCATION)  # "across from the French embassy"
+        names = [
+            name
+            for name in self._names
+            if self._is_unknown(name, name.value)
+            and not any(map(name.overlaps, (*located, *restaurants)))
+            and not any(_covers(spot, name) for spot in uncued)
+        ]
+        spots = [  # "across from the French embassy"
+            tag
+            for tag in self._tags(None, Tag.LOCATION)[:_MOST_SEARCHES]
+            if self._tagged.chance(tag) >= _SURE_LOCATION and self._is_unknown(tag)
+        ]
         loose = [
             span
             for span in (*self._plain, *uncued)
             if isinstance(span.value, Diet)
-            or not any(_covers(name, span) for name in (*names, *spots * isinstance(span.value, Food)))
+            or not (
+                any(map(span.overlaps, names))
+                or (isinstance(span.value, Food) and any(_covers(spot, span) for spot in spots))
+            )
         ]
         entities = leftmost_longest([*located, *restaurants, *loose])
         return Line(self._text, self._tagged, entities, names, corrections)
 
-    def _unknown(self, found: Sequence[Span[Entity]], *tags: Tag) -> list[Span[Tag]]:
-        """Find the sure names that are neither on the map nor plain foods, and hide no allergy."""
-        names: list[Span[Tag]] = []
-        for tag in self._tags(None, *tags):
-            joins = names and names[-1].end + 1 == tag.start
-            names.append(Span(names.pop().start if joins else tag.start, tag.end, tag.value))
-        return [
-            name
-            for name in names[:_MOST_SEARCHES]
-            if self._tagged.chance(name) >= _SURE_NAME
-            and self._has_other_word(name)
-            and not any(map(name.overlaps, found))
-            and not stated(self._catalog.places, self._text[name.start : name.end]).any()
+    def _is_unknown(self, name: Span[object], chance: float = 0) -> bool:
+        """Tell whether a name is more than a food or a listing's words, and hides no allergy."""
+        typed = self._text[name.start : name.end]
+        words = [word for word in self._words if word.overlaps(name) and word.value != "the"]
+        is_one_thing = any(all(map(span.overlaps, words)) for span in self._plain) or len(words) < 2
+        return (
+            (self._has_other_word(name) or (chance >= _SURE_NAME and not is_one_thing))
+            and not stated(self._catalog.places, typed).any()
             and not speaks_of_health_or_faith(self._text)
-        ]
+        )
 
     def _is_meant(self, span: Span[Entity]) -> bool:
         """Tell an entity from its look-alikes: "my gf", "open kitchen", "2 kids", "date night"."""
@@ -224,7 +248,7 @@ class _Finder:
             case Cue.OPEN_NOW:
                 return self._are_known(before) and not _OPEN_SOMETHING.match(self._text, span.end)
             case Diet.GLUTEN_FREE if span.end - span.start == len("gf"):
-                return not _follows_determiner(self._text, span)
+                return not follows_determiner(self._text, span)
             case Price() if self._tagged.intent is Intent.ASK_PRICE:  # "how expensive is Mother?"
                 return not self._tags(None, Tag.PLACE)
             case Food() if _PAYS_WITH.search(self._text, 0, span.start):  # "takes American Express"
@@ -249,12 +273,12 @@ class _Finder:
         for run in self._runs:
             if (places := self._catalog.names.exact(run.value).places) and self._names_restaurant(run):
                 yield self._restaurant(run, places[0])
-        for tag in islice(self._tags(None, Tag.PLACE, Tag.REFUSED_PLACE), _MOST_SEARCHES):
-            typed = self._text[tag.start : tag.end]
-            if self._has_other_word(tag) and (found := self._catalog.names.find(typed)).places:
+        for name in self._names:
+            typed = self._text[name.start : name.end]
+            if self._has_other_word(name) and (found := self._catalog.names.find(typed)).places:
                 one_name = len({place.name for place in found.places}) == 1
                 if found.confidence >= Confidence.LIKELY and one_name:
-                    yield self._restaurant(tag, found.places[0])
+                    yield self._restaurant(name, found.places[0])
 
     def _restaurant(self, span: Span[object], place: Place) -> Span[Entity]:
         if cue := _COMPARISON.search(self._text, 0, span.start):
@@ -267,15 +291,20 @@ class _Finder:
         if any(_covers(span, run) for span in self._plain):
             return False
         unusual = not all(map(self._vocabulary.is_everyday, words))
-        if (tags := self._tags(run, Tag.PLACE, Tag.REFUSED_PLACE)) and self._has_other_word(run):
-            beside = [Span(tags[0].start, run.start, None), Span(run.end, tags[-1].end, None)]
+        if (names := list(filter(run.overlaps, self._names))) and self._has_other_word(run):
+            beside = [Span(names[0].start, run.start, None), Span(run.end, names[-1].end, None)]
             return unusual or not any(map(self._has_other_word, beside))  # "Bamboo Garden" is not Garden
-        if _follows_determiner(self._text, run) or not self._has_other_word(run):
+        if follows_determiner(self._text, run) or not self._has_other_word(run):
             return False
         if _COMPARISON.search(self._text, 0, run.start):
             return True
+        if unusual or all(map(run.overlaps, self._words)):
+            return True
+        things = self._tags(run, Tag.WANTED, Tag.REFUSED)
+        if any((tag.start, tag.end) != (run.start, run.end) for tag in things):  # "yo, sushi spots"
+            return False
         alone = all(word.overlaps(run) or self._is_plain(word) for word in content_words(self._text))
-        return unusual or alone or (len(words) > 1 and not self._tags(run, Tag.WANTED, Tag.REFUSED))
+        return alone or (len(words) > 1 and not things)
 
     def _locations(self) -> Iterator[Span[Entity]]:
         """Yield what follows "near", "in" and the like."""
@@ -311,16 +340,16 @@ class _Finder:
             return bool(cue["near"])
         if cue["near"]:
             return bool(self._tags(name, Tag.LOCATION, Tag.PLACE))
-        common = concept(name.value.removeprefix("the ")) or _DETERMINER.match(f"{name.value.split()[0]} ")
-        return not common and any(
-            self._tagged.chance(tag) >= _SURE_NAME for tag in self._tags(name, Tag.LOCATION)
+        return not is_common_noun(name.value) and any(
+            self._tagged.chance(tag) >= _SURE_LOCATION for tag in self._tags(name, Tag.LOCATION)
         )
 
     def _exact_location(self, cue: re.Match[str]) -> Span[Entity] | None:
         for run in reversed([run for run in self._runs if run.start == cue.end()]):
             if landmark := self._catalog.landmarks.exact(run.value):
                 is_destination = landmark.kind is LandmarkKind.RESTAURANT and not cue["around"]  # "at Mother"
-                if cue["near"] or (self._has_other_word(run) and not is_destination):
+                is_name = self._has_other_word(run) and not is_common_noun(run.value)
+                if cue["near"] or (is_name and not is_destination):
                     return Span(run.start, run.end, Location(run.value, landmark))
         return None
 
@@ -341,7 +370,7 @@ class _Finder:
             if landmark and landmark.kind is not LandmarkKind.RESTAURANT:
                 words = fold(run.value).split()
                 everyday = len(words) == 1 and self._vocabulary.is_everyday(words[0])
-                if not everyday or self._tags(run, Tag.LOCATION):
+                if not is_common_noun(run.value) and (not everyday or self._tags(run, Tag.LOCATION)):
                     yield Span(run.start, run.end, Location(run.value, landmark))
 
     def _tags(self, span: Span[object] | None, *tags: Tag) -> list[Span[Tag]]:
@@ -360,7 +389,3 @@ class _Finder:
 
 def _covers(whole: Span[object], part: Span[object]) -> bool:
     return whole.start <= part.start and part.end <= whole.end
-
-
-def _follows_determiner(text: str, span: Span[object]) -> bool:
-    return bool(_DETERMINER.search(text, 0, span.start))

@@ -36,6 +36,7 @@ _NEAR_HOME = (
 )
 _LONGEST = 6  # words in a phrase or a name
 _BREAK = re.compile(r"[,;!?()|/]|\.\s")
+_DETERMINER = re.compile(r"\b(?:my|our|his|her|their|your|an?) $", re.IGNORECASE)
 _WORD = re.compile(r"(?:[^\s\x00-/:-@\[-`{-\x7f“”‘’…—–€£])+(?:['’]\w+)*")
 
 
@@ -71,6 +72,16 @@ def content_words(text: str) -> list[Span[str]]:
 def means_any_restaurant(word: str) -> bool:
     """Tell "eatery" and "kitchen" from a kind of place, such as "bar"."""
     return word in place_words() and not concept(word)
+
+
+def follows_determiner(text: str, span: Span[object]) -> bool:
+    return bool(_DETERMINER.search(text, 0, span.start))
+
+
+def is_common_noun(typed: str) -> bool:
+    """Tell "the bar", "my street" and "the city" from a name. A district may be called City."""
+    noun = typed.removeprefix("the ")
+    return bool(concept(noun) or noun in ("city", "town") or _DETERMINER.match(f"{typed.split()[0]} "))
 
 
 def runs_in(text: str) -> Iterator[Span[str]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from core.food.taxonomy import Facet, Service, concept
 from core.language.entities import Line
 from core.language.patterns import CHEAP, MODERATE, UPMARKET, Price, Span
+from core.language.stance import first_negation
 from core.language.tagger import Tag
 
 _SURE = 0.7  # the least chance at which a price is taken from the tagger alone
@@ -32,10 +33,12 @@ class RequestPrices:
             if not (price := _TAGGED.get(tag.value)):
                 continue
             inside = [span for span in line.entities if span.overlaps(tag)]
+            is_sure = line.tagged.chance(tag) >= _SURE
             if inside:  # only to overrule the patterns: "don't want anything fancy"
-                is_read = price != UPMARKET and all(span.value == UPMARKET for span in inside)
+                overrules = price != UPMARKET and all(span.value == UPMARKET for span in inside)
+                is_read = overrules and (is_sure or bool(first_negation(line.text, end=tag.end)))
             else:
-                is_read = any(map(tag.overlaps, line.other_words)) and line.tagged.chance(tag) >= _SURE
+                is_read = is_sure and any(map(tag.overlaps, line.other_words))
             if is_read:
                 taken.append(tag)
                 if not any(isinstance(span.value, Price) and span not in inside for span in line.entities):

@@ -10,15 +10,22 @@ from datetime import datetime
 from typing import Any
 
 from core.errors import DinecastError
-from core.filters import Filters, Near, Term
+from core.filters import Filters, Near, Part, Term
 from core.food.dishes import ingredient_named
 from core.food.odds import likely_price
 from core.food.profile import profile_of
 from core.food.taxonomy import Facet, concept, find_cuisine
-from core.language.descriptions import description, is_negated, is_negation, other_runs, refusal_scope
+from core.language.descriptions import description, other_runs, refusal_scope, unread_wishes
 from core.language.entities import Entity, Line, Location, Restaurant, Vocabulary, read_line
 from core.language.filters import read_diets, read_keys
-from core.language.lexicon import Cue, Feature, Food, describing_words, means_any_restaurant
+from core.language.lexicon import (
+    Cue,
+    Feature,
+    Food,
+    describing_words,
+    follows_determiner,
+    means_any_restaurant,
+)
 from core.language.patterns import (
     MAX_KM,
     MIN_KM,
@@ -34,8 +41,8 @@ from core.language.patterns import (
 )
 from core.language.request_prices import RequestPrices
 from core.language.request_times import RequestTimes
-from core.language.stance import speaks_of_health_or_faith
-from core.language.tagger import Stance, Tag
+from core.language.stance import first_negation, is_only_negation, negation_before, speaks_of_health_or_faith
+from core.language.tagger import Stance
 from core.language.time_words import CALENDAR_WORDS
 from core.language.times import read_time
 from core.places.landmarks import Landmark
@@ -51,7 +58,6 @@ _DIET_WITHOUT = {"meat": Diet.VEGETARIAN, "animal products": Diet.VEGAN, "gluten
 
 _ALTERNATIVE = re.compile(r"[,/]|\b(?:or|vs|versus)\b", re.IGNORECASE)
 # The tagger gives no stance on times, locations and diets. Only words right beside one rule it out.
-_EXCEPT_BEFORE = re.compile(r"\b(?:not|non|no|except|any ?\w+ but)[ -]$", re.IGNORECASE)
 _EXCEPT_AFTER = re.compile(r" (?:is out|is no good|(?:does|wo)n['’]?t work)\b", re.IGNORECASE)
 _PAST = re.compile(r"\b(?:(?:had|ate|went)\b[^,.;!?]*|last |all |every |\w+n['’]t until )$", re.IGNORECASE)
 _GREETING = re.compile(r"\bgood (?:morning|afternoon|evening)$", re.IGNORECASE)
@@ -106,7 +112,7 @@ class _RequestReader:
             self._read.append(tag)
             self._telling += [tag] * (not any(map(tag.overlaps, line.entities)))
         for name in line.unknown_names:
-            self._set(unmapped=line.typed(name))
+            self._take_unmapped(line.typed(name))
             self._read.append(name)
             self._telling += [name] * (line.stance(name) is not Stance.REFUSED)
         for span in line.entities:
@@ -126,6 +132,8 @@ class _RequestReader:
         self._prices.take_implied([term.value.name for term in self._wanted])
         if self._vocabulary.is_word:
             self._set(description=self._description(line))
+            if not (self._wanted or line.unknown_names):  # beside these, the rest matters little
+                self._set(gist=", ".join(unread_wishes(line, self._refused)))
 
     def finish(self) -> Filters:
         in_a_sentence = bool(self._filters.description or self._filters.unread)
@@ -139,7 +147,10 @@ class _RequestReader:
             []
         ]
         merged = (tuple(dict.fromkeys([*self._only, *terms])) for terms in wanted)
-        return replace(self._filters, wanted=tuple(dict.fromkeys(filter(None, merged))))
+        self._set(wanted=tuple(dict.fromkeys(filter(None, merged))))
+        if self._filters.parts == [Part.MOODS] and not (self._filters.gist or self._filters.unmapped):
+            self._set(gist=self._filters.description)  # it is the whole request, and no leftover
+        return self._filters
 
     def _read_value(self, key: str, value: str) -> None:
         if key == "price":
@@ -193,7 +204,7 @@ class _RequestReader:
             case Distance(km) if not filters.within_km and MIN_KM <= km <= MAX_KM:
                 self._set(within_km=km)
             case Location(typed, None):
-                self._set(unmapped=typed)
+                self._take_unmapped(typed)
             case Location(typed, Landmark() as landmark) if filters.near in (None, _near(landmark)):
                 self._set(near=_near(landmark), near_home=False)
             case Cue.NEAR_HOME:
@@ -207,14 +218,19 @@ class _RequestReader:
                 return False
         return True
 
+    def _take_unmapped(self, typed: str) -> None:
+        if self._filters.unmapped:
+            self._add("left_out", typed)
+        else:
+            self._set(unmapped=typed)
+
     def _is_excepted(self, line: Line, span: Span[Entity]) -> bool:
         """Tell whether it is ruled out, as in "any day but friday". It is then named as left out."""
-        before, after = (
-            _EXCEPT_BEFORE.search(line.text, 0, span.start),
-            _EXCEPT_AFTER.match(line.text, span.end),
-        )
+        before, after = negation_before(line.text, span), _EXCEPT_AFTER.match(line.text, span.end)
+        if before and isinstance(span.value, Diet) and (after or not is_only_negation(line.text, before)):
+            return False  # to drop "halal" would be the unsafe side
         if before or after:
-            whole = Span(before.start() if before else span.start, after.end() if after else span.end, None)
+            whole = Span((before or span).start, after.end() if after else span.end, None)
             self._read.append(whole)
             self._add("left_out", line.typed(whole))
         return bool(before or after)
@@ -258,18 +274,19 @@ class _RequestReader:
     def _take_other(self, line: Line, run: Span[None], stance: Stance) -> None:
         typed, vocabulary = line.typed(run), self._vocabulary
         attested = vocabulary.is_reviewed(typed) or (
-            stated(self._catalog.places, typed).any() and not line.follows_determiner(run)
+            stated(self._catalog.places, typed).any() and not follows_determiner(line.text, run)
         )
         everyday = all(map(vocabulary.is_everyday, fold(typed).split()))
+        negated = negation_before(line.text, run)
         if attested and stance is Stance.UNSURE:  # a word of the reviews or listings is as good as known
             stance = line.tagged.stance(run, [*line.entities, run])
-        if stance is Stance.UNSURE and is_negated(line, run) and typed.lower() in describing_words():
+        if stance is Stance.UNSURE and negated and typed.lower() in describing_words():
             self._refused.append(run)  # "not too loud", which would otherwise rank loud places first
             self._add("avoided", Term(typed.lower()))
         elif stance is Stance.REFUSED and (attested or vocabulary.is_word):
             # A rare word may be an allergen, and so may any word beside one of health.
             may_harm = not everyday or speaks_of_health_or_faith(line.text)
-            if may_harm or _describes(typed, vocabulary) or is_negated(line, run) or not vocabulary.is_word:
+            if may_harm or _describes(typed, vocabulary) or negated or not vocabulary.is_word:
                 self._take_term(line, run, Term(typed.lower()))
             else:  # "away from my desk" refuses no place, and only sets the scene
                 self._read.append(run)
@@ -280,32 +297,21 @@ class _RequestReader:
             self._add("unread" if vocabulary.is_word else "left_out", typed)
 
     def _take_wish(self, line: Line, run: Span[None]) -> None:
-        """Take a whole tagged span, or a word that describes what follows. A fragment stays description."""
+        """Take a sure wish whole, or its words that describe a food. Any other only ranks by meaning."""
         typed = line.typed(run).lower()
-        tags = [tag for tag in line.tagged.spans if tag.value is Tag.WANTED and tag.overlaps(run)]
-        whole = Span(min(span.start for span in (run, *tags)), max(span.end for span in (run, *tags)), None)
-        following = [span for span in line.entities if span.start == run.end + 1]
-        describes = _describes(typed, self._vocabulary)
-        after = [
-            word
-            for word in line.other_words
-            if word.start == run.end + 1 and not is_negation(line.typed(word))
-        ]
-        goes_on = any(not any(map(word.overlaps, line.tagged.spans)) for word in after)  # "locally sourced"
-        if (
-            means_any_restaurant(typed)
-            or is_negation(typed)
-            or (line.tagged.prediction and (goes_on or not tags))
-        ):
+        wishes = list(filter(run.overlaps, line.sure_wishes))
+        if means_any_restaurant(typed) or first_negation(typed) or (line.tagged.prediction and not wishes):
             return
+        whole = Span(
+            min(each.start for each in (run, *wishes)), max(each.end for each in (run, *wishes)), None
+        )
+        describes = _describes(typed, self._vocabulary)
         if describes and any(
             term.start == run.end + 1 and not term.value.restaurant for term in self._wanted
         ):
             self._wanted.append(Span(run.start, run.end, Term(typed)))  # "spicy noodles"
-        elif not any(map(whole.overlaps, line.entities)):
+        elif all(_is_meal(span) for span in line.entities if span.overlaps(whole)):  # "business lunch"
             self._add("moods", line.typed(whole).lower())
-        elif describes and following:
-            self._add("moods", typed)
 
     def _refusals(self, line: Line) -> list[Span[None]]:
         return [refusal_scope(line, span, self._wanted) for span in self._refused]
@@ -332,7 +338,11 @@ class _RequestReader:
 
 
 def _is_context(span: Span[Entity]) -> bool:
-    return isinstance(span.value, Diet | Feature) or (isinstance(span.value, Time) and bool(span.value.meal))
+    return isinstance(span.value, Diet | Feature) or _is_meal(span)
+
+
+def _is_meal(span: Span[Entity]) -> bool:
+    return isinstance(span.value, Time) and bool(span.value.meal)
 
 
 def _last_stance(line: Line, span: Span[object]) -> Stance:

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from core.language.lexicon import Food, entries, look_up
+from core.language.lexicon import Food, entries, look_up, means_any_restaurant
 from core.language.patterns import PRICE_WORDS
 from core.places.spelling import fold
 from core.text.stop_words import STOP_WORDS
@@ -20,6 +21,8 @@ _SHORTEST_STOP_WORD = 7  # a shorter one is too close to other words
 _SIGNS = {
     re.compile(r"\bw/o\b|(?<!\S)-(?=[^\W\d])", re.IGNORECASE): "without ",
     re.compile(r"\b([ap])\.? m\b(?![&'’])", re.IGNORECASE): r"\1m",  # dictated: "10 p m"
+    re.compile(r"\b(\d\d?) ([0-5]\d)(?= ?[ap]m\b)", re.IGNORECASE): r"\1:\2",  # "7 30 pm"
+    re.compile(r"(?<=\d) (th|nd|rd)\b", re.IGNORECASE): r"\1",  # "5 th"
     re.compile("[🚫❌⛔👎]"): " no ",
     re.compile("[🤮🤢]"): " yuck ",
     re.compile("[\u200d\ufe0f*_~]"): " ",
@@ -30,7 +33,7 @@ _TIME_WORDS = """monday tuesday wednesday thursday friday saturday sunday weeken
 
 
 def in_words(line: str) -> str:
-    """Write out the signs of refusal and the emoji of foods, drop all other emoji, and join "p m"."""
+    """Write out signs of refusal and emoji of foods, drop all other emoji, and join dictated times."""
     for pattern, meant in _SIGNS.items():
         line = pattern.sub(meant, line)
     return " ".join("".join(map(_letter_or_food, unicodedata.normalize("NFC", line))).split())
@@ -52,6 +55,14 @@ def corrected(word: str) -> str | None:
         if len(word) >= _ONE_WRONG_LETTER or len(meant) != len(word) or sorted(meant) == sorted(word):
             return meant
     return None
+
+
+def is_compound(word: str, is_everyday: Callable[[str], bool]) -> bool:
+    """Tell whether a word is an everyday one joined to a word for a place, and so no slip: "hotspot"."""
+    halves = ((word[:at], word[at:]) for at in range(_SHORTEST - 1, len(word) - _SHORTEST + 1))
+    return any(
+        is_everyday(first) and (last in STOP_WORDS or means_any_restaurant(last)) for first, last in halves
+    )
 
 
 def _letter_or_food(letter: str) -> str:

@@ -14,10 +14,10 @@ NOT, PAUSE, STOP = "not", ",", "."
 
 _TOKEN = r"\w+(?:['’]\w+)?|[.!?;\n]+|[,:()/&]"
 _CONTRASTS = frozenset({"but", "however", "although", "though", "except"})
-_NEGATIONS = """not no non never nothing without hardly barely nor neither cannot cant dont doesnt didnt isnt
+NEGATIONS = """not no non never nothing without hardly barely nor neither cannot cant dont doesnt didnt isnt
     wasnt arent werent wont wouldnt couldnt shouldnt havent hasnt hadnt aint"""
 _SPELLINGS = {
-    **dict.fromkeys(_NEGATIONS.split(), NOT),
+    **dict.fromkeys(NEGATIONS.split(), NOT),
     **dict.fromkeys(_CONTRASTS, STOP),
     **dict.fromkeys(",:()/", PAUSE),
     "n": "and",

@@ -33,10 +33,9 @@ def foods(line):
         ("Any ideas? Crab, sadly, puts me in hospital.", [], ["crab"]),
         ("egg allergy these days, so farewell omelette", [], ["egg", "omelette"]),
         ("noodles, im allergic to peanuts", ["noodles"], ["peanuts"]),
-        pytest.param(
-            *("im allergic to shellfish, thai or pizza", ["thai", "pizza"], ["shellfish"]),
-            marks=pytest.mark.xfail(reason="the tagger reads the whole list as the allergy"),
-        ),
+        ("im allergic to shellfish, thai or pizza", ["thai", "pizza"], ["shellfish"]),
+        ("allergic to shellfish, eggs or peanuts", [], ["shellfish", "eggs", "peanuts"]),
+        ("korean or maybe shrimp", ["korean", "shrimp"], []),
         ("we had curry for lunch so not that", [], ["curry"]),
         ("haven't had sushi in ages", ["sushi"], []),
         ("wouldn't mind a curry", ["curry"], []),
@@ -74,6 +73,27 @@ def test_a_refusal_never_asks_for_its_food_with_the_model_or_without(line):
 )
 def test_nothing_is_read_that_the_line_does_not_say(line, parts):
     assert read(line).parts == parts
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "allergic to peanuts, so no indian, thai or chinese",
+        "my allergy means i can't have sushi, thai or pizza",
+        "allergic to peanuts, thai or chinese would put me in hospital",
+        "as a muslim pork is a problem",
+        "the koran rules out pork",
+    ],
+)
+def test_a_list_or_a_faith_that_refuses_asks_for_nothing(line):
+    assert not read(line).wanted and not parse_request(line, None, Vocabulary(TOWN), NOW).wanted
+
+
+@pytest.mark.parametrize(
+    "line", ["nothing that isn't halal", "if it's not halal, forget it", "no non-halal", "non halal is out"]
+)
+def test_a_diet_that_is_negated_twice_holds(line):
+    assert read(line).diets == ("halal",)
 
 
 def test_a_price_that_only_the_tagger_reads_is_a_guess():

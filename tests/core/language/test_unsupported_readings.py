@@ -7,11 +7,12 @@ from core.filters import Filters, Term
 from core.language.entities import Vocabulary
 from core.language.requests import parse_request
 from core.language.tagger import tag
+from core.places.landmarks import Landmark, LandmarkKind
 from core.places.server_catalog import ServerCatalog
 from tests.core.language.test_requests import NOW, TOWN
 from tests.support import sample_places
 
-RARE = {"itallian", "lupin"}
+RARE = {"itallian", "lupin", "hotspot", "kothu"}
 
 
 def read(line, town=TOWN):
@@ -28,6 +29,8 @@ def first_line(line):
         ("is Silver Prawn Kitchen any good", "Silver Prawn Kitchen"),
         ("what are the hours for joes crab shack", "joes crab shack"),
         ("how late is burger palace open", "burger palace"),
+        ("do they have a pizza hut", "pizza hut"),
+        ("is Sapphire Thursday any good", "Sapphire Thursday"),
         ("how expensive is Harbor Fish Company", "Harbor Fish Company"),
     ],
 )
@@ -38,6 +41,21 @@ def test_a_restaurant_that_the_map_lacks_is_named_and_ranks_by_meaning(line, nam
 
 def test_a_refused_restaurant_that_the_map_lacks_neither_refuses_nor_asks_for_its_food():
     assert read("anywhere but Pizza Barn").parts == []
+
+
+def test_a_name_and_a_location_that_the_map_lacks_are_both_named():
+    filters = read("is Silver Prawn Kitchen in Aarhus any good")
+    assert (filters.unmapped, filters.left_out) == ("Silver Prawn Kitchen", ("Aarhus",))
+
+
+def test_everyday_words_are_a_name_only_where_they_are_meant_as_one():
+    city = Landmark("City", 55.7, 12.5, LandmarkKind.DISTRICT)
+    town = ServerCatalog.of(
+        sample_places.catalog([sample_places.entry("Yo! Sushi", "sushi")]), landmarks=[city]
+    )
+    assert reading(town, read("yo sushi spots", town)) == "sushi"
+    assert read("yo sushi", town).names_restaurants
+    assert not read("best ramen in the city", town).near and read("ramen in City", town).near
 
 
 def test_a_word_of_a_longer_name_is_not_another_restaurant():
@@ -52,7 +70,7 @@ def test_a_word_of_a_longer_name_is_not_another_restaurant():
         ("find a chinese eatery", "chinese"),
         ("any good burger joints", "burger"),
         ("a place with a kids menu", "good for kids"),
-        ("spicy noodles", "spicy + noodles"),
+        ("spicy noodles", "spicy noodles"),
         ("cheap eatery", "up to $"),
         ("where can i get a burger 2", "burger"),
         ("is there a diner on my street", "diner"),
@@ -62,6 +80,10 @@ def test_a_word_of_a_longer_name_is_not_another_restaurant():
         ("an average priced steakhouse", "steakhouse · up to $$"),
         ("find me a fine dining restaurant", "fine dining · $$$ and up"),
         ("find a jewish bakery", "jewish + bakery"),
+        ("a bagel from a proper jewish deli", "bagel + jewish + deli"),
+        ("somewhere cheap that does kothu", "closest to “kothu” · up to $"),
+        ("take us somewhere posh", "$$$ and up"),
+        ("i just got dumped", "closest to “i just got dumped”"),
         ("not too loud", "not loud"),
         ("no italian", "not italian"),
         ("a deli open on sundays", "deli · **Left out:** “sundays”"),
@@ -75,6 +97,7 @@ def test_the_first_line_has_only_what_was_asked_for(line, shown):
     ("line", "clock"),
     [
         ("pasta after 10 p m", "22:00"),
+        ("pasta at 8 30 pm", "20:30"),
         ("noodles late at night", "22:00"),
         ("food at 2 in the morning", "02:00"),
     ],
@@ -91,6 +114,8 @@ def test_a_time_is_read_as_it_is_spoken(line, clock):
         ("does it take american express", "wanted"),
         ("what time does Golden Lotus open", "at"),
         ("payday isn't until friday", "until"),
+        ("a cafe with a hotspot", "guesses"),
+        ("a cafe that not many people go to", "avoided"),
         ("no kids running around", "features"),
         ("lunch away from my desk", "avoided"),
     ],
