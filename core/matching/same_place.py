@@ -12,7 +12,7 @@ from functools import cached_property
 
 from core.matching.names import cuisine_evidence, is_other_venue, name_evidence, says_food
 from core.places.addresses import address_evidence
-from core.places.area import EARTH_RADIUS_KM
+from core.places.area import distance_km
 from core.places.confidence import Confidence, Evidence
 from core.places.hours import Point
 from core.places.place import Details
@@ -73,11 +73,8 @@ def compare(one: Details, other: Details, *known: Evidence) -> Comparison:
 
 
 def km_apart(one: Point | None, other: Point | None) -> float:
-    """Give the distance between two points of one town, or infinity if either is unknown."""
-    if one is None or other is None:
-        return math.inf
-    east = ((one[1] - other[1] + 180) % 360 - 180) * math.cos(math.radians(one[0]))
-    return EARTH_RADIUS_KM * math.radians(math.hypot(one[0] - other[0], east))
+    """Give the distance between two points, or infinity if either is unknown."""
+    return float(distance_km(*one, *other)) if one and other else math.inf
 
 
 def _names(one: Details, other: Details) -> Iterator[Evidence]:

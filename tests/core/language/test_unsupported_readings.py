@@ -12,7 +12,7 @@ from core.places.server_catalog import ServerCatalog
 from tests.core.language.test_requests import NOW, TOWN
 from tests.support import sample_places
 
-RARE = {"itallian", "lupin", "hotspot", "kothu"}
+RARE = {"itallian", "lupin", "hotspot", "mimosas"}
 
 
 def read(line, town=TOWN):
@@ -81,7 +81,7 @@ def test_a_word_of_a_longer_name_is_not_another_restaurant():
         ("find me a fine dining restaurant", "fine dining · $$$ and up"),
         ("find a jewish bakery", "jewish + bakery"),
         ("a bagel from a proper jewish deli", "bagel + jewish + deli"),
-        ("somewhere cheap that does kothu", "closest to “kothu” · up to $"),
+        ("somewhere cheap that does mimosas", "closest to “mimosas” · up to $"),
         ("take us somewhere posh", "$$$ and up"),
         ("i just got dumped", "closest to “i just got dumped”"),
         ("not too loud", "not loud"),
