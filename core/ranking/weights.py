@@ -123,11 +123,10 @@ ADJECTIVE_SHARE = 0.5  # how much a word counts that is no food or cuisine, besi
 MISSING_FLOOR = 0.1  # what is left of a place's match for a wish that it lacks
 GOOD_MATCH = 0.55  # of the best match
 MEANING_BESIDE_FACTS = 0.3  # how much meaning counts beside a spot to be near, or for features alone
-# Tuning gave 0.3, but model-written labels favour model-written sentences, so the two count alike.
-MEANING_LISTING_SHARE = 0.5  # for a place's own listing, and the rest for the sentences on its tags
+BY_NEEDS, BY_LISTING, BY_SENTENCES = 0.25, 0.2, 0.2
 FEEDBACK_WEIGHT, FEEDBACK_TEMPERATURE = 0.3, 0.04  # how the closest sentences lift their like. Tuned
-NO_SITUATION, SITUATION_TEMPERATURE = 0.25, 0.05  # the cosine at which a situation pulls by half. Tuned
-SUITS_CENTRING, SHARED_REMOVED = 0.7, 0.5  # taken off what all situations, and all requests, share. Tuned
+NEED_GRADES = {"best": 1.0, "good": 0.5, "poor": -0.5}
+NEED_SMOOTHING, NEED_TEMPERATURE = 0.6, 0.035  # an example's pull to its need's centre; of its vote. Tuned
 
 GOOD_MARGIN = 0.7  # stars above the mean at which a forecast is good
 LEAST_TRUST, TRUST_DAMPING = 0.11, 25  # in a newcomer's forecast; the ratings that take it halfway to 1
