@@ -301,7 +301,8 @@ class _Finder:
         if unusual or all(map(run.overlaps, self._words)):
             return True
         things = self._tags(run, Tag.WANTED, Tag.REFUSED)
-        if any((tag.start, tag.end) != (run.start, run.end) for tag in things):  # "yo, sushi spots"
+        is_cut = any((tag.start, tag.end) != (run.start, run.end) for tag in things)  # "yo, sushi spots"
+        if is_cut or any(isinstance(span.value, Food) and span.end + 1 == run.start for span in self._plain):
             return False
         alone = all(word.overlaps(run) or self._is_plain(word) for word in content_words(self._text))
         return alone or (len(words) > 1 and not things)

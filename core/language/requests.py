@@ -73,8 +73,12 @@ def parse_request(
     reader = _RequestReader(vocabulary, now.astimezone(vocabulary.catalog.zone))
     bare, keys = read_keys(line, KEYS, options, named=True)
     rests = [reader.read_key(key, value, whole=key in (options or {})) for key, value in keys.items()]
-    reader.read_words(read_line(", ".join(filter(None, [bare, *rests])), vocabulary))
-    return reader.finish()
+    words = read_line(", ".join(filter(None, [bare, *rests])), vocabulary)
+    reader.read_words(words)
+    filters = reader.finish()
+    # Where all of a request ranks by meaning, all of it is quoted. What is left of a sentence is not.
+    is_all = filters.parts == [Part.MOODS] and not (filters.gist or filters.unmapped or filters.left_out)
+    return replace(filters, gist=words.text) if is_all else filters
 
 
 class _RequestReader:
@@ -147,10 +151,7 @@ class _RequestReader:
             []
         ]
         merged = (tuple(dict.fromkeys([*self._only, *terms])) for terms in wanted)
-        self._set(wanted=tuple(dict.fromkeys(filter(None, merged))))
-        if self._filters.parts == [Part.MOODS] and not (self._filters.gist or self._filters.unmapped):
-            self._set(gist=self._filters.description)  # it is the whole request, and no leftover
-        return self._filters
+        return replace(self._filters, wanted=tuple(dict.fromkeys(filter(None, merged))))
 
     def _read_value(self, key: str, value: str) -> None:
         if key == "price":
@@ -305,7 +306,8 @@ class _RequestReader:
         whole = Span(
             min(each.start for each in (run, *wishes)), max(each.end for each in (run, *wishes)), None
         )
-        describes = _describes(typed, self._vocabulary)
+        ends_another = any(span.end + 1 == run.start and span.overlaps(whole) for span in line.entities)
+        describes = _describes(typed, self._vocabulary) and not ends_another  # "buffet style"
         if describes and any(
             term.start == run.end + 1 and not term.value.restaurant for term in self._wanted
         ):

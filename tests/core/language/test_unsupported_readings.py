@@ -82,6 +82,7 @@ def test_a_word_of_a_longer_name_is_not_another_restaurant():
         ("find a jewish bakery", "jewish + bakery"),
         ("a bagel from a proper jewish deli", "bagel + jewish + deli"),
         ("somewhere cheap that does mimosas", "closest to “mimosas” · up to $"),
+        ("buffet style indian", "buffet + indian"),
         ("take us somewhere posh", "$$$ and up"),
         ("i just got dumped", "closest to “i just got dumped”"),
         ("not too loud", "not loud"),
