@@ -21,9 +21,12 @@ async def remember(request: Request, card: Card | None, sent: Card | None) -> No
     effects, buttons = request.effects, card.buttons if card else []
     shown_undo = next((button.call for button in buttons if button.label == "Undo"), None)
     undo = effects.undo or shown_undo
+    asks = any(
+        action_of(button.call).declines for button in buttons
+    )  # as `picks.go_on` may, in place of acting
     answers = {
         button.label: encode(button.call)
-        for button in (sent.buttons if sent and not effects.changed else [])
+        for button in (sent.buttons if sent and (asks or not effects.changed) else [])
         if button.call.name == act_once.name and not button.ephemeral
     }
     private = request.private or effects.private or bool(card and card.audience is Audience.PRIVATE)

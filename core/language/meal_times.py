@@ -80,6 +80,13 @@ def moment_asked(text: str, local_now: datetime) -> datetime | None:
     return read_time(text, local_now) if phrases else local_now
 
 
+def amended_time(before: str, later: str) -> str:
+    """Put later words of time in place of earlier ones. A new day keeps the hour, and a new hour the day."""
+    said = {_aspect(found) for found in TIME_WORDS.finditer(later)}
+    kept = [found[0] for found in TIME_WORDS.finditer(before) if _aspect(found) not in said]
+    return " ".join([*kept, later] if "clock" in said else [later, *kept]) if later else before
+
+
 def _aspect(found: re.Match[str]) -> str:
     return "clock" if any(map(found.group, _CLOCK_GROUPS)) else "week" if found["week"] else "day"
 

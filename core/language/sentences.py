@@ -32,7 +32,9 @@ _DENIED_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _SHIFT = re.compile(r"(?:half )?\w+ ?(?:hours?|hrs?|min(?:ute)?s?) (?:later|earlier)\b", re.IGNORECASE)
-_POINTS_TO_LIST = re.compile(r"\b(?:these|those|th(?:e|is|at) (?:list|lot)|of (?:th)?em)\b", re.IGNORECASE)
+_POINTS_TO_LIST = re.compile(
+    r"\b(?:these|those|th(?:e|is|at) (?:list|lot)|of (?:th)?em|^which(?= (?:one|is)\b))\b", re.IGNORECASE
+)
 _COMPARED_WITH = re.compile(
     r"(?:(?<!\bi )(?<!\bwe )(?<!d )\blike|\b(?:similar|close|closer|next) to|\bnear|er than) ", re.IGNORECASE
 )
@@ -156,7 +158,9 @@ class Sentence:
         return [
             span
             for span in find_positions(self.text)
-            if _is_outside(span, taken) and (not span.value.is_bare or self._is_free_number(span))
+            if _is_outside(span, taken)
+            and (not span.value.is_bare or self._is_free_number(span))
+            and not (self.names and not _is_outside(span, self._spans(Tag.TIME)))  # "Bæst on the 14th"
         ]
 
     def rating(self, *, plainly: bool = False) -> tuple[float | None, list[Position]]:
@@ -166,6 +170,8 @@ class Sentence:
         """
         marked = [span for span in self.positions if not span.value.is_bare]
         numbers = [span for span in find_stars(self.text) if _is_outside(span, [*self.names, *marked])]
+        if len(self.names) > 1:  # of "Mother 4 and Bæst 5", the first place's
+            numbers = [span for span in numbers if span.start < self.names[1].start] or numbers
         plain = self.chosen([span for span in numbers if span.value[1]])
         loose = [span for span in numbers if span.value[0] <= 5 and self._is_free_number(span)]
         loose = self.chosen([span for span in loose if not _VISITED_BEFORE.search(self.text, 0, span.start)])
@@ -261,6 +267,7 @@ def read_sentence(line: str, vocabulary: Vocabulary) -> Sentence:
         for run in runs_in(text)
         if names.exact(run.value).places
         and content_words(run.value)
+        and not re.search("[★⭐]", run.value)  # a name is looked up without them
         and not isinstance(look_up(run.value), Food)
     )
     everyday = () if _POINTS_BACK.search(text) else tuple(exact)

@@ -64,6 +64,10 @@ class Topic:
     time_words: str = ""
     diets: tuple[Diet, ...] = ()
     foods: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()
+    """The rest of a proposed pick's request, as `pick` takes it."""
+    places: tuple[str, ...] = ()
+    people: tuple[int, ...] = ()
     name: str = ""
     """A place as it was typed, where that is no one place's name. "It" stands for this until one is shown."""
 

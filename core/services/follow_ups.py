@@ -1,5 +1,6 @@
 """Follow-ups on a list: cheaper, fancier, closer, without an entry, and other changes to its request."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,6 +18,19 @@ from core.services.preferences import limits_of
 
 _USUAL_BAND = 2
 _RADII_KM = (10, 5, 3, 2, 1, 0.5, 0.3)
+
+_NAMES_OF_PARTS = {
+    "cuisine|kind of food": (Part.WANTED,),
+    "price|budget|cost": (Part.PRICE,),
+    "distance|radius": (Part.RADIUS,),
+    "area|location": (Part.WHERE, Part.RADIUS),
+    "time|day|date": (Part.WHEN,),
+}
+_LIFTS = r"""\b(?:(?:forget(?:\ about)?|drop|ignore|remove|never\ mind|don['’]?t\ care\ about)
+    (?:\ the)?\ (?:{0})\b
+    |no\ (?:{0})\ limit|any\ ?(?:{0})\ (?:is|works|will\ do)
+    |(?:{0})\ (?:does\ ?n['’o]?t\ matter|is\ no\ (?:issue|object)))"""
+_FARTHER = re.compile(r"\b(?:anywhere (?:is|works)|f[au]rther (?:out|away|is)|widen)\b", re.IGNORECASE)
 
 
 def cheaper(filters: Filters, shown: Sequence[Place]) -> Filters:
@@ -45,6 +59,16 @@ async def closer(context: ServerContext, member: int, filters: Filters, shown: S
 
 def without(filters: Filters, places: Sequence[Place]) -> Filters:
     return filters.merged(Filters(avoided=tuple(Term(place.name, restaurant=True) for place in places)))
+
+
+def lifted(line: str) -> list[Part]:
+    """Return the parts of a request that a line gives up, as "forget the budget" and "any day works" do."""
+    named = (
+        parts for name, parts in _NAMES_OF_PARTS.items() if re.search(_LIFTS.format(name), line, re.I | re.X)
+    )
+    return [part for parts in named for part in parts] + [Part.WHERE, Part.RADIUS] * bool(
+        _FARTHER.search(line)
+    )
 
 
 def changed(context: ServerContext, filters: Filters, later: Filters, time_words: str) -> Filters:

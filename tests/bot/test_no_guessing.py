@@ -56,6 +56,8 @@ PICK_STORIES = [
         "dev: @Dinecast I vote for 2",
         "dev: [Yes, vote]",
         "dev: !undo",
+        "dev: @Dinecast take my vote off 2",
+        "dev: [Yes]",
     ],
     ["dev: @Dinecast leave", "dev: [Yes, I'm out]"],
     ["ana: [Close the vote]", "ana: [Choose again]", "ana: [Yes, choose again]"],

@@ -22,6 +22,9 @@ async def find(turn: Turn) -> Card | None:
 
 async def change(turn: Turn) -> Card | None:
     search, _ = _last(turn)
+    if lifted := follow_ups.lifted(turn.heard.words):
+        filters = await _changed(turn, search, Part.MOODS, *lifted)
+        return await _show(turn, search, filters.without(*lifted))
     return await _show(turn, search, await _changed(turn, search))
 
 

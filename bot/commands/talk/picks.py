@@ -8,27 +8,79 @@ from dataclasses import replace
 
 from bot.commands.picks import choosing, inviting, managing, starting, verbs, voting
 from bot.commands.picks.cards import status
-from bot.commands.talk.turns import Turn, name_meant, with_subject
+from bot.commands.talk.turns import Turn, name_meant, remember_topic, with_subject
 from bot.framework.actions import Request, action, no_state
 from bot.framework.card import Audience, Button, Card, Link, in_rows
 from bot.framework.confirming import Proposal
 from bot.framework.text import counted, dotted, mention, mentions
 from core.errors import DinecastError
-from core.language.pick_verbs import Verb, read_verb
+from core.filters import Part
+from core.language.meal_times import amended_time
+from core.language.pick_verbs import Verb, read_reminder, read_verb
 from core.language.tagger import Intent, Tag
 from core.picks import organising, stages, targets
 from core.picks import voting as ballots
 from core.picks.state import UNDECIDED, Pick, Stage
 from core.places.confidence import Confidence
 from core.places.server_catalog import reference
+from core.services.conversations import Topic
 
 _THERE = re.compile(r"\b(?:there|that one|that place)\b", re.IGNORECASE)
 _INSTEAD = re.compile(r"\b(?:instead|rather|only|not|chang\w+|switch\w*|swap\w*)\b", re.IGNORECASE)
+_ENDS_STAGE = re.compile(
+    r"^(?:\W*(?:ok|please|lets|let's|can (?:you|we))\b)*"
+    r"\W*(?:(?P<starts>start|open)|close|end) (?:the vote|(?:the )?voting)\b",
+    re.IGNORECASE,
+)
+_WITHDRAWS = re.compile(r"\b(?:un-?vote|(?:take|remove|withdraw|drop)(?: back)? my vote)", re.IGNORECASE)
 _AS_WELL = re.compile(r"^and\b|\b(?:also|too|as well|plus)\b", re.IGNORECASE)
 
 
 async def start(turn: Turn) -> Card | None:
     """Hand `pick` the parts of the line that it knows, without the talk around them."""
+    if gives_order(turn):
+        return await _obey(turn)
+    plan = await _plan(turn)
+    if amends_proposal(turn) and turn.topic:
+        before = turn.use(turn.topic)
+        when = amended_time(before.time_words, next(iter(turn.sentence.new_times), plan.time_words))
+        parts, places = (*before.parts, *plan.parts), plan.places or before.places
+        plan = replace(
+            plan, time_words=when, parts=parts, places=places, people=(*before.people, *plan.people)
+        )
+    await remember_topic(turn, plan)
+    line = ", ".join(filter(None, [plan.time_words, *plan.parts]))
+    options = {"places": " or ".join(plan.places)} if plan.places else None
+    return await turn.request.run(starting.start(f"{mentions(plan.people)} {line}", options))
+
+
+def amends_proposal(turn: Turn) -> bool:
+    """Tell whether the line may change a pick that was proposed, and has not been started."""
+    is_whole = turn.sentence.tagged.intent is Intent.PICK and turn.asked.parts != [Part.WHEN]
+    return turn.last_intent is Intent.PICK and not (turn.picks or is_whole)
+
+
+def gives_order(turn: Turn) -> bool:
+    """Tell whether the line ends a stage of a pick, or has everyone reminded. The tagger knows neither."""
+    verb = read_verb(turn.heard.words)
+    reminds = verb and verb[0] is Verb.REMIND and not read_reminder(verb[1])[1]
+    return bool(turn.picks and (reminds or _ENDS_STAGE.search(turn.heard.words)))
+
+
+async def _obey(turn: Turn) -> Card | None:
+    if not (found := _ENDS_STAGE.search(turn.heard.words)):
+        return await turn.request.run(starting.start(turn.heard.text))
+    stage, verb = (Stage.GATHERING, "start") if found["starts"] else (Stage.VOTING, "close")
+
+    def propose(pick: Pick) -> Proposal:
+        if pick.stage is not stage:
+            raise DinecastError(f"That pick has no vote to {verb} just now. Its card shows how it stands.")
+        return Proposal(managing.end_stage(pick.id, stage), f"{verb} the vote for {_meal(turn, pick)}")
+
+    return await _with_pick(turn, propose, "")
+
+
+async def _plan(turn: Turn) -> Topic:
     said = turn.sentence
     refused = said.marked(Tag.REFUSED_PLACE)
     names = [name.value for name in said.names if name.value not in refused]
@@ -42,15 +94,15 @@ async def start(turn: Turn) -> Card | None:
         if listed.search and (at := listed.search.filters.at) and at > turn.request.now:
             meal_time = meal_time or f"{at.astimezone(turn.request.context.catalog.zone):%Y-%m-%d %H:%M}"
     parts = [
-        meal_time,
         " or ".join(said.foods(Tag.WANTED)),
         *(diet for diet, wanted in said.diets.items() if wanted),
         *said.marked(Tag.CHEAP, Tag.MODERATE, Tag.UPMARKET),
         *(f"near {where}" for where in said.marked(Tag.LOCATION)),
         *(f"no {words}" for words in (*said.foods(Tag.REFUSED), *refused)),
     ]
-    line = f"{mentions(said.people)} {', '.join(filter(None, parts))}"
-    return await turn.request.run(starting.start(line, {"places": " or ".join(names)} if names else None))
+    return Topic(
+        Intent.PICK, meal_time, parts=tuple(filter(None, parts)), places=tuple(names), people=said.people
+    )
 
 
 async def join(turn: Turn) -> Card | None:
@@ -108,6 +160,8 @@ async def vote(turn: Turn) -> Card | None:
         entries = " and ".join(f"**{o.number}. {status.name(context, o.place)}**" for o in chosen)
         joining = "" if turn.request.member in pick.going else "count you in, and "
         ids = [option.place for option in chosen]
+        if _WITHDRAWS.search(said.text) and len(ids) == 1 and not joining:
+            return Proposal(take_back_vote(pick.id, ids[0]), f"take back your vote for {entries}")
         if alone and not joining:
             keep = Button("Keep my other votes too", cast_votes(pick.id, ids))
             would = f"switch your vote to {entries}, and no other"
@@ -136,6 +190,12 @@ async def withdraw_votes(request: Request, pick_id: int, places: list[int], rest
     await _approve(request, pick_id, places, False)
     await _approve(request, pick_id, restored, True)
     return Card("Undone: your votes are as they were.")
+
+
+@action("picks.take_back_vote", changes=no_state)
+async def take_back_vote(request: Request, pick_id: int, place_id: int) -> Card:
+    await _approve(request, pick_id, [place_id], False)
+    return Card(f"{mention(request.member)} has no vote for **{status.name(request.context, place_id)}**.")
 
 
 async def _approve(request: Request, pick_id: int, places: list[int], given: bool) -> None:

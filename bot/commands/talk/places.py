@@ -1,6 +1,7 @@
 """Lines about one place: questions, ratings, reviews and the want-to-try list."""
 
 from dataclasses import replace
+from datetime import date, datetime, timedelta
 
 from bot.cards import answers
 from bot.cards.places import credit, maps_url, named
@@ -10,7 +11,7 @@ from bot.framework.actions import Request, action, no_state
 from bot.framework.card import ANYONE, Button, Card, Link, in_rows
 from bot.framework.confirming import Proposal, act_or_ask
 from core.errors import DinecastError
-from core.language.meal_times import moment_asked
+from core.language.meal_times import amended_time, moment_asked, unread_times
 from core.language.positions import find_times
 from core.language.sentences import note_in
 from core.language.stars import MAX_WORDS, check_stars
@@ -42,19 +43,16 @@ def topic_of(turn: Turn, intent: Intent) -> Topic:
     said = turn.sentence
     foods = [food for food in said.foods(Tag.REFUSED) + said.foods(Tag.WANTED) if food not in said.described]
     implied = [diet for diet in turn.asked.diets if diet not in said.diets]  # by "without meat"
-    topic = Topic(intent, said.time_words, (*said.diets, *implied), () if implied else tuple(foods))
+    when = said.time_words or " ".join(unread_times(" ".join(said.marked(Tag.TIME))))
+    topic = Topic(intent, when, (*said.diets, *implied), () if implied else tuple(foods))
     if not (
         turn.topic and turn.last_intent is intent and (said.carries_on or said.tagged.intent is not intent)
     ):
         return topic
-    before, now = turn.use(turn.topic), turn.request.now.astimezone(turn.request.context.catalog.zone)
+    before = turn.use(turn.topic)
     if topic == Topic(intent):
         return replace(before, name="")
-    if topic.time_words and not days_named(topic.time_words, now):  # "and at 10?"
-        phrases = (before.time_words[span.start : span.end] for span in find_times(before.time_words))
-        days = [words for words in phrases if days_named(words, now)]
-        return replace(topic, time_words=" ".join([*days, topic.time_words]))
-    return topic
+    return replace(topic, time_words=amended_time(before.time_words, topic.time_words))
 
 
 @action("talk.answer", secret=True)
@@ -144,15 +142,26 @@ def _note(turn: Turn) -> str | None:
     return note
 
 
+def _days_and_moment(words: str, now: datetime) -> tuple[list[date], datetime | None]:
+    """Return what a question on hours asks about. Words that cannot be read, as "weekdays", get a week."""
+    phrases = [words[span.start : span.end] for span in find_times(words)]
+    if words and not phrases:
+        return [now.date() + timedelta(days) for days in range(7)], None
+    try:
+        moment = moment_asked(words, now)
+        days = [moment.date()] if moment else days_named(words, now)
+    except DinecastError:  # "friday or saturday"
+        moment, days = None, [day for phrase in phrases for day in days_named(phrase, now)] or [now.date()]
+    soonest = {day.weekday(): day for day in reversed(days)}  # on a Monday, "monday" is today
+    return sorted(soonest.values()), moment
+
+
 def _in_words(request: Request, place: Place, question: Topic) -> str:
     catalog = request.context.catalog
     match question.intent:
         case Intent.ASK_HOURS:
             now = request.now.astimezone(catalog.zone)
-            moment = moment_asked(question.time_words, now)
-            days = [moment.date()] if moment else days_named(question.time_words, now)
-            soonest = {day.weekday(): day for day in reversed(days)}  # on a Monday, "monday" is today
-            return answers.about_hours(catalog, place, now, sorted(soonest.values()), moment)
+            return answers.about_hours(catalog, place, now, *_days_and_moment(question.time_words, now))
         case Intent.ASK_WHERE:
             return answers.about_location(catalog, place)
         case Intent.ASK_PRICE:

@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 
+from bot.commands.talk import picks
 from bot.commands.talk.intents import TABLE, Needs
 from bot.commands.talk.turns import Turn
 from core.filters import Part
@@ -12,7 +13,7 @@ from core.language.positions import read_position
 from core.language.requests import KEYS
 from core.language.tagger import Intent, Tag
 from core.picks.state import UNDECIDED
-from core.services import conversations
+from core.services import conversations, follow_ups
 
 # What an intent's odds are multiplied by.
 _OUT_OF_PLACE = 0.05  # something that it needs is missing
@@ -28,6 +29,7 @@ _MAY_NARROW = 0.1  # likewise, where it names no food and yet reads as a whole r
 _REQUEST_KEY = re.compile(rf"\b(?:{'|'.join(KEYS)}|by):\S")
 _ON_A_PLACE = {intent for intent, row in TABLE.items() if row.needs is Needs.PLACE and row.label}
 _ON_A_PLACE |= {Intent.VOTE, Intent.SUGGEST, Intent.BLOCK}
+_AMENDING = {Intent.CHANGE, Intent.MOVE, Intent.INVITE}
 _QUESTION_OF = {Part.WHEN: Intent.ASK_HOURS, Part.DIETS: Intent.ASK_DIET}
 _ON_A_PICK = {Intent.PICK, *(intent for intent, row in TABLE.items() if row.needs is Needs.PICK)}
 
@@ -66,18 +68,29 @@ def is_at_hand(turn: Turn, needs: Needs) -> bool:
 
 
 def _exact_intent(turn: Turn) -> Intent | None:
-    """Tell the intent of a line that has a request's key, or is only a position, a name or an intent."""
+    """Tell the intent of a line whose form leaves no doubt, such as one with a key or only a position."""
     words = re.sub(r"[\s?!.]+$", "", turn.heard.text)
     if words.lower() in TABLE:
         return Intent(words.lower())
     if _REQUEST_KEY.search(words):
         return Intent.FIND
+    if picks.gives_order(turn):
+        return Intent.PICK
+    if _lifts_a_limit(turn):
+        return Intent.CHANGE
     if read_position(words) and (turn.listed or _corrects_stars(turn)):
         return _of_entry(turn)
     is_name = any(name.value == words for name in turn.sentence.names) and not look_up(words)
     if is_name and turn.request.context.catalog.names.exact(words).places:
         return _repeated(turn) or Intent.ABOUT
     return None
+
+
+def _lifts_a_limit(turn: Turn) -> bool:
+    if not (turn.searched and _is_just_shown(turn, Needs.LIST)) or _is_about_pick(turn):
+        return False
+    lifted = follow_ups.lifted(turn.heard.words)
+    return bool(lifted) and not turn.sentence.names and Part.WANTED not in _asks_for(turn) - {*lifted}
 
 
 def _carried_on(turn: Turn) -> Intent | None:
@@ -90,7 +103,7 @@ def _carried_on(turn: Turn) -> Intent | None:
         return None if meant is Intent.SUGGEST else meant
     if meant is Intent.VOTE:  # it may not be on the ballot
         return None
-    if said.tagged.intent is Intent.NOT_THAT:  # "no Mother"
+    if said.tagged.intent is Intent.NOT_THAT and not (meant and said.positions):  # "no Mother"
         return None
     return meant or (None if turn.picks else Intent.ABOUT)
 
@@ -111,6 +124,8 @@ def _narrowing(turn: Turn) -> float:
 def _in_thread(turn: Turn, intent: Intent) -> Intent:
     """Return what an intent comes to here. "Sunday instead" changes whatever was last spoken of."""
     said = turn.sentence
+    if intent in _AMENDING and picks.amends_proposal(turn):
+        return Intent.PICK
     if TABLE[intent].needs is Needs.PICK and not turn.picks:
         return _with_no_pick(turn, intent)
     if intent is Intent.RATE and _counts_in_ballot(turn):
@@ -124,6 +139,8 @@ def _in_thread(turn: Turn, intent: Intent) -> Intent:
         return Intent.ABOUT
     if intent in _QUESTION_OF.values() and _asks_of_list(turn):
         return Intent.CHANGE
+    if intent is Intent.ASK_DIET and _asks_for(turn) == {Part.FEATURES}:  # its card has those
+        return Intent.ABOUT
     if intent in (Intent.FIND, Intent.CHANGE) and _only_describes_entry(turn):
         return _of_entry(turn)
     if intent in (Intent.FIND, Intent.CHANGE) and _only_names_places(turn):
@@ -142,7 +159,7 @@ def _in_thread(turn: Turn, intent: Intent) -> Intent:
         return turn.last_intent
     if said.new_times and parts == {Part.WHEN} and _is_about_pick(turn):
         return Intent.MOVE
-    return Intent.CHANGE if turn.searched else Intent.FIND  # "without sushi" is then a request
+    return Intent.FIND if parts and not turn.searched else Intent.CHANGE  # "without sushi" is then a request
 
 
 def _with_no_pick(turn: Turn, intent: Intent) -> Intent:

@@ -186,8 +186,11 @@ async def name_meant(turn: Turn, positions: list[Position] | None = None) -> str
         return reference(counted[0])
     if described := turn.entries_serving(sentence.described):
         return reference(described[0]) if len(described) == 1 else None
-    if turn.has_it and all(position.is_bare for position in positions):
-        return reference(turn.use(turn.place)) if turn.place else turn.topic and turn.use(turn.topic).name
+    if all(position.is_bare for position in positions):
+        if turn.place:
+            return reference(turn.use(turn.place))
+        if turn.topic and turn.topic.value.name:
+            return turn.use(turn.topic).name
     if turn.listed and len(turn.listed.value.on_page) == 1:
         return reference(*turn.use(turn.listed).on_page.values())
     return None

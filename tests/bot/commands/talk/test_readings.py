@@ -156,3 +156,27 @@ async def test_a_line_goes_through_the_network_once(prefix_chat, monkeypatch):
     )
     await prefix_chat("ana: @Dinecast any good thai around tomorrow?")
     assert len(lines) == 1
+
+
+async def test_a_proposed_pick_is_amended_and_its_stages_are_ended_by_talking(prefix_chat):
+    chat = prefix_chat
+    await chat("ana: @Dinecast let's do thai on friday, who's in")
+    assert "Fri 5 Mar, 20:00 (thai)" in await chat("ana: @Dinecast make it 8pm")
+    assert "Sat 6 Mar, 20:00 (thai)" in await chat("ana: @Dinecast actually saturday instead")
+    assert "Shall I start the vote" in await chat("ana: @Dinecast yes", "ana: @Dinecast ok start the vote")
+    await chat("ana: [Yes]", "ana: [1.]", "ana: @Dinecast take my vote off 1", "ana: [Yes]")
+    assert "Nobody has voted" in await chat("ana: @Dinecast who is coming?")
+    assert "Shall I close the vote" in await chat("ana: @Dinecast close the vote")
+
+
+async def test_a_limit_can_be_lifted(prefix_chat):
+    await prefix_chat("ana: !recommend thai price:2 tomorrow")
+    assert "thai · open Tue" in await prefix_chat("ana: @Dinecast price doesn't matter")
+    assert "thai\n" in await prefix_chat("ana: @Dinecast any day works")
+
+
+async def test_hours_are_given_for_each_day_and_stars_for_the_first_place(prefix_chat):
+    hours = await prefix_chat("ana: @Dinecast is Lunch Hatch open friday or sunday?")
+    assert "on Friday" in hours and "on Sunday" in hours
+    for line in ("Golden Lotus 4 stars and Lunch Hatch 2", "went to Golden Lotus ⭐⭐⭐⭐"):
+        assert "4 ★ for Golden Lotus" in await prefix_chat(f"ana: @Dinecast {line}"), line
