@@ -24,8 +24,11 @@ class Need:
     """How well each tag that the table names meets the need, up to 1."""
 
     def grade(self, tag: str) -> float:
-        """Tell how well a tag meets the need, by its nearest ancestor that has a grade."""
-        return next((self.grades[each] for each in lineage(tag) if each in self.grades), 0)
+        """Tell how well a tag meets the need, by its own grade or a share of its nearest ancestor's."""
+        for steps, ancestor in enumerate(lineage(tag)):
+            if ancestor in self.grades:
+                return self.grades[ancestor] * weights.GRADE_INHERITED**steps
+        return 0
 
 
 @cache
@@ -44,11 +47,15 @@ def needs() -> dict[str, Need]:
 class NeedClassifier:
     """Finds a request's needs by soft nearest neighbours: each example votes with a softmax of its cosine.
 
-    Each example is first moved towards the centre of its need, so that its incidental words count for less.
+    The main directions of the requests for anything are projected out, or "can you find me a restaurant"
+    would outweigh what follows it. Each example is also moved towards the centre of its need, so that its
+    incidental words count for less.
     """
 
     def __init__(self, embeddings: Embeddings) -> None:
-        examples = [embeddings.embed(need.examples) for need in needs().values()]
+        _, _, directions = np.linalg.svd(embeddings.embed(needs()["anything"].examples), full_matrices=False)
+        self._generic = directions[: weights.GENERIC_DIRECTIONS]
+        examples = [self._specific(embeddings.embed(need.examples)) for need in needs().values()]
         self._examples = np.concatenate(
             [unit(own + weights.NEED_SMOOTHING * unit([own.mean(0)])) for own in examples]
         )
@@ -56,5 +63,8 @@ class NeedClassifier:
 
     def shares(self, query: Floats) -> Floats:
         """Give each need's share of a request's vector, in the order of `needs()`. They add up to 1."""
-        votes = softmax(self._examples @ query / weights.NEED_TEMPERATURE)
+        votes = softmax(self._examples @ self._specific(query[None])[0] / weights.NEED_TEMPERATURE)
         return floats(np.add.reduceat(votes, self._first_examples))
+
+    def _specific(self, vectors: Floats) -> Floats:
+        return unit(vectors - vectors @ self._generic.T @ self._generic)

@@ -126,7 +126,9 @@ MEANING_BESIDE_FACTS = 0.3  # how much meaning counts beside a spot to be near, 
 BY_NEEDS, BY_LISTING, BY_SENTENCES = 0.25, 0.2, 0.2
 FEEDBACK_WEIGHT, FEEDBACK_TEMPERATURE = 0.3, 0.04  # how the closest sentences lift their like. Tuned
 NEED_GRADES = {"best": 1.0, "good": 0.5, "poor": -0.5}
-NEED_SMOOTHING, NEED_TEMPERATURE = 0.6, 0.035  # an example's pull to its need's centre; of its vote. Tuned
+GRADE_INHERITED = 0.8  # by a tag from its parent
+GENERIC_DIRECTIONS = 4  # of the encoder's, left out as what any request says. Tuned
+NEED_SMOOTHING, NEED_TEMPERATURE = 0.6, 0.045  # an example's pull to its need's centre; of its vote. Tuned
 
 GOOD_MARGIN = 0.7  # stars above the mean at which a forecast is good
 LEAST_TRUST, TRUST_DAMPING = 0.11, 25  # in a newcomer's forecast; the ratings that take it halfway to 1
