@@ -85,13 +85,14 @@ class Craving:
         self.fits: Mask = np.full(len(catalog), not filters.wanted)
         """The places that have something that is wanted, or may. Any other is a guess from meaning."""
         fit = np.max([self._fit(terms) for terms in filters.wanted] or [nothing], 0)
+        meaning_share = weights.MEANING_BESIDE_FACTS if filters.near or filters.diets else 1
         self.terms = (
             Weight.FOOD_MATCH(fit)
             + Weight.POOR_MATCH(fit < np.log(weights.GOOD_MATCH))
             + Weight.AVOIDED(sum(map(self._avoided, filters.avoided), nothing))
             + Weight.MOOD(sum(map(self._mood, filters.moods), nothing))
             + Weight.PRAISED_FEATURE(sum(map(self._feature, filters.features), nothing))
-            + Weight.MEANING(self._meaning(filters) * (weights.MEANING_BESIDE_FACTS if filters.near else 1))
+            + Weight.MEANING(self._meaning(filters) * meaning_share)
         )
         terms = [term for terms in filters.wanted for term in terms]
         self.may_guess = bool(meanings) and not any(term.strict or term.restaurant for term in terms)

@@ -41,8 +41,8 @@ class Weight(Enum):
     AVOIDED = -5.0, "-ln(1 - how likely it is to have something refused)"
     MOOD = 2.0, "how surely it is listed, named or praised for another wish, less the surest"
     PRAISED_FEATURE = 1.5, "how much its reviews praise a feature that was asked for"  # it undoes UNLISTED
-    # Tuned. Places differ by about a tenth of a unit.
-    MEANING = 18.0, "its closeness in meaning to the request, less the closest"
+    # Tuned. A place that is best for the request's need gains 3 stars on one that is nothing special.
+    MEANING = 12.0, "how well it fits the meaning of the request, less the best fit"
 
     # One diner's taste, from what they have written. Doubt about a limit must be able to outweigh it.
     OWN_WORDS = 2.0, "its match with their notes and reviews, from 0 to 1 for the best"
@@ -122,10 +122,13 @@ OFF_LISTING_PRAISE = 0.5  # the worth of praise for a cuisine that the place is 
 ADJECTIVE_SHARE = 0.5  # how much a word counts that is no food or cuisine, beside 1 for those
 MISSING_FLOOR = 0.1  # what is left of a place's match for a wish that it lacks
 GOOD_MATCH = 0.55  # of the best match
-MEANING_BESIDE_FACTS = 0.3  # how much meaning counts beside a spot to be near, or for features alone
+MEANING_BESIDE_FACTS = 0.3  # how much meaning counts beside a spot or a diet, or for features alone
+
+# How well a place fits the meaning of a request: the shares of its needs' grades and of two cosines. Tuning
+# gave needs a little more, but model-written labels favour a model-written table.
 BY_NEEDS, BY_LISTING, BY_SENTENCES = 0.25, 0.2, 0.2
 FEEDBACK_WEIGHT, FEEDBACK_TEMPERATURE = 0.3, 0.04  # how the closest sentences lift their like. Tuned
-NEED_GRADES = {"best": 1.0, "good": 0.5, "poor": -0.5}
+NEED_GRADES = {"best": 1.0, "good": 0.5, "poor": -0.5}  # for the lists of tags in `needs.toml`
 GRADE_INHERITED = 0.8  # by a tag from its parent
 GENERIC_DIRECTIONS = 4  # of the encoder's, left out as what any request says. Tuned
 NEED_SMOOTHING, NEED_TEMPERATURE = 0.6, 0.045  # an example's pull to its need's centre; of its vote. Tuned

@@ -9,9 +9,10 @@ from core.language.entities import Vocabulary
 from core.language.requests import parse_request
 from core.language.tagger import tag
 from core.places.catalog import Catalog
-from core.places.place import Place
+from core.places.place import Diet, Place
 from core.places.server_catalog import ServerCatalog
 from core.ranking.cravings import Craving
+from core.ranking.limits import Limits, fitting
 from core.services.language_models import LanguageLoader
 from core.settings import Settings
 from core.text.embeddings import Embeddings, key_of
@@ -57,6 +58,27 @@ def test_a_description_orders_every_place_and_rules_none_out(read, meanings, wor
     filters = read(words)
     assert filters.parts == ["moods"] and not filters.left_out
     assert ranked(filters, meanings)[0] == best and len(ranked(filters, meanings)) == len(STREET)
+
+
+@pytest.mark.parametrize("frame", ["Could you find a restaurant for me? {}", "{}, so where do I get dinner?"])
+def test_the_words_that_any_request_has_do_not_drown_its_need(meanings, frame):
+    for words, best in {"I've made partner at my firm": "french", "I can't stop coughing": "ramen"}.items():
+        assert CUISINES[meanings.similarity(STREET, frame.format(words)).argmax()] == best
+
+
+def test_a_place_that_lists_a_diet_comes_before_one_that_only_suits_the_occasion(read, meanings):
+    filters, places = (
+        read("halal, for a romantic date"),
+        Catalog(
+            [
+                Place(id=1, name="Chez Paul", cuisines=("french",)),
+                Place(id=2, name="Mangal", cuisines=("kebab",), serves=frozenset({Diet.HALAL})),
+            ]
+        ),
+    )
+    ids, doubts = fitting(ServerCatalog.of(places), Limits(diets=frozenset(filters.diets)))
+    scores = (doubts + Craving(places, None, filters, meanings).terms[places.rows(ids)]).total(2)
+    assert ids[scores.argmax()] == 2
 
 
 def test_a_known_fit_comes_before_a_guess(read, meanings):

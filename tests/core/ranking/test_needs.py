@@ -15,6 +15,6 @@ def test_each_need_has_examples_and_grades_known_tags_once():
         assert set(tags) <= concepts().keys() and len(tags) == len(set(tags)), name
 
 
-def test_a_tag_takes_the_grade_of_its_nearest_graded_ancestor():
+def test_a_tag_takes_most_of_the_grade_of_its_nearest_graded_ancestor():
     grade = needs()["business"].grade
-    assert grade("tuscan") == grade("italian") > grade("ethiopian") == 0 > grade("pizza")
+    assert grade("italian") > grade("tuscan") > grade("ethiopian") == 0 > grade("pizza")
