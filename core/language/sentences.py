@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from core.language.entities import Vocabulary
 from core.language.lexicon import Food, content_words, find_entries, look_up, runs_in, words_in
+from core.language.names import find_names
 from core.language.patterns import Span, leftmost_longest
 from core.language.positions import Position, find_positions, find_times
 from core.language.stars import find_stars
@@ -25,6 +26,7 @@ _SOMEONE = "Sam"
 _OR = re.compile(r"\bor\b", re.IGNORECASE)
 _EVERY_BEFORE = re.compile(r"\b(?:every|each) $", re.IGNORECASE)
 _POINTS_BACK = re.compile(r"\b(?:it|its|they|them|their|there|that|this)\b", re.IGNORECASE)
+_POINTS_TO_PLACE = re.compile(r"\b(?:there|that one|that place)\b", re.IGNORECASE)
 _LAST_CLAUSE = re.compile(r" ?[,.;:!|–—-]+ (\S+ .+)")
 _TO = re.compile(r"\b(?:to|until|till)\b", re.IGNORECASE)
 _DENIED_BEFORE = re.compile(
@@ -33,7 +35,8 @@ _DENIED_BEFORE = re.compile(
 )
 _SHIFT = re.compile(r"(?:half )?\w+ ?(?:hours?|hrs?|min(?:ute)?s?) (?:later|earlier)\b", re.IGNORECASE)
 _POINTS_TO_LIST = re.compile(
-    r"\b(?:these|those|th(?:e|is|at) (?:list|lot)|of (?:th)?em|^which(?= (?:one|is)\b))\b", re.IGNORECASE
+    r"\b(?:these|those|th(?:e|is|at) (?:list|lot)|of (?:th)?em|^which (?:one|is)|^any (?:with|that))\b",
+    re.IGNORECASE,
 )
 _COMPARED_WITH = re.compile(
     r"(?:(?<!\bi )(?<!\bwe )(?<!d )\blike|\b(?:similar|close|closer|next) to|\bnear|er than) ", re.IGNORECASE
@@ -86,6 +89,11 @@ class Sentence:
     def points_back(self) -> bool:
         """Whether it has a word such as "it" or "there"."""
         return bool(_POINTS_BACK.search(self.text))
+
+    @property
+    def points_to_place(self) -> bool:
+        """Whether it has words such as "that one", which unlike "it" cannot stand for a meal or a list."""
+        return bool(_POINTS_TO_PLACE.search(self.text))
 
     @property
     def points_to_list(self) -> bool:
@@ -298,11 +306,8 @@ def _names(tagged: Tagged, exact: list[Span[str]], vocabulary: Vocabulary) -> li
     """Find the names that the tagger marks, and the exact ones that cannot be everyday words."""
     text, catalog = tagged.text, vocabulary.catalog
     notes = [span for span in tagged.spans if span.value is Tag.NOTE]
-    marked = [
-        Span(span.start, span.end, text[span.start : span.end])
-        for span in tagged.spans
-        if span.value in (Tag.PLACE, Tag.REFUSED_PLACE)
-    ][:_MOST_NAMES]
+    found = [span for span in find_names(tagged) if _is_outside(span, notes)][:_MOST_NAMES]
+    marked = [Span(span.start, span.end, text[span.start : span.end]) for span in found]
 
     def is_name(run: Span[str]) -> bool:
         words = [word.value for word in content_words(run.value)]

@@ -25,7 +25,6 @@ from core.places.confidence import Confidence
 from core.places.server_catalog import reference
 from core.services.conversations import Topic
 
-_THERE = re.compile(r"\b(?:there|that one|that place)\b", re.IGNORECASE)
 _INSTEAD = re.compile(r"\b(?:instead|rather|only|not|chang\w+|switch\w*|swap\w*)\b", re.IGNORECASE)
 _ENDS_STAGE = re.compile(
     r"^(?:\W*(?:ok|please|lets|let's|can (?:you|we))\b)*"
@@ -84,7 +83,7 @@ async def _plan(turn: Turn) -> Topic:
     said = turn.sentence
     refused = said.marked(Tag.REFUSED_PLACE)
     names = [name.value for name in said.names if name.value not in refused]
-    if not names and (said.link or said.positions or _THERE.search(said.text)):
+    if not names and (said.link or said.positions or said.points_to_place):
         marked = [span.value for span in said.positions if not span.value.is_bare]
         names = list(filter(None, [await name_meant(turn, marked)])) if marked or not said.positions else []
     meal_time = said.meal_time

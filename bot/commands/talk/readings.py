@@ -118,11 +118,11 @@ def _narrowing(turn: Turn) -> float:
         not said.asks_in_full and (has_only_limits or (said.adds and turn.asked.parts))
     ):
         return _NARROWS
-    return _MAY_NARROW if parts else 0
+    return _MAY_NARROW if parts or not said.asks_in_full else 0
 
 
 def _in_thread(turn: Turn, intent: Intent) -> Intent:
-    """Return what an intent comes to here. "Sunday instead" changes whatever was last spoken of."""
+    """Return what an intent comes to, given what has just been shown."""
     said = turn.sentence
     if intent in _AMENDING and picks.amends_proposal(turn):
         return Intent.PICK
@@ -130,12 +130,8 @@ def _in_thread(turn: Turn, intent: Intent) -> Intent:
         return _with_no_pick(turn, intent)
     if intent is Intent.RATE and _counts_in_ballot(turn):
         return Intent.VOTE
-    if (
-        intent is Intent.SUGGEST
-        and turn.shows_ballot
-        and said.positions
-        and not (said.names or turn.searched)
-    ):
+    is_on_ballot = turn.shows_ballot and said.positions and not (said.names or turn.searched)
+    if intent is Intent.SUGGEST and is_on_ballot:
         return Intent.ABOUT
     if intent in _QUESTION_OF.values() and _asks_of_list(turn):
         return Intent.CHANGE
@@ -148,8 +144,12 @@ def _in_thread(turn: Turn, intent: Intent) -> Intent:
             return meant
         if _is_about_pick(turn) and any(pick.stage in UNDECIDED for pick in turn.picks):
             return Intent.SUGGEST
-    if intent is not Intent.CHANGE:
-        return intent
+    return _of_change(turn) if intent is Intent.CHANGE else intent
+
+
+def _of_change(turn: Turn) -> Intent:
+    """Return what a line such as "Sunday instead" changes: whatever was last spoken of."""
+    said = turn.sentence
     if _corrects_stars(turn):
         return Intent.RATE
     if said.positions and not _asks_for(turn) and (meant := _repeated(turn)):
@@ -169,10 +169,14 @@ def _with_no_pick(turn: Turn, intent: Intent) -> Intent:
         return Intent.PICK
     if intent is Intent.VOTE and _corrects_stars(turn):
         return Intent.RATE
-    if intent is Intent.MOVE and said.has_subject and said.new_times:
+    if (
+        intent is Intent.MOVE
+        and said.new_times
+        and (said.has_subject or (turn.place and said.points_to_place))
+    ):
         return Intent.PICK
     if intent is Intent.MOVE and (turn.searched or turn.last_intent is Intent.ASK_HOURS):
-        return _in_thread(turn, Intent.CHANGE)
+        return _of_change(turn)
     if intent is Intent.VOTE and said.positions and turn.listed:  # "2 sounds good"
         return Intent.ABOUT
     return intent
@@ -207,8 +211,10 @@ def _of_entry(turn: Turn) -> Intent:
 
 def _repeated(turn: Turn) -> Intent | None:
     """Return their last intent, if it can be done again with another place. A want list goes either way."""
-    chances = turn.sentence.tagged.intents
-    if turn.last_intent in (Intent.WANTS, Intent.UNSAVE) and turn.sentence.points_back:
+    said = turn.sentence
+    chances = said.tagged.intents
+    says_more = said.points_back or (Part.MOODS in turn.asked.parts and not said.carries_on)
+    if turn.last_intent in (Intent.WANTS, Intent.UNSAVE) and says_more:
         return max(Intent.SAVE, Intent.UNSAVE, key=lambda intent: chances.get(intent, 0))
     return turn.last_intent if turn.last_intent in _ON_A_PLACE else None
 
@@ -216,9 +222,12 @@ def _repeated(turn: Turn) -> Intent | None:
 def _weight(turn: Turn, intent: Intent) -> float:
     needs, said = TABLE[intent].needs, turn.sentence
     if intent is Intent.NOT_THAT and turn.shows_ballot:  # it is a veto, unless it chooses another: "not 2, 3"
-        return _OUT_OF_PLACE if said.chosen(said.positions) else 1
+        chooses = 0 < len(said.chosen(said.positions)) < len(said.positions)
+        return _FITS_THREAD**2 if said.has_subject and not chooses else _OUT_OF_PLACE
     if not (is_at_hand(turn, needs) and _has_its_parts(turn, intent)):
         return _OUT_OF_PLACE
+    if intent is Intent.FIND and said.compared_with and is_at_hand(turn, Needs.PLACE):
+        return _FITS_THREAD
     if intent is Intent.FIND:
         in_thread = turn.topic or _is_just_shown(turn, Needs.LIST)
         return _ASKS_NOTHING if in_thread and not _asks_for(turn) else 1

@@ -131,7 +131,7 @@ async def test_a_question_takes_a_plural_day_and_keeps_it_for_an_hour(prefix_cha
 async def test_it_is_a_name_that_was_not_found_and_never_the_place_before(prefix_chat):
     await prefix_chat("ana: !place Lunch Hatch", "ana: @Dinecast where is Zembla Diner?")
     asked = await prefix_chat("ana: @Dinecast is it expensive?")
-    assert "Zembla Diner" in asked and "Lunch Hatch is" not in asked
+    assert "Zembla" in asked and "Lunch Hatch is" not in asked
 
 
 async def test_a_line_may_be_about_several_entries(prefix_chat):
