@@ -314,8 +314,8 @@ class _RequestReader:
             self._wanted.append(Span(run.start, run.end, Term(typed)))  # "spicy noodles"
         elif all(_is_meal(span) for span in line.entities if span.overlaps(whole)):  # "business lunch"
             self._add("moods", line.typed(whole).lower())
-        elif describes and any(span.start == run.end + 1 for span in line.entities):  # "quiet patio"
-            self._add("moods", typed)
+        elif describes and any(span.start == run.end + 1 and span.end >= whole.end for span in line.entities):
+            self._add("moods", typed)  # "quiet patio"
 
     def _refusals(self, line: Line) -> list[Span[None]]:
         return [refusal_scope(line, span, self._wanted) for span in self._refused]
