@@ -137,6 +137,12 @@ async def last_list(context: ServerContext, member: int, channel: int) -> Recall
     return await _own_or_public(context, member, channel, Kind.LIST)
 
 
+async def has_list(context: ServerContext, member: int, channel: int) -> bool:
+    """Tell whether the member has a list of their own in a channel."""
+    since = context.app.now() - LASTS
+    return bool(await conversations.own(context.db, member, channel, Kind.LIST, since))
+
+
 async def last_place(context: ServerContext, member: int, channel: int) -> Recalled[int] | None:
     """Return the member's last place in a channel, or else the last that was posted there."""
     return await _own_or_public(context, member, channel, Kind.PLACE)

@@ -58,9 +58,9 @@ async def act_on(request: Request, heard: Heard, intent: Intent) -> Card | None:
 
 @action("talk.follow_up_or_list", secret=True)
 async def follow_up_or_list(request: Request, words: str, craving: bool = False) -> Card | None:
-    """Take the words after `recommend` or `crave` for a follow-up, if they surely are one."""
+    """Take the words after `recommend` or `crave` for a follow-up to their own list, if they surely are."""
     afresh = list_actions.show_craving(words, 0) if craving else list_actions.show(words, 0)
-    if not await conversations.last_list(request.context, request.member, request.channel.id):
+    if not await conversations.has_list(request.context, request.member, request.channel.id):
         return await request.run(afresh)
     turn = await read_turn(request, Heard(words))
     intent, chance = next(iter(weigh(turn, is_request=True).items()))
