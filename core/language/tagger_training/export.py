@@ -1,4 +1,4 @@
-"""Add the n-gram model to a checkpoint, calibrate both, and write the one 8-bit file that the bot loads."""
+"""Add the n-gram model to a checkpoint, calibrate both, and write the one 4-bit file that the bot loads."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +8,8 @@ import numpy as np
 import onnx
 import torch
 import typer
-from onnxruntime.quantization import QuantType, quant_pre_process, quantize_dynamic
+from onnxruntime.quantization import quant_pre_process
+from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize
@@ -24,6 +25,7 @@ from core.language.tagger_training.network import BASE, Network, build_tokenizer
 from core.language.tagger_training.train import Row, batches_of, encode, load_checkpoint
 
 _VARIANTS = 2  # of each example, that the n-gram model sees beside it
+_IN_8_BITS = 4  # ONNX Runtime's accuracy level for multiplying in 8-bit integers
 _INPUTS = ["ids", "capitals", "ngrams"]
 
 
@@ -101,7 +103,7 @@ def export(checkpoint: Path, out: Path = WEIGHTS) -> None:
     print(f"Network and n-grams: {ensemble.blend}. Words: {ensemble.sharpness}")
 
     with TemporaryDirectory() as folder:
-        exact, small = Path(folder, "exact.onnx"), Path(folder, "small.onnx")
+        exact = Path(folder, "exact.onnx")
         torch.onnx.export(
             ensemble.eval(),
             tuple(held_out[0][name][None] for name in _INPUTS),
@@ -113,9 +115,9 @@ def export(checkpoint: Path, out: Path = WEIGHTS) -> None:
             dynamo=False,
         )
         quant_pre_process(exact, exact, skip_symbolic_shape=True)  # works out the position terms once
-        # Signed weights would overflow some x86 kernels.
-        quantize_dynamic(exact, small, ["MatMul"], per_channel=True, weight_type=QuantType.QUInt8)
-        model = onnx.load(small)
+        quantizer = MatMulNBitsQuantizer(onnx.load(exact), bits=4, block_size=64, accuracy_level=_IN_8_BITS)
+    quantizer.process()
+    model = quantizer.model.model
     onnx.helper.set_model_props(model, {"tokenizer": tokenizer.to_str(), "base": f"{BASE} (Apache-2.0)"})
     onnx.save(model, out)
 

@@ -1,4 +1,4 @@
-"""The tagger's network in torch: the lower layers of a small DeBERTa, with heads for lines and words."""
+"""The tagger's network in torch: the lower layers of DeBERTa, with heads for lines and words."""
 
 import json
 from collections.abc import Iterable
@@ -14,10 +14,10 @@ from transformers.models.deberta_v2.modeling_deberta_v2 import DebertaV2Encoder
 
 from core.language.labels import WORD_LABELS, Intent
 
-BASE, REVISION = "cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24"
+BASE, REVISION = "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
 
-_LAYERS = 9  # of 12. The top ones are fitted to pairs of sentences
-_FROZEN_LAYERS = 2
+_LAYERS = 10  # of 12. The top ones are fitted to pairs of sentences
+_FROZEN_LAYERS = 3
 _REACH = 24  # tokens. Any that are further apart count as this far
 _COMMON_PIECES = 24_000
 _SPECIAL = ("[PAD]", "[CLS]", "[SEP]", "[UNK]")

@@ -23,8 +23,8 @@ from core.language.tagger_training.network import Network, Piece, build_tokenize
 
 IGNORED = -100  # torch's label for a token that takes no part in the loss
 
-_BATCH_TOKENS = 240
-_HEAD_RATE = 2  # times the encoder's learning rate
+_BATCH_TOKENS = 400
+_HEAD_RATE = 5  # times the encoder's learning rate
 _WARM_UP, _DECAY = 0.04, 0.7  # the shares of the steps in which the rate rises and falls
 _SMOOTHING = 0.03
 _INTENT_WEIGHT, _LABEL_WEIGHT = 15, 2.5  # against the loss of where spans start
@@ -99,7 +99,8 @@ def descend(network: Network, batches: Sequence[Row], rate: float, taken: "Synch
         done = (step + 1) / len(batches)
         for group, times in zip(optimizer.param_groups, (1, _HEAD_RATE), strict=True):
             group["lr"] = rate * times * min(done / _WARM_UP, 1, (1 - done) / _DECAY)
-        loss = loss_of(network, batches[step])
+        with torch.autocast("cpu", torch.bfloat16):
+            loss = loss_of(network, batches[step])
         loss.backward()
         torch.nn.utils.clip_grad_norm_([*body, *heads], 2.0)
         optimizer.step()
@@ -114,7 +115,7 @@ def train(
     focus: Annotated[list[Path] | None, typer.Argument(exists=True)] = None,
     *,
     epochs: int = 6,
-    rate: float = 1.5e-4,
+    rate: float = 8e-5,
     workers: int = 1,
     seed: int = 0,
 ) -> None:
