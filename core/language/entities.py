@@ -131,7 +131,7 @@ class Line:
             tag
             for tag in self.tagged.spans
             if tag.value is Tag.WANTED
-            and (self.tagged.chance(tag) >= _SURE_WISH or is_food(self.typed(tag)))
+            and (self.tagged.chance(tag) >= _SURE_WISH or _is_listed(self.typed(tag)))
             and not (tag.end in goes_on or any(map(tag.overlaps, self.unknown_names)))
         ]
 
@@ -254,7 +254,8 @@ class _Finder:
             case Food() if _PAYS_WITH.search(self._text, 0, span.start):  # "takes American Express"
                 return self._are_known(after)
             case Time(words) if _BARE_NUMBER.fullmatch(words):
-                return bool(self._tags(span, Tag.TIME)) if self._tagged.prediction else self._are_known(after)
+                is_time = any(self._tagged.chance(tag) >= 0.5 for tag in self._tags(span, Tag.TIME))
+                return is_time if self._tagged.prediction else self._are_known(after)
             case Time("late") if self._tags(span, Tag.TIME):
                 return True
             case Time(words) if words.lower() in _ALSO_NO_TIME:
@@ -386,6 +387,10 @@ class _Finder:
     def _has_other_word(self, span: Span[object]) -> bool:
         """Tell whether any of its words is neither a stop word nor in a pattern or the lexicon."""
         return any(word.overlaps(span) and not self._is_plain(word) for word in self._words)
+
+
+def _is_listed(words: str) -> bool:
+    return is_food(words) or (words.lower() in describing_words() and words.lower() not in STOP_WORDS)
 
 
 def _covers(whole: Span[object], part: Span[object]) -> bool:

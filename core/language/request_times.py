@@ -7,6 +7,7 @@ from datetime import datetime
 from core.errors import DinecastError
 from core.food.taxonomy import concept
 from core.language.patterns import Time
+from core.language.time_words import TIME_WORDS
 from core.language.times import read_time
 
 
@@ -17,6 +18,9 @@ class RequestTimes:
     open: bool = False
     """It asks what is open, which means now unless it gives a time."""
 
+    early: bool = False
+    """It says "early" before a time. Of a bare day, that means the morning."""
+
     def read(self, now: datetime, *, strictly: bool) -> tuple[datetime | None, datetime | None, list[str]]:
         """Return from when and until when, and the words that could not be honoured.
 
@@ -26,6 +30,8 @@ class RequestTimes:
         times = sorted(self.said, key=_is_food)
         if all(map(_is_food, times)):
             times = [Time("now")] if self.open and not times and not self.until else []
+        if self.early and len(self.said) == 1 and _is_later_day(self.said[0]):
+            times.append(Time("morning"))
         at, until, taken, failed = None, None, "", []
         for time in times:
             try:
@@ -40,6 +46,11 @@ class RequestTimes:
             except DinecastError:
                 failed.append(self.until.words)
         return at, until, failed
+
+
+def _is_later_day(time: Time) -> bool:
+    found = TIME_WORDS.fullmatch(time.words)
+    return bool(found and (found["tomorrow"] or found["weekday"]))
 
 
 def _is_food(time: Time) -> bool:

@@ -267,6 +267,7 @@ class _RequestReader:
             self._times.until = time
             return
         self._times.said.append(time)
+        self._times.early |= "early" in line.text[: span.start].lower().split()[-1:]
         if _TELLING_TIME.search(time.words):
             self._telling.append(span)
         if concept(time.meal) and line.stance(span) is not Stance.REFUSED:  # the tagger calls a meal a time

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from enum import StrEnum, auto
 
 from core.food.dishes import dish_named, ingredient_named
-from core.food.taxonomy import Facet, concept
 from core.language.lexicon import Food, content_words, find_entries, look_up, words_in
 from core.language.patterns import Span
 from core.places.place import Diet
@@ -45,13 +44,11 @@ _ASKS_BEFORE = re.compile(
 _ASKS_AFTER = re.compile(
     r" (?:please|pls|for|near|by|after|before|places?|restaurants?|(?:would|will) help)\b", re.IGNORECASE
 )
-_ASKS_AT_END = re.compile(r" (?:please|pls|maybe)$")
 _CUISINE_OF_FAITH = re.compile(
     r"""(?:^|(?<!\bas\ )\b(?:an?|the|some|any|good|best)\ (?:\w+\ )?)(?:jewish|muslim|hindu|buddhist|jain)
     (?=\ (?:food|cuisine|restaurant|place|deli|baker|cafe))""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ALLERGY = re.compile(r"al+erg|intol+er", re.IGNORECASE)
 _FREE_OF = re.compile(r"(?:[\s-]?free|less)\b(?! (?:deliver|park|wi|refill))", re.IGNORECASE)
 _ASKING_WORDS = """i we want need craving looking for find me a an some somewhere something place restaurant
     food that which with serves serving please"""
@@ -109,8 +106,6 @@ def stance_by_form(text: str, span: Span[object], known: Sequence[Span[object]])
         return Stance.REFUSED
     if is_food(words) and _FREE_OF.match(text, span.end):
         return Stance.REFUSED
-    if _is_choice_after_allergy(text, span):
-        return Stance.WANTED
     others = (word.value for word in words_in(text) if not word.overlaps(span))
     if any(map(span.overlaps, known)) and _ASKING.issuperset(others):
         return Stance.WANTED
@@ -161,22 +156,6 @@ def stance_by_rules(text: str, span: Span[object], known: Sequence[Span[object]]
 
 def _may_refuse(words: str) -> bool:
     return bool(_NEGATION.search(words) or _HAD.search(words))
-
-
-def _is_choice_after_allergy(text: str, span: Span[object]) -> bool:
-    """Tell whether the words are in a bare choice after an allergy: "allergic to nuts, thai or pizza".
-
-    Nobody is allergic to a cuisine, so a choice that starts with one does not go on with the allergens.
-    """
-    clause = _piece_of(text, span)
-    before, choice = text[: clause.start], _ASKS_AT_END.sub("", clause.value.lower())
-    options = [each.strip() for each in choice.split(" or ")]
-    first = concept(options[0])
-    return (
-        bool(_ALLERGY.search(before) and len(options) > 1 and first and first.facet is Facet.CUISINE)
-        and not (_may_refuse(before) or content_words(text[clause.end :]))
-        and all(isinstance(look_up(each), Food) and not _may_be_allergen(each, before) for each in options)
-    )
 
 
 def _may_be_ruled_out(text: str, span: Span[object]) -> bool:

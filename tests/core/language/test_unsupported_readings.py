@@ -83,6 +83,7 @@ def test_a_word_of_a_longer_name_is_not_another_restaurant():
         ("a bagel from a proper jewish deli", "bagel + jewish + deli"),
         ("somewhere cheap that does mimosas", "closest to “mimosas” · up to $"),
         ("buffet style indian", "buffet + indian"),
+        ("needs to be quiet", "quiet"),
         ("take us somewhere posh", "$$$ and up"),
         ("i just got dumped", "closest to “i just got dumped”"),
         ("not too loud", "not loud"),
@@ -98,6 +99,8 @@ def test_the_first_line_has_only_what_was_asked_for(line, shown):
     ("line", "clock"),
     [
         ("pasta after 10 p m", "22:00"),
+        ("pastries early tmrw", "09:00"),
+        ("early dinner tomorrow", "19:00"),
         ("pasta at 8 30 pm", "20:30"),
         ("noodles late at night", "22:00"),
         ("food at 2 in the morning", "02:00"),
