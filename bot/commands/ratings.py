@@ -1,27 +1,24 @@
-"""`rate`, `unrate`, `history` and `top`."""
+"""`rate` and `unrate`."""
 
 import asyncio
 
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cards import people
 from bot.cards.places import named
 from bot.commands import place_card
 from bot.commands.place_lookup import complete_place, listed_place, with_place
 from bot.commands.stars import own_rating, record, star_buttons
 from bot.framework.actions import Request, action, no_state
-from bot.framework.card import Button, Card, panel
+from bot.framework.card import Button, Card
 from bot.framework.confirming import behind_button
 from bot.framework.memory import run_privately
-from bot.framework.paging import page_of
 from bot.framework.replies import CommandContext, Commands, answer
-from bot.framework.text import counted, escape, star_row
 from core.diner import Rating
 from core.errors import DinecastError
 from core.language.stars import may_hold_words, read_line
 from core.places.confidence import Confidence
-from core.services import favourites, friendships, own_ratings, privacy
+from core.services import own_ratings, privacy
 from core.services.privacy import Private
 
 
@@ -37,18 +34,6 @@ async def rate(
     await answer(ctx, read(place, stars, note), private=True, secret=may_hold_words(place))
 
 
-@commands.hybrid_command()
-async def history(ctx: CommandContext) -> None:
-    """List your ratings, privately."""
-    await answer(ctx, show_history(0))
-
-
-@commands.hybrid_command()
-async def top(ctx: CommandContext) -> None:
-    """See the favourites among your friends, privately."""
-    await answer(ctx, show_top(0))
-
-
 @commands.hybrid_command(usage="<place>")
 @app_commands.describe(place="The place's name")
 @app_commands.autocomplete(place=complete_place)
@@ -57,7 +42,7 @@ async def unrate(ctx: CommandContext, *, place: str) -> None:
     await answer(ctx, find_to_remove(place), private=True)
 
 
-COMMANDS: Commands = [rate, unrate, history, top]
+COMMANDS: Commands = [rate, unrate]
 
 
 @action("ratings.read", secret=True)
@@ -125,32 +110,3 @@ async def show_removed(request: Request, removed: list[Rating]) -> Card:
 async def put_back(request: Request, removed: list[Rating]) -> Card:
     await own_ratings.undo_unrate(request.context, request.member, removed)
     return Card(f"Your rating of {named(request.context.any_place(removed[0].place))} is back.")
-
-
-@action("ratings.show_history", private=True)
-async def show_history(request: Request, page: int) -> Card:
-    given = await own_ratings.history(request.context, request.member)
-    shown, buttons = page_of(given, page, 8, show_history)
-    lines = [
-        f"{star_row(rating.stars)} {named(request.context.any_place(rating.place))} · "
-        f"{rating.rated_at.astimezone(request.context.catalog.zone):%d %b %Y}"
-        + (f"\n*{escape(rating.note, 110)}*" if rating.note else "")
-        for rating in shown
-    ]
-    empty = (
-        None if given else f"Rate a place with `{request.prefix}rate`, or a few with `{request.prefix}start`."
-    )
-    return Card(
-        panel=panel(f"Your {counted(len(given), 'rating')}", *lines, empty),
-        rows=[buttons],
-    )
-
-
-@action("ratings.show_top", private=True)
-async def show_top(request: Request, page: int) -> Card:
-    liked = [
-        found for found in await favourites.of_friends(request.context, request.member) if found.mean >= 3.5
-    ]
-    has_friends = bool((await friendships.of(request.context, request.member)).accepted)
-    shown, buttons = page_of(liked, page, people.FAVOURITES_A_PAGE, show_top)
-    return Card(people.favourites(shown, has_friends, request.prefix), rows=[buttons])

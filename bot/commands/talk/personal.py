@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.commands import preferences, ratings, wants
+from bot.commands import preferences, record, wants
 from bot.commands.talk.turns import Turn, name_meant, with_subject
 from bot.framework.actions import Request, action, decode
 from bot.framework.card import Card
@@ -37,11 +37,11 @@ async def block(turn: Turn) -> Card | None:
 
 
 async def top(turn: Turn) -> Card | None:
-    return await turn.request.run(ratings.show_top(0))
+    return await turn.request.run(record.show_top(0))
 
 
 async def history(turn: Turn) -> Card | None:
-    return await turn.request.run(ratings.show_history(0))
+    return await turn.request.run(record.show_history(0))
 
 
 async def want_list(turn: Turn) -> Card | None:
