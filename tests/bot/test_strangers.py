@@ -90,7 +90,7 @@ async def steps_against_ana(chat, actions):
         "draft": [PendingPick("", "", places=(added, rating.place))],
         **{"top_mark": [None], "from_menu": [False], "choice_id": [1], "own": [Preferences()]},
         **{"search": [Search(Order.TASTE, Filters())], "places": [places], "craving": [False]},
-        **{"heard": [Heard("Secret Supper")], "intent": list(TABLE), "words": ["Secret Supp"]},
+        **{"heard": [Heard("Secret Supp")], "intent": list(TABLE), "words": ["Secret Supp"]},
         **{"question": [Topic(Intent.ASK_PRICE)], "alone": [True], "restored": [places]},
     }
     for action in actions:
