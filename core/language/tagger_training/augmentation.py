@@ -12,7 +12,11 @@ from core.language.labels import Intent, Tag
 # The chance of each change, for a span or a line.
 _SWAP, _JOIN, _TYPO, _LOWER_CASE, _CAPITALS, _NO_PUNCTUATION = 0.55, 0.12, 0.12, 0.35, 0.03, 0.25
 
+_COMPOSE = 0.3  # of the restaurants' names that are swapped
+
 _JOINS = (", ", ". ", ". ", " and ", " but ", ", also ")
+_POSSESSIVES = ("", "", "'s")
+_NAME_ENDINGS = ("", "", "", "", "house", "kitchen", "restaurant", "and grill", "and bar", "& lounge")
 _NAMES = {
     Tag.PLACE: Tag.PLACE,
     Tag.REFUSED_PLACE: Tag.PLACE,
@@ -44,7 +48,8 @@ class Augmenter:
     def __init__(self, examples: Sequence[Example], seed: int) -> None:
         self._random = random.Random(seed)
         self._requests = [each for each in examples if each.intent is Intent.FIND and len(each.text) < 45]
-        self._foods = {word.lower(): group for group in reversed(food_groups()) for word in group}
+        self._groups = food_groups()
+        self._foods = {word.lower(): group for group in reversed(self._groups) for word in group}
         self._names: dict[Tag, list[str]] = {tag: [] for tag in _NAMES.values()}
         for tag, words in (part for each in examples for part in each.parts):
             if tag in _NAMES:
@@ -72,11 +77,20 @@ class Augmenter:
 
     def _swap(self, part: Part) -> Part:
         tag, words = part
+        if tag in (Tag.PLACE, Tag.REFUSED_PLACE) and self._happens(_COMPOSE):
+            return tag, self._name_with_food()
         if tag in _NAMES:
             return tag, self._random.choice(self._names[_NAMES[tag]])
         if tag in (Tag.WANTED, Tag.REFUSED) and words.lower() in self._foods:
             return tag, self._random.choice(self._foods[words.lower()])
         return part
+
+    def _name_with_food(self) -> str:
+        """Make up a name such as "Rosa's Thai" or "Anchor Pub and Grill", whose food is no wish."""
+        choice = self._random.choice
+        first = choice(choice(self._names[Tag.PLACE]).removeprefix("the ").removeprefix("The ").split())
+        food, ending = choice(choice(self._groups)), choice(_NAME_ENDINGS)
+        return f"{first}{choice(_POSSESSIVES)} {f'{food} {ending}'.strip().title()}"
 
     def _mistype(self, words: str) -> str:
         """Drop, double or transpose a letter inside a word."""
