@@ -91,6 +91,23 @@ async def test_a_folder_of_store_9_opens_whole(settings, model):
         assert not context.loaded.fault and context.loaded.recommender.knows(imported["diner"][0])
 
 
+async def test_a_store_of_format_12_opens_whole_and_its_vote_ends(settings):
+    shutil.copytree(STORED / "store-9", settings.data_dir)
+    shutil.copy(STORED / "store-12" / "store.sqlite3", settings.data_dir)
+    async with open_chat(settings) as chat:
+        db = chat.sim.app.db
+        pick = await picks.load(db, 2)
+        context = await chat.sim.app.context(pick.server)
+        diner = await context.diner(pick.organiser)
+        assert (diner.ratings, diner.friends) == ({7: 4}, ({1: 2, 2: 5, 7: 2.5},))
+        assert diner.notes == {7: "a second model-written note"}
+        assert len(await db.all("SELECT 1 FROM repeats")) == 2
+
+        chat.expected_errors.append("Pick 1 ends")  # it is of a server that this chat lacks
+        await chat("wait 2d")
+        assert (await picks.load(db, 2)).place == pick.options[0].place
+
+
 @pytest.mark.parametrize("command", [["forecast"], ["recommend", "--by", "text"], ["review"]], ids=" ".join)
 def test_a_command_trains_an_outdated_model_again_once_and_then_answers(settings, dinecast, pairs, command):
     install_tiny_writer(settings)
