@@ -29,7 +29,7 @@ class Diner:
     liked_cuisines: frozenset[str] = frozenset()
 
     notes: Mapping[int, str] = field(default_factory=dict)
-    """Their words by place id. They shape this diner's own results, and nothing else."""
+    """Their notes on each place, a line for each visit. They shape their own results, and nothing else."""
 
     rated_on: Mapping[int, date] = field(default_factory=dict)
     """The day of each rating, by place id. Only training is given them."""
@@ -56,9 +56,40 @@ class Friends:
 
 @dataclass(frozen=True)
 class Rating:
+    """What a member said of one visit. That of their latest visit is their rating of the place."""
+
     place: int
     stars: float
     rated_at: datetime
+    """When they ate."""
     note: str | None = None
     public_in: int | None = None
     """The server in whose channel the stars were typed."""
+    dated: bool = True
+    """False if they told of a place that they know and of no day, so that `rated_at` dates no meal."""
+    given_at: datetime | None = None
+    """When they told the bot, if that was not when they ate."""
+    pick: int | None = None
+    """The pick that led to the meal."""
+
+
+@dataclass(frozen=True)
+class Visit:
+    member: int
+    rating: Rating
+    company: tuple[int, ...] = ()
+    """The others who came, if a pick led to the meal."""
+
+
+@dataclass(frozen=True)
+class Tip:
+    """A line about a place for its writer's friends."""
+
+    member: int
+    place: int
+    words: str
+    written_at: datetime
+    server: int | None = None
+    """Where it was written, and the only server that shows it. None for a direct message."""
+    public_in: int | None = None
+    """That server again, if it was typed in a channel."""

@@ -80,7 +80,11 @@ class ServerContext:
 
     def entries(self, place: Place) -> list[int]:
         """Its id, and those of the duplicates that were merged into it."""
-        return [place.id, *(old.id for old, into in self.catalog.merged.items() if into == place.id)]
+        return self.entries_of([place.id])
+
+    def entries_of(self, places: Collection[int]) -> list[int]:
+        """These ids, and those of the duplicates that were merged into them."""
+        return [*places, *(old.id for old, into in self.catalog.merged.items() if into in places)]
 
     async def reloaded(self) -> "ServerContext":
         """Call after changing the server's area or corrections, so that the next to ask need not wait."""

@@ -1,10 +1,11 @@
 """A member's ratings: giving, listing, removing and undoing."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from datetime import datetime
 
-from core.diner import Rating
+from core.diner import Rating, Visit
 from core.errors import DinecastError
 from core.language.stars import MAX_NAME, MAX_WORDS
 from core.places.confidence import Confidence
@@ -26,7 +27,10 @@ async def rate(
     """The new rating, and the one that it replaces. A `public` one was typed in the server's channel."""
     place = context.catalog.place(place_id)
     rating = Rating(place.id, stars, context.app.now(), note, context.server if public else None)
-    return rating, await ratings.record(context.db, member, rating)
+    held = [visit.rating for visit in await ratings.visits(context.db, [member], places=[place.id])][:1]
+    rating = replace(rating, note=note or (held[0].note if held else None))
+    await ratings.exchange(context.db, member, held, [rating], context.app.now())
+    return rating, next(iter(held), None)
 
 
 async def add_note(context: ServerContext, member: int, place: Place, note: str) -> tuple[Rating, Rating]:
@@ -36,7 +40,7 @@ async def add_note(context: ServerContext, member: int, place: Place, note: str)
     if before is None:
         raise DinecastError(f"A note goes with stars, so rate {place.name} first. You wrote: {note}")
     rating = replace(before, note=" ".join(note.split())[:MAX_WORDS] or None)
-    await ratings.record(context.db, member, rating)
+    await ratings.exchange(context.db, member, [before], [rating], context.app.now())
     return rating, before
 
 
@@ -63,13 +67,37 @@ async def rate_all(context: ServerContext, member: int, given: Sequence[Rating])
 
 
 async def undo_rate(context: ServerContext, member: int, rating: Rating, before: Rating | None) -> None:
-    if not await ratings.undo(context.db, member, rating, before):
+    if not await ratings.exchange(
+        context.db, member, [rating], [before] if before else [], context.app.now()
+    ):
         raise DinecastError("That rating has changed since, so I left it as it is.")
 
 
 async def undo_unrate(context: ServerContext, member: int, removed: Sequence[Rating]) -> None:
     if not await ratings.put_back(context.db, member, removed):
         raise DinecastError("You have rated it again since, so I left that as it is.")
+
+
+async def visits(
+    context: ServerContext,
+    members: Collection[int],
+    *,
+    places: Collection[int] | None = None,
+    between: tuple[datetime, datetime] | None = None,
+) -> list[Visit]:
+    """Return these members' visits, newest first. One to a merged duplicate has the place that was kept.
+
+    Pass only members whose stars the reader may see, and show a note to nobody but its writer.
+    """
+    entries = None if places is None else context.entries_of(places)
+    seen_by = context.server if context.for_channel else None
+    found = await ratings.visits(context.db, members, places=entries, between=between, seen_by=seen_by)
+    return [
+        visit
+        if (kept := context.catalog.redirect(visit.rating.place)) == visit.rating.place
+        else replace(visit, rating=replace(visit.rating, place=kept))
+        for visit in found
+    ]
 
 
 async def history(context: ServerContext, member: int) -> list[Rating]:

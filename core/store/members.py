@@ -14,7 +14,7 @@ from core.store.database import AMONG, Database, Transaction
 
 
 def seen_by_server(table: str) -> str:
-    """SQL that holds for a row of `ratings` or `wants` if the server in the first parameter may see it."""
+    """SQL that holds for a row with `public_in` if the server in the first parameter may see it."""
     return f"""({table}.public_in IS ?1 OR EXISTS (
         SELECT 1 FROM sharing WHERE sharing.member_id = {table}.member_id AND server_id = ?1 AND shared))"""
 
@@ -106,14 +106,17 @@ async def diners(db: Database, members: Collection[int], seen_by: int | None = N
         friends[member].append(friend)
 
     stars: dict[int, dict[int, float]] = defaultdict(dict)
-    notes: dict[int, dict[int, str]] = defaultdict(dict)
     everyone = json.dumps(list(set(members).union(*friends.values())))
-    sql = f"""SELECT member_id, place_id, stars, note FROM ratings
+    sql = f"""SELECT member_id, place_id, stars FROM ratings
               WHERE (?1 IS NULL OR {SEEN_BY} OR member_id {AMONG}) AND member_id {AMONG} ORDER BY rated_at"""
-    for member, place, given, note in await db.all(sql, seen_by, ids, everyone):
+    for member, place, given in await db.all(sql, seen_by, ids, everyone):
         stars[member][place] = given
-        if note:
-            notes[member][place] = note
+
+    notes: dict[int, dict[int, str]] = defaultdict(dict)
+    sql = f"""SELECT member_id, place_id, group_concat(note, char(10)) FROM visits
+              WHERE member_id {AMONG} AND note IS NOT NULL GROUP BY member_id, place_id"""
+    for member, place, words in await db.all(sql, ids):
+        notes[member][place] = words
 
     return dict.fromkeys(members, Diner()) | {
         member: Diner(

@@ -29,6 +29,10 @@ _HELD = {
     "members": "SELECT * FROM members WHERE id = ?",
     "ratings": f"""SELECT {_NAME.format("ratings")}, stars, note, rated_at, public_in FROM ratings
                    WHERE member_id = ?""",
+    "visits": f"""SELECT {_NAME.format("visits")}, stars, note, rated_at, dated, given_at, public_in, pick_id
+                  FROM visits WHERE member_id = ? ORDER BY rated_at""",
+    "tips": f"""SELECT {_NAME.format("tips")}, words, written_at, server_id, public_in FROM tips
+                WHERE member_id = ?""",
     "blocks": f"SELECT {_NAME.format('blocks')} FROM blocks WHERE member_id = ?",
     "additions": f"SELECT {_NAME.format('additions')} FROM additions WHERE member_id = ?",
     "offers": """SELECT member_id AS offered_by, friend_id AS offered_to FROM offers
@@ -56,7 +60,12 @@ async def everything(db: Database, member: int) -> dict[str, list[dict[str, Any]
 
 
 async def notes(db: Database, member: int) -> list[str]:
-    rows = await db.all("SELECT note FROM ratings WHERE member_id = ? AND note IS NOT NULL", member)
+    """Return the words of their notes and tips."""
+    rows = await db.all(
+        """SELECT note FROM visits WHERE member_id = ?1 AND note IS NOT NULL
+           UNION SELECT words FROM tips WHERE member_id = ?1""",
+        member,
+    )
     return [note for (note,) in rows]
 
 

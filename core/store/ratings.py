@@ -1,65 +1,99 @@
-"""Members' stars and notes."""
+"""Members' visits, with their stars and notes, and the ratings that their latest visits amount to."""
 
 import json
 import sqlite3
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
 
-from core.diner import Rating
+from core.diner import Rating, Visit
 from core.store import kv
 from core.store.database import AMONG, Database, Transaction
-from core.store.members import SEEN_BY, enrol
+from core.store.members import SEEN_BY, enrol, seen_by_server
 
 
-async def record(db: Database, member: int, rating: Rating) -> Rating | None:
-    """Give back the rating that this one replaces."""
-    async with db.transaction() as tx:
-        await enrol(tx, rating.rated_at, member)
-        before = await tx.execute_fetchall(
-            "SELECT * FROM ratings WHERE member_id = ? AND place_id = ?", (member, rating.place)
-        )
-        await _save(tx, member, [rating])
-    return next(map(_rating, before), None)
+async def record(db: Database, member: int, rating: Rating) -> None:
+    await record_all(db, member, [rating], rating.rated_at)
 
 
 async def record_all(db: Database, member: int, ratings: Sequence[Rating], now: datetime) -> None:
+    """Add a visit for each rating."""
+    await exchange(db, member, [], ratings, now)
+
+
+async def exchange(
+    db: Database, member: int, old: Sequence[Rating], new: Sequence[Rating], now: datetime
+) -> bool:
+    """Replace the `old` visits with the `new` ones. Change nothing, and say so, if an old one has changed."""
     async with db.transaction() as tx:
         await enrol(tx, now, member)
-        await _save(tx, member, ratings)
-
-
-async def undo(db: Database, member: int, rating: Rating, before: Rating | None) -> bool:
-    """Put back what `rating` replaced, unless it has been replaced in its turn."""
-    async with db.transaction() as tx:
-        removed = await tx.execute_fetchall(
-            "DELETE FROM ratings WHERE (member_id, place_id, stars, rated_at) = (?, ?, ?, ?) RETURNING 1",
-            (member, rating.place, rating.stars, rating.rated_at),
-        )
-        if removed and before:
-            await _save(tx, member, [before])
-    return bool(removed)
+        keys = [(member, rating.place, rating.rated_at, rating.stars) for rating in old]
+        where = "FROM visits WHERE (member_id, place_id, rated_at, stars) = (?, ?, ?, ?)"
+        for key in keys:
+            if not await tx.execute_fetchall(f"SELECT 1 {where}", key):
+                return False
+        await tx.executemany(f"DELETE {where}", keys)
+        await _insert(tx, member, new)
+    return True
 
 
 async def remove(db: Database, member: int, places: Sequence[int]) -> list[Rating]:
-    """Give back what was removed."""
-    sql = f"DELETE FROM ratings WHERE member_id = ? AND place_id {AMONG} RETURNING *"
+    """Remove every visit to these places, and give back what was removed."""
+    sql = f"DELETE FROM visits WHERE member_id = ? AND place_id {AMONG} RETURNING *"
     return [_rating(row) for row in await db.write(sql, member, json.dumps(places))]
 
 
 async def put_back(db: Database, member: int, removed: Sequence[Rating]) -> bool:
     """Undo `remove`, unless they have rated one of those places again."""
     async with db.transaction() as tx:
-        sql = f"SELECT 1 FROM ratings WHERE member_id = ? AND place_id {AMONG}"
+        sql = f"SELECT 1 FROM visits WHERE member_id = ? AND place_id {AMONG}"
         if await tx.execute_fetchall(sql, (member, json.dumps([rating.place for rating in removed]))):
             return False
-        await _save(tx, member, removed)
+        await _insert(tx, member, removed)
     return True
 
 
 async def history(db: Database, member: int) -> list[Rating]:
-    """Newest first."""
-    rows = await db.all("SELECT * FROM ratings WHERE member_id = ? ORDER BY rated_at DESC, place_id", member)
-    return [_rating(row) for row in rows]
+    """Return the member's latest visit to each place, newest first."""
+    sql = "SELECT * FROM visits WHERE member_id = ? AND latest ORDER BY rated_at DESC, place_id"
+    return [_rating(row) for row in await db.all(sql, member)]
+
+
+async def visits(
+    db: Database,
+    members: Collection[int],
+    *,
+    places: Collection[int] | None = None,
+    between: tuple[datetime, datetime] | None = None,
+    seen_by: int | None = None,
+) -> list[Visit]:
+    """Return these members' visits, newest first. Their notes are for their writers alone.
+
+    places: only the visits to these.
+    between: only the dated visits from the first time up to the second.
+    seen_by: only the visits whose stars this server may see.
+    """
+    tests = [f"(?1 IS NULL OR {seen_by_server('visits')})", f"member_id {AMONG}"]
+    values: list[object] = [seen_by, json.dumps(list(members))]
+    if places is not None:
+        tests.append(f"place_id {AMONG}")
+        values.append(json.dumps(list(places)))
+    if between:
+        tests.append("dated AND rated_at >= ? AND rated_at < ?")
+        values += between
+    rows = await db.all(
+        f"""SELECT *, iif(pick_id, (
+                SELECT json_group_array(came.member_id) FROM attendees AS came
+                WHERE came.pick_id = visits.pick_id AND standing = 'going'
+                    AND came.member_id != visits.member_id
+            ), NULL) AS company
+            FROM visits WHERE {" AND ".join(tests)} ORDER BY rated_at DESC, place_id""",
+        *values,
+    )
+    return [
+        Visit(row["member_id"], _rating(row), tuple(json.loads(row["company"])) if row["company"] else ())
+        for row in rows
+    ]
 
 
 async def by_friends(db: Database, member: int) -> dict[int, dict[int, float]]:
@@ -81,20 +115,38 @@ async def of_places(db: Database, places: Sequence[int], seen_by: int | None) ->
     return [stars for (stars,) in rows]
 
 
-async def _save(tx: Transaction, member: int, ratings: Sequence[Rating]) -> None:
+async def _insert(tx: Transaction, member: int, ratings: Sequence[Rating]) -> None:
+    places = json.dumps([rating.place for rating in ratings])
+    sql = f"SELECT place_id, rated_at FROM visits WHERE member_id = ? AND place_id {AMONG}"
+    taken = {
+        (place, datetime.fromisoformat(at)) for place, at in await tx.execute_fetchall(sql, (member, places))
+    }
+    rows = []
+    for r in ratings:
+        while (r.place, r.rated_at) in taken:  # such as lunch and dinner, in a sheet that has only the day
+            r = replace(r, rated_at=r.rated_at + timedelta(microseconds=1))
+        taken.add((r.place, r.rated_at))
+        rows.append((member, r.place, r.rated_at, r.stars, r.public_in, r.dated, r.given_at, r.pick, r.note))
     await tx.executemany(
-        """INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-           SET stars = excluded.stars, note = coalesce(excluded.note, note), rated_at = excluded.rated_at,
-               public_in = excluded.public_in""",
-        [(member, r.place, r.stars, r.note, r.rated_at, r.public_in) for r in ratings],
+        """INSERT INTO visits (
+               member_id, place_id, rated_at, stars, public_in, dated, given_at, pick_id, note
+           ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        rows,
     )
     [(for_training,)] = await tx.execute_fetchall(
-        f"SELECT count(*) FROM training_ratings WHERE member_id = ? AND place_id {AMONG}",
-        (member, json.dumps([rating.place for rating in ratings])),
+        f"SELECT count(*) FROM training_ratings WHERE member_id = ? AND place_id {AMONG}", (member, places)
     )
     await kv.add(tx, kv.RATINGS_GIVEN, for_training)
 
 
 def _rating(row: sqlite3.Row) -> Rating:
-    rated_at = datetime.fromisoformat(row["rated_at"])
-    return Rating(row["place_id"], float(row["stars"]), rated_at, row["note"], row["public_in"])
+    return Rating(
+        row["place_id"],
+        row["stars"],
+        datetime.fromisoformat(row["rated_at"]),
+        row["note"],
+        row["public_in"],
+        bool(row["dated"]),
+        row["given_at"] and datetime.fromisoformat(row["given_at"]),
+        row["pick_id"],
+    )

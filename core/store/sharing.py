@@ -40,7 +40,7 @@ async def unseen(db: Database, member: int, server: int) -> tuple[bool, ...]:
                         OR allergies IS NOT NULL OR blocked_chains != '[]' OR blocked_cuisines != '[]'
                         OR id IN (SELECT member_id FROM blocks))
                     OR EXISTS (SELECT 1 FROM wants WHERE member_id = ?2 AND NOT {seen_by_server("wants")}),
-                EXISTS (SELECT 1 FROM ratings WHERE member_id = ?2 AND note IS NOT NULL),
+                EXISTS (SELECT 1 FROM visits WHERE member_id = ?2 AND note IS NOT NULL),
                 EXISTS (SELECT 1 FROM members WHERE id = ?2 AND home IS NOT NULL)""",
         server,
         member,

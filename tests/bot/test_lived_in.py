@@ -66,7 +66,7 @@ async def test_a_lived_in_store_survives_doctor_backup_restore_export_and_forget
         assert contents(backup) == held
 
     def restore():
-        assert contents(store)["ratings"] > contents(backup)["ratings"]
+        assert contents(store)["visits"] > contents(backup)["visits"]
         assert "it replaces is now" in dinecast(settings, "restore", str(backup))
         assert contents(store) == contents(backup) | {"sqlite_sequence": ANY}  # used ids stay used
 
@@ -80,7 +80,7 @@ async def test_a_lived_in_store_survives_doctor_backup_restore_export_and_forget
         ben = chat.sim.person("ben").id
         files = {file["filename"]: file for file in chat.sim.messages()[-1].attachments}
         exported = json.loads(chat.sim.download(files["dinecast.json"]))
-        assert {table for table, rows in exported.items() if rows} == tables_naming(ben, store) > {"ratings"}
+        assert {table for table, rows in exported.items() if rows} == tables_naming(ben, store) | {"ratings"}
         assert "Done" in await chat("ben: /mydata forget", "ben: [Forget me]")
     for copy in (store, backup, *settings.folder.backups.glob("*.sqlite3")):
         assert not tables_naming(ben, copy) and b"zanzibar" not in copy.read_bytes()

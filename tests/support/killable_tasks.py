@@ -12,7 +12,7 @@ from core.store import database
 from tests.support.sample_places import SAMPLE_PLACES
 
 SLOW_MIGRATION = """
-    DELETE FROM ratings;
+    DELETE FROM visits;
     CREATE TABLE filler AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n
 """
 

@@ -27,8 +27,9 @@ def make_store(path, version=None):
     store.execute(f"PRAGMA user_version = {len(scripts)}")
     for member, note in ((BEN, NOTE), (ANA, "her own note")):
         store.execute("INSERT INTO members (id, joined_at) VALUES (?, ?)", (member, NOW))
+        table = "ratings" if version else "visits"
         store.execute(
-            "INSERT INTO ratings (member_id, place_id, stars, note, rated_at) VALUES (?, 1, 4, ?, ?)",
+            f"INSERT INTO {table} (member_id, place_id, stars, note, rated_at) VALUES (?, 1, 4, ?, ?)",
             (member, note, NOW),
         )
     store.execute("INSERT INTO drafts VALUES (1, ?, ?, ?)", (ANA, f'match:[{BEN},"Benedikt"]', NOW))
@@ -57,11 +58,11 @@ def test_a_copy_is_cleaned_whatever_its_name_and_format_and_keeps_the_others(set
 def test_free_pages_and_journals_are_cleaned(settings, tmp_path_factory):
     root = settings.data_dir
     with closing(make_store(root / "freed")) as store:
-        store.executescript("DELETE FROM ratings; DELETE FROM members; DELETE FROM drafts")
+        store.executescript("DELETE FROM visits; DELETE FROM members; DELETE FROM drafts")
     with closing(make_store(root / "kept")) as store:
-        store.executescript("PRAGMA journal_mode = PERSIST; UPDATE ratings SET stars = 2")
+        store.executescript("PRAGMA journal_mode = PERSIST; UPDATE visits SET stars = 2")
     with closing(make_store(live := tmp_path_factory.mktemp("live") / "copied")) as store:
-        store.executescript("PRAGMA journal_mode = WAL; UPDATE ratings SET stars = 2")
+        store.executescript("PRAGMA journal_mode = WAL; UPDATE visits SET stars = 2")
         shutil.copytree(live.parent, root, dirs_exist_ok=True)
     assert holding(root) == {"freed", "kept", "kept-journal", "copied", "copied-wal"}
     assert erase(settings.folder) == {} and holding(root) == set()

@@ -1,0 +1,57 @@
+"""Members' tips for their friends."""
+
+import json
+import sqlite3
+from collections.abc import Collection
+from datetime import datetime
+
+from core.diner import Tip
+from core.store.database import AMONG, Database
+from core.store.members import enrol, seen_by_server
+
+
+async def seen_by(
+    db: Database, readers: Collection[int], server: int | None, places: Collection[int] | None, private: bool
+) -> list[Tip]:
+    """Return the tips of these members and of their friends, newest first.
+
+    A server shows no tip that was written in another, and its channels only those that it may see.
+    """
+    rows = await db.all(
+        f"""WITH readers AS (SELECT value FROM json_each(?2))
+            SELECT * FROM tips
+            WHERE member_id IN (
+                    SELECT value FROM readers
+                    UNION SELECT friend_id FROM friendships WHERE member_id IN readers
+                )
+                AND coalesce(server_id = ?1, TRUE)
+                AND (?3 OR (?1 IS NOT NULL AND {seen_by_server("tips")}))
+                AND (?4 IS NULL OR place_id IN (SELECT value FROM json_each(?4)))
+            ORDER BY written_at DESC, member_id""",
+        *(server, json.dumps(list(readers)), private, None if places is None else json.dumps(list(places))),
+    )
+    return list(map(_tip, rows))
+
+
+async def of(db: Database, member: int, places: Collection[int]) -> list[Tip]:
+    """Return the member's own tips on these places, wherever they were written, newest first."""
+    sql = f"SELECT * FROM tips WHERE member_id = ? AND place_id {AMONG} ORDER BY written_at DESC"
+    return list(map(_tip, await db.all(sql, member, json.dumps(list(places)))))
+
+
+async def save(db: Database, member: int, places: Collection[int], tip: Tip | None, now: datetime) -> None:
+    """Replace the member's tips on these entries of one place with this tip, or with none."""
+    async with db.transaction() as tx:
+        await enrol(tx, now, member)
+        sql = f"DELETE FROM tips WHERE member_id = ? AND place_id {AMONG}"
+        await tx.execute(sql, (member, json.dumps(list(places))))
+        if tip:
+            await tx.execute(
+                "INSERT INTO tips VALUES (?, ?, ?, ?, ?, ?)",
+                (member, tip.place, tip.words, tip.written_at, tip.server, tip.public_in),
+            )
+
+
+def _tip(row: sqlite3.Row) -> Tip:
+    member, place, words, written_at, server, public_in = row
+    return Tip(member, place, words, datetime.fromisoformat(written_at), server, public_in)
