@@ -9,6 +9,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from core.files.folder import DataFolder
 
 OFF = "off"  # in place of a map service's address, or of the encoder
+OVERTURE_URL = "https://stac.overturemaps.org"
 
 # The main server comes second, since it asks to be spared regular use and the first invites any.
 _OVERPASS_URLS = (
@@ -43,6 +44,7 @@ class Settings(BaseSettings):
 
     nominatim_url: str = "https://nominatim.openstreetmap.org"
     overpass_url: str = " ".join(_OVERPASS_URLS)  # tried in turn
+    overture_url: str = OVERTURE_URL
     map_refresh_days: int = Field(default=90, ge=0, le=3650)  # 0 is never
     contact: str = ""  # goes in the User-Agent, so that those two services can reach the operator
 

@@ -9,7 +9,7 @@ from core.settings import OFF, Settings
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
 # So that no test, nor any process that one starts, can reach the public map services.
-os.environ.update(DINECAST_NOMINATIM_URL=OFF, DINECAST_OVERPASS_URL=OFF)
+os.environ.update(DINECAST_NOMINATIM_URL=OFF, DINECAST_OVERPASS_URL=OFF, DINECAST_OVERTURE_URL=OFF)
 os.environ.update(DINECAST_ENCODER=OFF)  # only the encoder's own tests download it
 
 hypothesis.settings.register_profile(

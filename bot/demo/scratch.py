@@ -10,7 +10,7 @@ from core.progress import Progress
 from core.ranking.model import is_outdated
 from core.runtime.jobs import run_job
 from core.services.retraining import TRAIN
-from core.settings import Settings
+from core.settings import OFF, Settings
 from core.store import backups, listings
 from core.store.database import open_database
 
@@ -20,10 +20,13 @@ INVENT = "core.services.invented_town:install_and_train"
 async def prepare(settings: Settings, scratch: Path, progress: Progress) -> Settings:
     """Copy the store and link to the rest. With no places there, take the invented town.
 
-    An outdated model is trained again, in the copy alone. The map is never refreshed.
+    An outdated model is trained again, in the copy alone. The map is never refreshed, and Overture,
+    whose files are large, is asked only if the operator has set its address.
     """
     real = settings.folder
-    settings = settings.model_copy(update={"data_dir": scratch, "map_refresh_days": 0})
+    overture = settings.overture_url if "overture_url" in settings.model_fields_set else OFF
+    changes = {"data_dir": scratch, "map_refresh_days": 0, "overture_url": overture}
+    settings = settings.model_copy(update=changes)
     folder = settings.folder
     if await _copy_store(real, folder):
         await asyncio.to_thread(_link, real, folder, real.corpus, real.lexicon.root, real.model.root)

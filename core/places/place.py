@@ -43,6 +43,7 @@ class Details:
     serves: frozenset[Diet] = frozenset()  # a diet in neither set is unknown
     lacks: frozenset[Diet] = frozenset()
     closed: bool = False  # for good
+    may_have_closed: bool = False  # only Overture lists it, with too little confidence, and nobody vouches
     restriction: Restriction | None = None
     website: str | None = None  # an http or https URL
     phone: str | None = None  # one number
@@ -63,7 +64,7 @@ class Details:
     @property
     def suggestible(self) -> bool:
         """Whether a list or a pick may offer it unasked."""
-        return not self.closed and self.restriction is None
+        return not (self.closed or self.may_have_closed or self.restriction)
 
     @property
     def diets(self) -> dict[Diet, bool]:

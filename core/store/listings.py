@@ -266,7 +266,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("other_names", "former_names", "cuisines", "features"), _split),
     **dict.fromkeys(("serves", "lacks"), _diets),
     **dict.fromkeys(("kind", "brand", "city", "hours"), sys.intern),
-    **dict.fromkeys(("closed", "notable"), bool),
+    **dict.fromkeys(("closed", "may_have_closed", "notable"), bool),
     "restriction": Restriction,
 }
 """For the columns that are not used as they are stored."""
