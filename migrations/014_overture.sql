@@ -2,6 +2,6 @@
 ALTER TABLE listings ADD COLUMN may_have_closed INTEGER NOT NULL DEFAULT 0;
 
 -- For finding the places that a server's members have vouched for.
-CREATE INDEX ratings_by_server ON ratings (public_in) WHERE public_in IS NOT NULL;
+CREATE INDEX visits_by_server ON visits (public_in) WHERE public_in IS NOT NULL;
 CREATE INDEX wants_by_server ON wants (public_in) WHERE public_in IS NOT NULL;
 CREATE INDEX sharing_by_server ON sharing (server_id) WHERE shared
