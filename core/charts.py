@@ -4,6 +4,7 @@ Pillow draws them, since matplotlib would hold the interpreter several times as 
 """
 
 import io
+import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cache
 from heapq import nlargest
@@ -17,7 +18,7 @@ MOST_ROWS = 8
 MOST_WORDS = 40
 
 # Discord's own dark panel, which also reads well on its light theme.
-_PAPER, _INK, _FAINT, _GOLD, _BLUE = "#2b2d31", "#f2f3f5", "#4e5058", "#f0b232", "#7fb2ff"
+PAPER, INK, _FAINT, GOLD, BLUE = "#2b2d31", "#f2f3f5", "#4e5058", "#f0b232", "#7fb2ff"
 # In pixels. A phone shows a picture at under half this width.
 _WIDTH, _ROW, _MARGIN, _GAP, _LETTERS = 600, 48, 24, 18, 26
 _CLOUD_ROWS, _CLOUD_SCALE = 5, 2
@@ -29,9 +30,9 @@ def taste_picture(cuisines: Sequence[tuple[str, float, int]], words: Mapping[str
     sheet = _Canvas(len(rows) + _CLOUD_ROWS * bool(words))
     sheet.bars([(name, mean / 5, f"{mean:.1f} ★  ({count:,})") for name, mean, count in rows])
     room = (_WIDTH - 2 * _MARGIN) // _CLOUD_SCALE, _CLOUD_ROWS * _ROW // _CLOUD_SCALE
-    for (word, size, x, y), colour in zip(cloud(words, *room, smallest=12), cycle((_INK, _GOLD, _BLUE))):
+    for (word, size, x, y), colour in zip(cloud(words, *room, smallest=12), cycle((INK, GOLD, BLUE))):
         spot = _MARGIN + _CLOUD_SCALE * x, _MARGIN + len(rows) * _ROW + _CLOUD_SCALE * y
-        sheet.pen.text(spot, word, colour, _font(_CLOUD_SCALE * size), "ls")
+        sheet.pen.text(spot, word, colour, font(_CLOUD_SCALE * size), "ls")
     return sheet.png()
 
 
@@ -92,10 +93,10 @@ def cloud(
         max_font_size=height // 4,
         font_step=2,
         random_state=0,
-        color_func=lambda *_, **__: _INK,
+        color_func=lambda *_, **__: INK,
     )
     return [
-        (word, size, left, top - _font(size).getbbox(word, anchor="ls")[1])
+        (word, size, left, top - font(size).getbbox(word, anchor="ls")[1])
         for (word, _), size, (top, left), *_ in packer.generate_from_frequencies(weights).layout_
     ]
 
@@ -103,7 +104,7 @@ def cloud(
 def legible(text: str, longest: int = 20) -> str:
     """One short line that the font can draw: a script that it lacks is spelled in Latin letters."""
     printable = filter(str.isprintable, " ".join(text.split()))
-    line = "".join(char if ord(char) in _glyphs() else anyascii(char) for char in printable).strip()
+    line = "".join(char if _can_draw(char) else anyascii(char) for char in printable).strip()
     return line if len(line) <= longest else f"{line[: longest - 1]}…"
 
 
@@ -111,12 +112,12 @@ class _Canvas:
     """A picture that is ruled into rows."""
 
     def __init__(self, rows: int) -> None:
-        self._image = Image.new("RGB", (_WIDTH, 2 * _MARGIN + rows * _ROW), _PAPER)
+        self._image = Image.new("RGB", (_WIDTH, 2 * _MARGIN + rows * _ROW), PAPER)
         self.pen = ImageDraw.Draw(self._image)
 
     def write(self, text: str, x: float, row: int, side: str) -> None:
         """`x` is the text's left, middle or right, as `side` is "l", "m" or "r"."""
-        self.pen.text((x, _down(row)), text, _INK, _font(_LETTERS), f"{side}m")
+        self.pen.text((x, _down(row)), text, INK, font(_LETTERS), f"{side}m")
 
     def label_rows(self, labels: Sequence[str]) -> float:
         """Gives back where the rows can begin."""
@@ -134,19 +135,27 @@ class _Canvas:
             top, bottom = _down(row - 0.3), _down(row + 0.3)
             self.pen.rectangle((left, top, right, bottom), _FAINT)
             if share:
-                self.pen.rectangle((left, top, left + share * (right - left), bottom), _GOLD)
+                self.pen.rectangle((left, top, left + share * (right - left), bottom), GOLD)
             self.write(figure, right + _GAP, row, "l")
 
     def dot(self, x: float, row: int) -> None:
-        self.pen.circle((x, _down(row)), 9, _GOLD)
+        self.pen.circle((x, _down(row)), 9, GOLD)
 
     def ring(self, x: float, row: int) -> None:
-        self.pen.circle((x, _down(row)), 18, _PAPER, _BLUE, 5)
+        self.pen.circle((x, _down(row)), 18, PAPER, BLUE, 5)
 
     def png(self) -> bytes:
         file = io.BytesIO()
         self._image.save(file, "PNG", compress_level=1)
         return file.getvalue()
+
+
+def _can_draw(char: str) -> bool:
+    """Without Raqm, which needs a system library, Arabic and Hebrew would be unjoined and backwards."""
+    runs_left = unicodedata.bidirectional(char) in ("R", "AL")
+    return ord(char) in _glyphs() and not (
+        runs_left and font(_LETTERS).layout_engine != ImageFont.Layout.RAQM
+    )
 
 
 def _down(row: float) -> float:
@@ -155,7 +164,7 @@ def _down(row: float) -> float:
 
 
 def _widest(texts: Sequence[str]) -> float:
-    return max(map(_font(_LETTERS).getlength, texts), default=0)
+    return max(map(font(_LETTERS).getlength, texts), default=0)
 
 
 @cache
@@ -166,7 +175,7 @@ def _font_file() -> Path:
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
+def font(size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(_font_file(), size)
 
 

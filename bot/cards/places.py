@@ -10,10 +10,16 @@ from bot.framework.text import clip, counted, distance, dotted, escape
 from core.food.odds import Verdict, likely_diet, likely_price
 from core.places.area import distance_km
 from core.places.hours import Point
+from core.places.landmarks import Landmark, LandmarkKind, street_of
 from core.places.place import Diet, Place
 from core.places.server_catalog import ServerCatalog
+from core.places.spelling import in_latin
 
 MAX_URL = 300  # characters in a website's address
+IN_THE_CENTRE = "in the centre"
+
+_FAR_OUT_KM = 4  # from the centre
+_TWO_CUISINES = 18  # characters that leave room for the price on their line
 
 _MAPS = "https://www.google.com/maps/search/"
 _CREDITS = {
@@ -24,6 +30,12 @@ _CREDITS = {
 }
 
 
+def name(place: Place, limit: int = 80) -> str:
+    """Return a place's name, with its English one if it is in another script."""
+    english = in_latin(place.name, (other for other in place.other_names if other not in place.former_names))
+    return escape(place.name, limit) + (f" ({escape(english, limit)})" if english != place.name else "")
+
+
 def facts(
     catalog: ServerCatalog,
     place: Place,
@@ -32,25 +44,48 @@ def facts(
     origin: Point | None = None,
     diets: Collection[Diet] = (),
 ) -> str:
-    """One short line, with no room for what is unknown: its kind, price, distance and hours at that time.
+    """Say in one line what a place is, where, and its hours at that time. An unknown takes no room."""
+    suits = (diet(place, one) for one in sorted(diets))
+    return dotted([*what(place), *whereabouts(catalog, place, origin), hours(catalog, place, at), *suits])
 
-    `origin` is where to measure from, and `diets` are those to speak of. Either can be private.
-    """
-    where = None if catalog.single_area else place.city and escape(place.city, 30)
-    if origin and place.latitude is not None and place.longitude is not None:
-        where = distance(float(distance_km(*origin, place.latitude, place.longitude)))
+
+def what(place: Place) -> list[str]:
+    """List its cuisine or kind, any restriction, and its price."""
     kind = place.kind if place.kind and place.kind != "restaurant" else ""
-    what = escape(", ".join(place.cuisines[:2]) or kind, 40).capitalize()
-    return dotted(
-        [
-            what,
-            place.restriction,
-            _price(place),
-            where,
-            hours(catalog, place, at),
-            *(_diet(place, diet) for diet in sorted(diets)),
-        ]
-    )
+    cuisines = ", ".join(place.cuisines[:2])
+    cuisines = cuisines if len(cuisines) <= _TWO_CUISINES else place.cuisines[0]
+    return list(filter(None, [escape(cuisines or kind, 40).capitalize(), place.restriction, _price(place)]))
+
+
+def where(catalog: ServerCatalog, place: Place, origin: Point | None = None) -> str:
+    return dotted(whereabouts(catalog, place, origin))
+
+
+def whereabouts(catalog: ServerCatalog, place: Place, origin: Point | None = None) -> list[str]:
+    """List its station, district or street, and its distance from `origin`, which can be private.
+
+    With no origin it is measured from the centre, if it lies far out or the map names nothing near it.
+    """
+    landmark = place.point and catalog.surroundings.nearest(place.point)
+    street = street_of(place)
+    spot = _landmark(landmark) if landmark else street and escape(street, 30)
+    far = None
+    if origin and place.point:
+        far = distance(float(distance_km(*origin, *place.point)))
+        far += "" if spot else f" {_compass(origin, place.point)}"
+    elif not catalog.single_area:
+        far = place.city and escape(place.city, 30)
+    elif not landmark or (catalog.distance_km(place) or 0) >= _FAR_OUT_KM:
+        far = from_centre(catalog, place)
+        far = far and ("Central" if far == IN_THE_CENTRE else f"{far} of centre")
+    return list(dict.fromkeys(filter(None, [spot, far])))
+
+
+def _landmark(landmark: Landmark) -> str:
+    called = in_latin(landmark.name, landmark.other_names)
+    if landmark.kind is not LandmarkKind.STATION:
+        return escape(called, 30)
+    return f"By {escape(called, 30)}{'' if 'station' in called.lower() else ' station'}"
 
 
 def hours(catalog: ServerCatalog, place: Place, at: datetime) -> str | None:
@@ -72,7 +107,7 @@ def hours(catalog: ServerCatalog, place: Place, at: datetime) -> str | None:
 def known_diets(place: Place) -> str:
     """The diets that it is known or likely to suit, or known not to."""
     telling = Verdict.YES, Verdict.PROBABLY, Verdict.NO
-    said = dotted(_diet(place, diet) for diet in Diet if likely_diet(place, diet) in telling)
+    said = dotted(diet(place, one) for one in Diet if likely_diet(place, one) in telling)
     return said and f"Diets: {said}"
 
 
@@ -98,7 +133,7 @@ def _price(place: Place) -> str | None:
     return f"{'' if likely.known else 'probably '}{'$' * likely.price}" if likely else None
 
 
-def _diet(place: Place, diet: Diet) -> str | None:
+def diet(place: Place, diet: Diet) -> str | None:
     eaters = f"{diet}s"  # only vegetarians and vegans are guessed at
     return {
         Verdict.YES: f"{diet} ✓",
@@ -112,7 +147,7 @@ def _diet(place: Place, diet: Diet) -> str | None:
 
 def named(place: Place) -> str:
     """For a sentence, with the address that tells a branch from the others."""
-    return f"**{escape(place.name)}**" + (f" ({escape(place.address)})" if place.address else "")
+    return f"**{name(place)}**" + (f" ({escape(place.address)})" if place.address else "")
 
 
 def label(catalog: ServerCatalog, place: Place) -> str:
@@ -150,13 +185,17 @@ def _differences(places: Sequence[Place]) -> list[str]:
 def from_centre(catalog: ServerCatalog, place: Place) -> str | None:
     """Such as "1.2 km NE"."""
     km = catalog.distance_km(place)
-    if km is None or catalog.centre is None or place.latitude is None or place.longitude is None:
+    if km is None or catalog.centre is None or place.point is None:
         return None
     if km < 0.05:
-        return "in the centre"
-    north, east = place.latitude - catalog.centre[0], place.longitude - catalog.centre[1]
-    eighths = round(math.atan2(east * math.cos(math.radians(place.latitude)), north) / math.tau * 8)
-    return f"{distance(km)} {('N', 'NE', 'E', 'SE', 'S', 'SW', 'W', 'NW')[eighths]}"
+        return IN_THE_CENTRE
+    return f"{distance(km)} {_compass(catalog.centre, place.point)}"
+
+
+def _compass(start: Point, end: Point) -> str:
+    north, east = end[0] - start[0], end[1] - start[1]
+    eighths = round(math.atan2(east * math.cos(math.radians(end[0])), north) / math.tau * 8)
+    return ("N", "NE", "E", "SE", "S", "SW", "W", "NW")[eighths]
 
 
 def maps_url(place: Place) -> str:
@@ -165,13 +204,13 @@ def maps_url(place: Place) -> str:
     def cut(text: str | None, size: int) -> str:
         return (text or "").encode()[:size].decode(errors="ignore")
 
-    name = cut(place.name, 60)
+    called = cut(place.name, 60)
     # A street with no number is too vague, and one with no city is looked for wherever the phone is.
     has_full_address = place.city and any(map(str.isdigit, place.address or ""))
     if has_full_address or place.latitude is None or place.longitude is None:
-        query = ", ".join(filter(None, [name, cut(place.address, 55), cut(place.city, 30)]))
+        query = ", ".join(filter(None, [called, cut(place.address, 55), cut(place.city, 30)]))
         return f"{_MAPS}?{urlencode({'api': 1, 'query': query})}"
-    return f"{_MAPS}{quote(name, safe='')}/@{place.latitude:.5f},{place.longitude:.5f},18z"
+    return f"{_MAPS}{quote(called, safe='')}/@{place.latitude:.5f},{place.longitude:.5f},18z"
 
 
 def map_url(latitude: float, longitude: float) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.cards import forecasts, lists, requests
+from bot.commands.maps import map_button
 from bot.commands.place_lookup import require_places
 from bot.commands.wants import open_button
 from bot.framework.actions import Request, action
@@ -123,6 +124,7 @@ async def _list(request: Request, search: Search) -> Card:
     shown, buttons = page_of(found, page, PAGE, lambda page: browse(replace(search, page=page)))
     numbers = {number: one.place.id for number, one in enumerate(found[: (page + 1) * PAGE], 1)}
     request.effects.listed = NumberedList(numbers, page * PAGE + 1, replace(search, page=page))
+    buttons.insert(0, map_button(dict(list(numbers.items())[page * PAGE :])))
     if not page:  # a later page has Back, and a phone's row holds four
         places = [one.place.id for one in shown]
         buttons += [Button("Cheaper", cheaper(search, places))] if filters.max_price != 1 else []

@@ -11,7 +11,9 @@ from bot.demo.simulator import Channel, Message, Simulator
 
 SHOWN_OF_FILE = 3000  # characters
 _MARKUP = re.compile(
-    r"\\(.)|\[([^\]\\]+)\]\(<?(\S+?)>?\)|<@!?(\d+)>|<t:(\d+):\w>|\*+|^(?:-#|##+) |\u200b", re.MULTILINE
+    r"\\(.)|\[((?:[^\]\\]|\\.)+)\]\(<?(\S+?)>?\)"
+    r"|<@!?(\d+)>|<t:(\d+):\w>|\*+|^(?:-#|##+) |[\u200b\u200e]",
+    re.MULTILINE,
 )
 
 
@@ -44,7 +46,7 @@ class Transcript:
             lines.append(f"(file {attachment['filename']}, {len(content):,} bytes)")
             if not attachment["content_type"].startswith("image/"):
                 lines.append(content.decode("utf-8-sig")[:SHOWN_OF_FILE])
-        return "\n".join(lines)
+        return "\n".join(lines).replace("\xa0", " ")
 
     def _lines(self, component: dict[str, Any]) -> Iterator[str]:
         if component["type"] == ComponentType.action_row.value:
@@ -67,7 +69,7 @@ class Transcript:
             )
             span = f"{abs(minutes)} min" if abs(minutes) < 120 else f"{abs(minutes) / 60:.0f} hours"
             return f"in {span}" if minutes > 0 else f"{span} ago"
-        return f"{label}: {link}" if link else escaped or ""
+        return f"{_MARKUP.sub(self._as_shown, label)}: {link}" if link else escaped or ""
 
 
 def _control(control: dict[str, Any]) -> str:

@@ -20,6 +20,7 @@ from core.store import button_state
 COLOUR = discord.Colour(0xE8833A)
 MAX_CONTENT, MAX_LAYOUT_TEXT, MAX_CUSTOM_ID = 2000, 4000, 100  # characters
 ROW = 5  # buttons
+MAX_COMPONENTS = 40
 
 # The second number keeps ids distinct. The letter after it stands for `Button.ephemeral` (a),
 # `only_shows` (v) or `shares` (s), which adds the digest of its card. A call of "#" and a number is kept in
@@ -110,12 +111,20 @@ async def _layout(card: Card, controls: "_Controls") -> ui.LayoutView:
     view = ui.LayoutView(timeout=None)
     if text:
         view.add_item(ui.TextDisplay(text))
-    if items:
-        view.add_item(ui.Container(*items, accent_colour=COLOUR))
     buttons = [entry.button for entry in panel.entries if entry.button]
-    for row in filter(None, [*in_rows(buttons, ROW), *card.rows]):
-        view.add_item(ui.ActionRow(*await controls.row(row)))
+    rows = [await controls.row(row) for row in filter(None, [*in_rows(buttons, ROW), *card.rows])]
+    if items:
+        spare = MAX_COMPONENTS - bool(text) - 1 - len(items) - sum(1 + len(row) for row in rows)
+        spaced = _spaced(items) if entries and spare >= len(items) - 1 else items
+        view.add_item(ui.Container(*spaced, accent_colour=COLOUR))
+    for row in rows:
+        view.add_item(ui.ActionRow(*row))
     return view
+
+
+def _spaced(items: Sequence[ui.Item[Any]]) -> list[ui.Item[Any]]:
+    """Put a rule between each part of a panel and the next."""
+    return [part for item in items for part in (ui.Separator(), item)][1:]
 
 
 class _Controls:

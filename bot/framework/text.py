@@ -3,17 +3,32 @@
 import re
 from collections.abc import Collection, Iterable
 from datetime import datetime
+from textwrap import wrap
 
 # `discord.utils.escape_markdown` leaves a second masked link, `<#id>` and `<t:…>` alive.
 _MARKUP = re.compile(r"[\\*_~|`\[\]<]|^[>#-]")
 _LIVE = re.compile(r"@|:(?=//)|(?<=discord)\.(?=gg|com)", re.IGNORECASE)  # mentions, links and invites
-_DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_UNSEEN = re.compile(r"<@\d+>|<t:\d+:R>|\]\(<\S+>\)|[*\\\u200b\u200e]")
+_SHOWN_AS = {"<@": 6, "<t": 11}  # characters, for a usual name and for "in 14 hours"
+_LINE, _SMALL_LINE = 32, 39  # characters across a card, on a screen 390 pixels wide
 
 
 def escape(text: str, limit: int = 80) -> str:
     """One line that Discord shows as it was written, cut to `limit` before escaping."""
     text = clip(" ".join(_DIRECTION_MARKS.sub("", text).split()), limit)
-    return _LIVE.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", text))
+    text = _LIVE.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", text))
+    # Without these marks, the figures on either side of an Arabic or Hebrew name would change places.
+    return f"\u200e{text}\u200e" if _RIGHT_TO_LEFT.search(text) else text
+
+
+def phone_lines(*texts: str) -> int:
+    """Estimate how many lines these take on a phone."""
+    lines = _UNSEEN.sub(lambda found: "x" * _SHOWN_AS.get(found[0][:2], 0), "\n".join(texts)).splitlines()
+    return sum(
+        len(wrap(line.removeprefix("-# "), _SMALL_LINE if line[:3] == "-# " else _LINE)) for line in lines
+    )
 
 
 def length(text: str) -> int:
@@ -30,6 +45,11 @@ def clip(text: str, limit: int) -> str:
 def star_row(stars: float) -> str:
     halves = int(stars * 2 + 0.5)
     return "★" * (halves // 2) + "½" * (halves % 2) + "☆" * (5 - (halves + 1) // 2)
+
+
+def starred(figure: str) -> str:
+    """Put a star before a figure, so that no line can break between them."""
+    return f"★\xa0{figure}"
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:

@@ -182,10 +182,15 @@ def _keys(name: str) -> tuple[str, ...]:
     return tuple(filter(None, dict.fromkeys(keys)))
 
 
+def street_of(place: Place) -> str | None:
+    """Return the start of a place's address, less its house number."""
+    return _HOUSE_NUMBER.sub("", place.address.split(",")[0]) if place.address else None
+
+
 def _in_address(place: Place) -> Iterator[Landmark]:
     if place.latitude is None or place.longitude is None:
         return
-    if place.address and (street := _HOUSE_NUMBER.sub("", place.address.split(",")[0])):
+    if street := street_of(place):
         yield Landmark(street, place.latitude, place.longitude, LandmarkKind.STREET)
     for town in {place.city, _POSTAL_DISTRICT.sub("", place.city)} if place.city else ():
         yield Landmark(town, place.latitude, place.longitude, LandmarkKind.POSTAL_TOWN)

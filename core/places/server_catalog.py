@@ -23,6 +23,7 @@ from core.places.open_times import OpenTimes, Timetable
 from core.places.place import Correction, Place
 from core.places.search import Match, NameIndex, Spellings, names_of
 from core.places.spelling import fold, spelled_out
+from core.places.surroundings import Surroundings
 
 ONE_AREA_KM, ONE_AREA_SHARE = 60, 0.9  # data with this share this close to its middle needs no `setup`
 _REFERENCE = re.compile(r"dinecast#(\d{1,12})")
@@ -70,6 +71,10 @@ class ServerCatalog:
         landmarks: Sequence[Landmark] = (),
     ) -> None:
         self.area, self._mapped = listed.area, landmarks
+        if self.area and landmarks:
+            inside = self.area.holds(*np.array([landmark.point for landmark in landmarks]).T)
+            self._mapped = list(compress(landmarks, inside))
+        self.surroundings = Surroundings(self._mapped)
         imported = [listed.places[id_] for id_ in corrections if id_ in listed.places]
         own = {p.id: corrections[p.id].apply(p) if p.id in corrections else p for p in (*imported, *added)}
         self._redirects = _resolve_merges(corrections, lambda id_: id_ in own or id_ in listed.places)
@@ -93,11 +98,7 @@ class ServerCatalog:
     @cached_property
     def landmarks(self) -> Landmarks:
         """Built at the first use, so reach it from a thread."""
-        mapped = list(self._mapped)
-        if self.area and mapped:
-            inside = self.area.holds(*np.array([landmark.point for landmark in mapped]).T)
-            mapped = list(compress(mapped, inside))
-        return Landmarks(mapped, self.places, self.names, self.centre)
+        return Landmarks(self._mapped, self.places, self.names, self.centre)
 
     def place(self, place_id: int) -> Place:
         if (place_id := self.redirect(place_id)) not in self.places:

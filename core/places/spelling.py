@@ -3,6 +3,7 @@
 import re
 import sys
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 from anyascii import anyascii
@@ -10,6 +11,7 @@ from anyascii import anyascii
 NAMES_CACHED = 200_000  # so that servers share the work on a name, and a correction does not repeat it
 
 _APOSTROPHES = re.compile(r"['`.]")
+_LATIN = re.compile("[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]")
 _WORDS = re.compile(r"[a-z0-9]+")
 # Vowel points in Hebrew and Arabic, Arabic's stretching stroke, and variation selectors.
 _OPTIONAL = re.compile("[\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670\ufe00-\ufe0f]")
@@ -63,6 +65,11 @@ def stems(name: str) -> tuple[str, ...]:
 def spelled_out(name: str) -> str:
     """As a keyboard without these letters writes them: "Müller" is "mueller"."""
     return name.lower().translate(_SPELLED_OUT)
+
+
+def in_latin(name: str, other_names: Iterable[str]) -> str:
+    """Return a name if it has Latin letters, or else the first other name that has. English comes first."""
+    return next((one for one in (name, *other_names) if _LATIN.search(one)), name)
 
 
 def accents_differ(one: str, other: str) -> bool:

@@ -77,6 +77,7 @@ async def steps_against_ana(chat, actions):
         **{"pick_id": [pick.id], "stage": [Stage.VOTING], "account": [YELP_ID], "minutes": ["1"]},
         **{"rating": [rating], "chosen": [[]], "skipped": [[]], "diets": [{}], "key": ["diet"]},
         "group": [Group(GroupKind.CHAIN, "Pronto Pie")],
+        **{"place_ids": [places], "numbers": [[1, 2, 3, 4]]},
         **{"title": ["Eat"], "shown": [places], "lines": [["Secret Supp"]], "gone": [["nuts"]]},
         **{"choosing": [False], "area": [Area("Anywhere", 0, 0, 5)]},
         **{"closes": [2**31], "sheet": [b"place,stars\nSecret Supp,4\n"]},
