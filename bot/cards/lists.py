@@ -122,7 +122,7 @@ def _wordings(
     what, where = places.what(place), places.whereabouts(catalog, place, origin)
     suits = [places.diet(place, diet) for diet in sorted(diets)]
     hours = None if item.warning else places.hours(catalog, place, at)
-    shut = hours if hours and "Closed" in hours else None
+    shut = hours if hours and "closed" in hours.lower() else None
     small = _small([*where, shut, *suits])
     with_hours = _small([*where, hours, *suits])
     if len(with_hours) == len(small):

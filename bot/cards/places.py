@@ -25,6 +25,7 @@ _MAPS = "https://www.google.com/maps/search/"
 _CREDITS = {
     "osm": "© OpenStreetMap contributors (ODbL)",
     "yelp": "Yelp Open Dataset",
+    "overture": "Overture Maps Foundation",
     "member": "Added by members",
     "town": "Invented town: no place in it is real",
 }
@@ -91,6 +92,8 @@ def _landmark(landmark: Landmark) -> str:
 def hours(catalog: ServerCatalog, place: Place, at: datetime) -> str | None:
     if place.closed:
         return "**Closed for good**"
+    if place.may_have_closed:
+        return "May have closed: only Overture lists it"
     state = catalog.opening(place, at)
     if state is None:
         return None
@@ -154,7 +157,8 @@ def label(catalog: ServerCatalog, place: Place) -> str:
     """Enough to tell branches apart, unescaped, for a button or a choice."""
     where = [place.address, None if catalog.single_area and place.address else place.city]
     apart = None if place.address else from_centre(catalog, place)
-    return dotted([place.name[:50], *where, apart, "closed" if place.closed else None])
+    state = "closed" if place.closed else "may have closed" if place.may_have_closed else None
+    return dotted([place.name[:50], *where, apart, state])
 
 
 def labels(catalog: ServerCatalog, places: Sequence[Place]) -> list[str]:

@@ -17,7 +17,7 @@ def map_button(places: Mapping[int, int]) -> Button:
     return Button("Map", show_map(list(places.values()), list(places)), owner=ANYONE, only_shows=True)
 
 
-@action("maps.show")
+@action("map")  # short, so that a full ballot's places fit in the button itself
 async def show_map(request: Request, place_ids: list[int], numbers: list[int]) -> Card:
     catalog = request.context.catalog
     places = dict(zip(numbers[:MOST_PINS], map(catalog.place, place_ids), strict=False))
