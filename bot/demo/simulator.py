@@ -18,6 +18,7 @@ import simcord.backend.serializers
 import simcord.preview
 
 from bot.app import Dinecast
+from bot.framework.layout import BUTTON_MENU
 from core.errors import DinecastError
 from core.services.app import App, open_app
 from core.settings import Settings
@@ -207,12 +208,20 @@ class Simulator:
         if not fitting:
             raise DinecastError(f'{person.name} sees no button "{label}".')
         message, button = fitting[0]
-        result = await self.do(lambda: person.click(self.handle(message), custom_id=button["custom_id"]))
+        result = await self.click(person, message, button)
         if result and result.modal:
             if not typed:
                 raise DinecastError(f"That button opens a form. Type the answer after it: [{label}] answer")
             return await self.do(lambda: person.submit_modal(result, {"text": typed}))
         return result
+
+    async def click(self, person: Person | User, message: Message, button: dict[str, Any]) -> Any:
+        """Press one of `controls`, or choose it in the menu that holds it."""
+        if menu := button.get("menu"):
+            return await self.do(
+                lambda: person.select(self.handle(message), [button["custom_id"]], custom_id=menu)
+            )
+        return await self.do(lambda: person.click(self.handle(message), custom_id=button["custom_id"]))
 
     async def choose(
         self, person: Person | User, placeholder: str, labels: list[str], channel: Channel | None = None
@@ -257,8 +266,12 @@ class Simulator:
 
 
 def _controls(components: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """The buttons and menus that reach the bot, at any depth."""
+    """The buttons and menus that reach the bot, at any depth, and the buttons that a menu holds."""
     for component in components:
         if "custom_id" in component:
             yield component
+        if (menu := component.get("custom_id", "")).startswith(BUTTON_MENU):
+            yield from (
+                {"label": o["label"], "custom_id": o["value"], "menu": menu} for o in component["options"]
+            )
         yield from _controls(filter(None, [*component.get("components", ()), component.get("accessory")]))

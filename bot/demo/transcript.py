@@ -8,6 +8,7 @@ from typing import Any
 from discord import ComponentType
 
 from bot.demo.simulator import Channel, Message, Simulator
+from bot.framework.layout import BUTTON_MENU
 
 SHOWN_OF_FILE = 3000  # characters
 _MARKUP = re.compile(
@@ -77,5 +78,7 @@ def _control(control: dict[str, Any]) -> str:
         return f"[{control['label']}: {control['url']}]"
     if "label" in control:
         return f"[{control['label']}]"
+    if control["custom_id"].startswith(BUTTON_MENU):
+        return f"{{{control['placeholder']}}} {' '.join(map(_control, control['options']))}"
     choices = (("✓ " if option.get("default") else "") + option["label"] for option in control["options"])
     return f"{{{control['placeholder']}}} {', '.join(choices)}"

@@ -73,6 +73,17 @@ class SelectMenu:
 
 
 @dataclass(frozen=True)
+class ButtonMenu:
+    """Buttons that are seldom needed, folded into one menu. Choosing one is the same as pressing it."""
+
+    placeholder: str
+    buttons: Sequence[Button]
+
+
+Row = Sequence[Button | Link] | SelectMenu | ButtonMenu
+
+
+@dataclass(frozen=True)
 class Entry:
     text: str
     button: Button | Link | None = None
@@ -95,7 +106,7 @@ class Card:
 
     text: str = ""
     panel: Panel | None = None
-    rows: Sequence[Sequence[Button | Link] | SelectMenu] = ()
+    rows: Sequence[Row] = ()
     audience: Audience = Audience.SAME
     files: Sequence[tuple[str, bytes]] = ()
     pings: Sequence[int] = ()
@@ -105,8 +116,9 @@ class Card:
     def buttons(self) -> list[Button]:
         """Those of its entries and its rows, links aside."""
         entries = [entry.button for entry in self.panel.entries] if self.panel else []
-        rows = [button for row in self.rows if not isinstance(row, SelectMenu) for button in row]
-        return [button for button in (*entries, *rows) if isinstance(button, Button)]
+        rows = [row.buttons if isinstance(row, ButtonMenu) else row for row in self.rows]
+        below = [button for row in rows if not isinstance(row, SelectMenu) for button in row]
+        return [button for button in (*entries, *below) if isinstance(button, Button)]
 
     def with_buttons(self, change: Callable[[Button], Button]) -> "Card":
         """Return the card with `change` applied to each of its `buttons`."""
@@ -114,7 +126,12 @@ class Card:
         def changed(button: Button | Link) -> Button | Link:
             return change(button) if isinstance(button, Button) else button
 
-        rows = [row if isinstance(row, SelectMenu) else list(map(changed, row)) for row in self.rows]
+        def changed_row(row: Row) -> Row:
+            if isinstance(row, ButtonMenu):
+                return replace(row, buttons=list(map(change, row.buttons)))
+            return row if isinstance(row, SelectMenu) else list(map(changed, row))
+
+        rows = list(map(changed_row, self.rows))
         if not self.panel:
             return replace(self, rows=rows)
         entries = [Entry(entry.text, entry.button and changed(entry.button)) for entry in self.panel.entries]

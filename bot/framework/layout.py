@@ -12,7 +12,7 @@ import discord
 from discord import ui
 
 from bot.framework.actions import action_of, decode, encode
-from bot.framework.card import ActionCall, Button, Card, Link, Panel, SelectMenu, in_rows
+from bot.framework.card import ActionCall, Button, ButtonMenu, Card, Link, Panel, Row, SelectMenu, in_rows
 from bot.framework.text import clip, length
 from core.services.app import App
 from core.store import button_state
@@ -26,6 +26,7 @@ MAX_COMPONENTS = 40
 # `only_shows` (v) or `shares` (s), which adds the digest of its card. A call of "#" and a number is kept in
 # the store.
 CUSTOM_ID = re.compile(r"(?P<owner>\d+):\d+(?P<mode>a|v|s[0-9a-f]{8}|):(?P<call>.+)")
+BUTTON_MENU = "buttons:"  # begins the id of a `ButtonMenu`, whose values are its buttons' ids
 
 
 async def render(
@@ -133,7 +134,9 @@ class _Controls:
     def __init__(self, app: App, asker: int, card_digest: str) -> None:
         self._app, self._asker, self._digest, self._positions = app, asker, card_digest, count()
 
-    async def row(self, controls: Sequence[Button | Link] | SelectMenu) -> list[ui.Item[Any]]:
+    async def row(self, controls: Row) -> list[ui.Item[Any]]:
+        if isinstance(controls, ButtonMenu):
+            return [await self._button_menu(controls)]
         if not isinstance(controls, SelectMenu):
             return [await self.button(button) for button in controls]
         choices = controls.choices[:25]
@@ -153,10 +156,24 @@ class _Controls:
     async def button(self, button: Button | Link) -> ui.Item[Any]:
         if isinstance(button, Link):
             return ui.Button(label=clip(button.label, 80), url=button.url)
+        return ui.Button(
+            label=clip(button.label, 80), style=button.style, custom_id=await self._id_of(button)
+        )
+
+    async def _button_menu(self, menu: ButtonMenu) -> ui.Item[Any]:
+        """Discord goes on showing a choice, so it may be cleared, and then made again."""
+        return ui.Select(
+            custom_id=f"{BUTTON_MENU}{next(self._positions)}",
+            placeholder=menu.placeholder,
+            options=[discord.SelectOption(label=b.label, value=await self._id_of(b)) for b in menu.buttons],
+            min_values=0,
+            required=False,
+        )
+
+    async def _id_of(self, button: Button) -> str:
         owner = self._asker if button.owner is None else button.owner
         mode = f"s{self._digest}" if button.shares else "v" if button.only_shows else "a" * button.ephemeral
-        custom_id = await self._custom_id(button.call, owner, mode)
-        return ui.Button(label=clip(button.label, 80), style=button.style, custom_id=custom_id)
+        return await self._custom_id(button.call, owner, mode)
 
     async def _custom_id(self, call: ActionCall, owner: int, mode: str = "") -> str:
         head, text = f"{owner}:{next(self._positions)}{mode}:", encode(call)

@@ -16,7 +16,7 @@ from bot.framework.card import ANYONE, ActionCall, Audience, Card, Form
 from bot.framework.client import Client
 from bot.framework.confirming import Proposal, ask, behind_button, not_understood, with_single_use_buttons
 from bot.framework.errors import explain
-from bot.framework.layout import CUSTOM_ID, as_edit, call_of, digest, render
+from bot.framework.layout import BUTTON_MENU, CUSTOM_ID, as_edit, call_of, digest, render
 from bot.framework.memory import remember
 from bot.framework.text import escape, mention
 from core.errors import DinecastError
@@ -152,8 +152,13 @@ async def _perform(
 
 async def on_press(interaction: Interaction) -> None:
     """Any button, menu or form of ours, on any message, however old."""
-    found = CUSTOM_ID.fullmatch(cast(dict[str, Any], interaction.data or {}).get("custom_id", ""))
-    if not found:
+    data = cast(dict[str, Any], interaction.data or {})
+    if (custom_id := data.get("custom_id", "")).startswith(BUTTON_MENU):
+        if not data["values"]:  # they cleared it
+            await interaction.response.defer()
+            return
+        custom_id = data["values"][0]
+    if not (found := CUSTOM_ID.fullmatch(custom_id)):
         return
     mine = int(found["owner"]) in (ANYONE, interaction.user.id)
     form = mine and interaction.type is discord.InteractionType.component and form_of(found["call"])

@@ -13,6 +13,7 @@ MAX_LIVE = 8  # options: more would not fit a phone's screen
 
 
 class Stage(StrEnum):
+    SCHEDULING = "scheduling"  # several days are put to the vote
     GATHERING = "gathering"
     VOTING = "voting"
     DECIDED = "decided"
@@ -21,7 +22,7 @@ class Stage(StrEnum):
     CANCELLED = "cancelled"
 
 
-UNDECIDED = (Stage.GATHERING, Stage.VOTING)
+UNDECIDED = (Stage.SCHEDULING, Stage.GATHERING, Stage.VOTING)
 UNDER_WAY = (*UNDECIDED, Stage.DECIDED)
 
 
@@ -39,16 +40,23 @@ class Status(StrEnum):
     CLOSED = "closed"  # for good. It returns with its votes if the report is taken back
     SHUT = "shut"  # at the time of the meal, when the vote closed
     MERGED = "merged"  # into another option, which took its votes
-    REPLACED = "replaced"  # by a new list, a suggestion or a second choice
+    REPLACED = "replaced"  # by a new list or a suggestion
+    FULL = "full"  # it won, and had no table
+    GIVEN_UP = "given up"  # it won, and the group chose again
 
 
 class News(StrEnum):
     """What a pick tells the channel in a message of its own, since an edit notifies nobody."""
 
     INVITED = "invited"
+    DAY_CHOSEN = "day chosen"
+    NO_DAY = "no day"
     VOTE_OPEN = "vote open"
+    REOPENED = "reopened"
     VOTE_AGAIN = "vote again"
     DECIDED = "decided"
+    NOT_BOOKED = "not booked"
+    BOOKED = "booked"
     MOVED = "moved"
     REMINDER = "reminder"
     WINNER_CLOSED = "winner closed"
@@ -62,6 +70,7 @@ class News(StrEnum):
 class Notice:
     news: News
     id: int = 0  # until it is stored
+    place: int | None = None  # that it tells of, where that is not the winner
 
 
 @dataclass(frozen=True)
@@ -72,6 +81,9 @@ class Attendee:
     best: float | None = None  # their highest forecast among the candidates
     expected: float | None = None  # their forecast for the place that won, if they were going then
     late: bool = False  # joined after the shortlist was up, and their limits take nothing off it
+    budget_lifted: bool = False  # for this outing. Nobody else is told
+    can_make: frozenset[int] = frozenset()  # positions in `Pick.days`
+    booked_for: datetime | None = None  # the time of the table that they booked
 
 
 @dataclass(frozen=True)
@@ -90,7 +102,8 @@ class Pick:
     channel: int
     organiser: int | None
     repeat: int | None = None
-    meal_at: datetime
+    meal_at: datetime  # while the day is put to the vote, the last of `days`
+    days: tuple[datetime, ...] = ()  # the times that were put to the vote, in order
     filters: Filters = field(default_factory=Filters)
     own_list: bool = False  # members named the places, so none is drawn unasked
     widened: bool = False  # past the distance in `filters`
@@ -116,6 +129,23 @@ class Pick:
     @property
     def on_time(self) -> list[int]:
         return [member for member in self.going if not self.attendees[member].late]
+
+    @property
+    def invited(self) -> list[int]:
+        return self.who(Standing.INVITED)
+
+    @property
+    def booker(self) -> int | None:
+        """Whoever holds a table, which may be for a time or a place that has been given up since."""
+        return next((member for member, own in self.attendees.items() if own.booked_for), None)
+
+    @property
+    def is_booked(self) -> bool:
+        return bool(self.place) and any(own.booked_for == self.meal_at for own in self.attendees.values())
+
+    def free_on(self, day: int) -> list[int]:
+        """Return those who can make the day at this position in `days`."""
+        return [member for member in self.going if day in self.attendees[member].can_make]
 
     def having(self, *statuses: Status) -> list[Option]:
         return [option for option in self.options if option.status in statuses]
@@ -197,5 +227,9 @@ class Pick:
         attendees = {member: replace(own, expected=None) for member, own in self.attendees.items()}
         return replace(self, place=None, attendees=attendees, options=options)
 
-    def telling(self, news: News) -> Self:
-        return replace(self, notices=(*self.notices, Notice(news)))
+    def unbooked(self) -> Self:
+        attendees = {member: replace(own, booked_for=None) for member, own in self.attendees.items()}
+        return replace(self, attendees=attendees)
+
+    def telling(self, news: News, place: int | None = None) -> Self:
+        return replace(self, notices=(*self.notices, Notice(news, place=place)))

@@ -40,7 +40,8 @@ _HELD = {
     "circles": "SELECT circle, joined_at FROM circles WHERE member_id = ?",
     "picks": f"""SELECT id, server_id, meal_at, stage, {_NAME.format("picks")} FROM picks
                  WHERE organiser_id = ?""",
-    "attendees": f"""SELECT pick_id, meal_at, {_NAME.format("picks")}, standing, vetoed, best, expected, late
+    "attendees": f"""SELECT pick_id, meal_at, {_NAME.format("picks")}, standing, vetoed, best, expected, late,
+                         budget_lifted, days, can_make, booked_for
                      FROM attendees JOIN picks ON id = pick_id WHERE member_id = ?""",
     "approvals": f"SELECT pick_id, {_NAME.format('approvals')} FROM approvals WHERE member_id = ?",
     "wants": f"SELECT {_NAME.format('wants')}, added_at, public_in FROM wants WHERE member_id = ?",

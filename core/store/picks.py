@@ -14,6 +14,7 @@ from core.store.database import AMONG, Database, Transaction
 from core.store.members import enrol
 
 FILTERS = TypeAdapter(Filters)
+_DAYS = TypeAdapter(tuple[datetime, ...])
 _INDEXED = "(due_at IS NOT NULL OR shown_revision < revision)"  # so that `picks_under_way` is used
 
 
@@ -139,13 +140,16 @@ async def of_repeat(db: Database, repeat: int, limit: int) -> list[Pick]:
 async def _select(db: Database, where: str, *values: object) -> list[Pick]:
     rows = await db.all(  # one statement, so that it cannot see half of a change
         f"""SELECT *,
-              (SELECT json_group_array(json_array(rowid, member_id, standing, vetoed, best, expected, late))
-               FROM attendees WHERE pick_id = picks.id) AS attendees,
+              (SELECT json_group_array(json_array(
+                   rowid, member_id, standing, vetoed, best, expected, late,
+                   budget_lifted, json(can_make), booked_for
+               )) FROM attendees WHERE pick_id = picks.id) AS attendees,
               (SELECT json_group_array(json_array(number, place_id, status, suggested, votes))
                FROM options WHERE pick_id = picks.id) AS options,
               (SELECT json_group_array(json_array(member_id, place_id))
                FROM approvals WHERE pick_id = picks.id) AS approvals,
-              (SELECT json_group_array(json_array(id, news)) FROM notices WHERE pick_id = picks.id) AS notices
+              (SELECT json_group_array(json_array(id, news, place_id))
+               FROM notices WHERE pick_id = picks.id) AS notices
             FROM picks WHERE {where}""",
         *values,
     )
@@ -157,6 +161,7 @@ async def _select(db: Database, where: str, *values: object) -> list[Pick]:
             organiser=row["organiser_id"],
             repeat=row["repeat_id"],
             meal_at=datetime.fromisoformat(row["meal_at"]),
+            days=_DAYS.validate_json(row["days"]),
             filters=FILTERS.validate_json(row["filters"]),
             own_list=bool(row["own_list"]),
             widened=bool(row["widened"]),
@@ -169,7 +174,9 @@ async def _select(db: Database, where: str, *values: object) -> list[Pick]:
                 for number, place, status, suggested, votes in sorted(json.loads(row["options"]))
             ),
             counts_hidden=bool(row["counts_hidden"]),
-            notices=tuple(Notice(News(news), id_) for id_, news in sorted(json.loads(row["notices"]))),
+            notices=tuple(
+                Notice(News(news), id_, place) for id_, news, place in sorted(json.loads(row["notices"]))
+            ),
             revision=row["revision"],
             shown_revision=row["shown_revision"],
             message=row["message_id"],
@@ -184,17 +191,30 @@ def _attendees(attendees: str, approvals: str) -> dict[int, Attendee]:
     for member, place in json.loads(approvals):
         approves[member].add(place)
     return {
-        member: Attendee(Standing(standing), frozenset(approves[member]), bool(vetoed), best, got, bool(late))
-        for _, member, standing, vetoed, best, got, late in sorted(json.loads(attendees))
+        member: Attendee(
+            standing=Standing(standing),
+            approves=frozenset(approves[member]),
+            vetoed=bool(vetoed),
+            best=best,
+            expected=got,
+            late=bool(late),
+            budget_lifted=bool(lifted),
+            can_make=frozenset(days),
+            booked_for=booked and datetime.fromisoformat(booked),
+        )
+        for _, member, standing, vetoed, best, got, late, lifted, days, booked in sorted(
+            json.loads(attendees)
+        )
     }
 
 
 async def _write(tx: Transaction, pick: Pick) -> None:
     await tx.execute(
-        """UPDATE picks SET meal_at = ?, own_list = ?, widened = ?, stage = ?, due_at = ?, place_id = ?,
-           counts_hidden = max(counts_hidden, ?), revision = revision + 1 WHERE id = ?""",
+        """UPDATE picks SET meal_at = ?, days = ?, own_list = ?, widened = ?, stage = ?, due_at = ?,
+           place_id = ?, counts_hidden = max(counts_hidden, ?), revision = revision + 1 WHERE id = ?""",
         (
             pick.meal_at,
+            _DAYS.dump_json(pick.days).decode(),
             pick.own_list,
             pick.widened,
             pick.stage,
@@ -211,10 +231,17 @@ async def _write(tx: Transaction, pick: Pick) -> None:
     )
     # Each row is selected from its parent, so that someone forgotten since the pick was read stays gone.
     await tx.executemany(
-        """INSERT INTO attendees SELECT ?, id, ?, ?, ?, ?, ? FROM members WHERE id = ?
-           ON CONFLICT DO UPDATE SET (standing, vetoed, best, expected, late)
-               = (excluded.standing, excluded.vetoed, excluded.best, excluded.expected, excluded.late)""",
-        [(pick.id, a.standing, a.vetoed, a.best, a.expected, a.late, m) for m, a in pick.attendees.items()],
+        """INSERT INTO attendees SELECT ?1, id, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10 FROM members WHERE id = ?2
+           ON CONFLICT DO UPDATE
+           SET (standing, vetoed, best, expected, late, budget_lifted, can_make, booked_for)
+               = (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)""",
+        [
+            (
+                *(pick.id, member, own.standing, own.vetoed, own.best, own.expected, own.late),
+                *(own.budget_lifted, json.dumps(sorted(own.can_make)), own.booked_for),
+            )
+            for member, own in pick.attendees.items()
+        ],
     )
     await tx.executemany(
         """INSERT INTO approvals
@@ -222,6 +249,6 @@ async def _write(tx: Transaction, pick: Pick) -> None:
         [(place, pick.id, member) for member, a in pick.attendees.items() for place in a.approves],
     )
     await tx.executemany(
-        "INSERT INTO notices (pick_id, news) VALUES (?, ?)",
-        [(pick.id, notice.news) for notice in pick.notices if not notice.id],
+        "INSERT INTO notices (pick_id, news, place_id) VALUES (?, ?, ?)",
+        [(pick.id, notice.news, notice.place) for notice in pick.notices if not notice.id],
     )

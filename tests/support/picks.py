@@ -54,7 +54,7 @@ def pinged(chat, start):
 async def press_on(chat, message, name, label):
     person = chat.sim.person(name)
     button = next(c for m, c in chat.sim.controls(person) if m.id == message.id and c.get("label") == label)
-    await chat.sim.do(lambda: person.click(chat.sim.handle(message), custom_id=button["custom_id"]))
+    await chat.sim.click(person, message, button)
     return chat.news()
 
 

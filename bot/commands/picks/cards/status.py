@@ -10,10 +10,11 @@ from discord.utils import format_dt
 
 from bot.cards.places import contact, credit, facts
 from bot.cards.requests import parts, reading
+from bot.commands.picks.cards import reasons as reason_cards
 from bot.framework.card import Entry, Panel, panel
 from bot.framework.text import counted, day_and_time, dotted, escape, mentions
 from core.picks import suitability
-from core.picks.reasons import Reason, ReasonKind
+from core.picks.reasons import Reason
 from core.picks.state import Option, Pick, Stage, Standing, Status
 from core.services.app import ServerContext
 
@@ -118,7 +119,7 @@ def _wordings(context: ServerContext, pick: Pick, option: Option, reason: Reason
     near = pick.filters.near  # and never the middle of the homes, which is private
     origin = (near.latitude, near.longitude) if near else None
     what = facts(context.catalog, context.any_place(option.place), pick.meal_at, origin=origin)
-    why = shut or _reason(context, reason)
+    why = shut or reason_cards.words(context, reason)
     forms = [what, why], [dotted([why, what])], [why], [shut]
     return ["\n".join([head, *(f"-# {line}" for line in lines if line)]) for lines in forms]
 
@@ -127,31 +128,6 @@ def phone_lines(*texts: str) -> int:
     """About how many lines these take on a screen 390 pixels wide."""
     lines = _MARKUP.sub(lambda found: "x" * _SHOWN_AS.get(found[0][:2], 0), "\n".join(texts)).splitlines()
     return sum(len(wrap(line.removeprefix("-# "), 38 if line.startswith("-# ") else 31)) for line in lines)
-
-
-def _reason(context: ServerContext, reason: Reason) -> str:
-    match reason.why:
-        case ReasonKind.SUGGESTED:
-            return "Suggested by one of you"
-        case ReasonKind.LIKED:
-            return f"A favourite of {reason.count} of you"
-        case ReasonKind.WANTED:
-            return f"{reason.count} of you {'wants' if reason.count == 1 else 'want'} to try it"
-        case ReasonKind.VISITED:
-            assert reason.when
-            local = reason.when.astimezone(context.catalog.zone)
-            return f"You last went on {local.day} {local:%b}"
-        case ReasonKind.BACKED:
-            return f"Had {counted(reason.count, 'vote')} on an earlier list"
-        case ReasonKind.SIMILAR:
-            assert reason.other
-            return f"New, and like {escape(reason.other.name, 22)}"
-        case ReasonKind.NOTABLE:
-            return "Well known, and new to your picks"
-        case ReasonKind.NEW:
-            return "New to your picks"
-        case ReasonKind.RETURNING:
-            return "Back for another chance"
 
 
 def _decided(context: ServerContext, pick: Pick) -> Panel:

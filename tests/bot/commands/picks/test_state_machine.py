@@ -84,9 +84,7 @@ class Play:
         [action] = self.chance.choices(list(by_action), weights)
         message, control = self.chance.choice(by_action[action][:8])
         self.pressed.add(action)
-        result = await self.sim.do(
-            lambda: person.click(self.sim.handle(message), custom_id=control["custom_id"])
-        )
+        result = await self.sim.click(person, message, control)
         if result.modal:
             await self.sim.do(lambda: person.submit_modal(result, {"text": self.place()}))
 
