@@ -111,12 +111,16 @@ async def _read(
 async def _list(request: Request, search: Search) -> Card:
     require_places(request)
     context, order, filters = request.context, search.order, search.filters
+    left_out = await request.left_out()
+    if order is Order.TEXT and Private.NOTES in left_out:
+        order = Order.TASTE
     # One more than is shown, to learn whether there is another page.
     count = min((search.page + 1) * PAGE + 1, MAX_PAGES * PAGE)
     found, matches = await recommendations.recommend(context, request.member, filters, order, count)
     if not found:
         request.effects.listed = NumberedList({}, search=search)
-        return await _nothing_fits(request, search)
+        card = await _nothing_fits(request, replace(search, order=order))
+        return replace(card, rows=[*card.rows, _in_private(search, left_out)])
     limits, missing = matches.limits, matches.craving.missing
     # Five distances from home would tell a channel where that is.
     origin = limits.origin if request.private or filters.near else None
@@ -131,8 +135,10 @@ async def _list(request: Request, search: Search) -> Card:
         can_measure = limits.origin or (context.catalog.centre and context.catalog.single_area)
         buttons += [Button("Closer", closer(search, places))] if can_measure and len(shown) > 1 else []
     notes = [f"No listing here mentions {escape(listed(missing, 4))}." if missing else None]
+    if order is not search.order:
+        notes.append("Notes stay out of the channel, so this is your usual list.")
     if not limits.origin:
-        notes.append(_no_home(request, filters))
+        notes.append(_no_home(filters, left_out))
         filters = filters.without(Part.WHERE)
     whys, shared_why = forecasts.reasons(shown, order, context.any_place)
     panel = lists.numbered(
@@ -152,7 +158,17 @@ async def _list(request: Request, search: Search) -> Card:
         diets=limits.diets,
     )
     ended = "That is all that fits." if page < search.page else ""
-    return Card(ended, panel, [[*buttons, *request.share_buttons(browse(replace(search, page=page)))]])
+    buttons += request.share_buttons(browse(replace(search, page=page))) or _in_private(search, left_out)
+    return Card(ended, panel, [buttons])
+
+
+def _in_private(search: Search, left_out: Private) -> list[Button]:
+    """Offer the list again, to its owner alone, with what the channel's leaves out."""
+    if search.order is Order.TEXT and Private.NOTES in left_out:
+        return [Button("From my notes", browse(replace(search, page=0)), ephemeral=True)]
+    if Private.HOME in left_out and not search.filters.near:
+        return [Button("Near home", browse(replace(search, page=0)), ephemeral=True)]
+    return []
 
 
 async def _key(request: Request, limits: Limits, from_home: bool) -> str:
@@ -172,10 +188,12 @@ async def _key(request: Request, limits: Limits, from_home: bool) -> str:
     )
 
 
-def _no_home(request: Request, filters: Filters) -> str | None:
+def _no_home(filters: Filters, left_out: Private) -> str | None:
     if not (filters.near_home or filters.within_km):
         return None
     effect = "I measured from the centre" if filters.within_km else "these may be anywhere"
+    if Private.HOME in left_out:
+        return f"Your home stays out of the channel, so {effect}. Press **Near home**."
     return f"I do not know where you live, so {effect}. Set it with `/prefs home:`."
 
 

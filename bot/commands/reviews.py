@@ -48,13 +48,15 @@ async def read(request: Request, line: str, stars: float | None, prefix: str | N
     )
 
 
-@action("reviews.write", draws_on=Private.LIST | Private.NOTES)
+@action("reviews.write", draws_on=Private.FORECAST | Private.LIMITS | Private.NOTES)
 async def write(request: Request, place_id: int, stars: float | None, prefix: str | None) -> Card:
     place = request.context.catalog.place(place_id)
     own = await reviews.choose_stars(request.context, request.member, place, prefix)
     written_for = stars or own.chosen
     review = await reviews.write(request.context, request.member, place, written_for, prefix)
     buttons, warning = [Button("Another take", write(place.id, stars, prefix))], ""
+    if Private.NOTES in await request.left_out():
+        buttons.append(Button("From my notes", write(place.id, stars, prefix), ephemeral=True))
     if request.private and request.context.server:
         post = share(place.id, own.chosen, written_for, review.text, prefix)
         buttons.append(Button("Share", post, discord.ButtonStyle.primary))

@@ -18,6 +18,7 @@ from bot.framework.text import mention
 from core.places.place import Place
 from core.services import preferences, wants
 from core.services.conversations import NumberedList
+from core.services.privacy import Private
 
 PAGE = 5
 
@@ -95,12 +96,16 @@ async def remove(request: Request, place_id: int) -> Card:
     return Card(f"{named(place)} is off your want-to-try list.", rows=[[Button("Undo", save(place.id))]])
 
 
-@action("wants.show", private=True)
+@action("wants.show", draws_on=Private.WANTS)
 async def show(request: Request, page: int) -> Card:
-    own = (await wants.of(request.context, [request.member]))[request.member]
+    own = (await wants.of(request.context, [request.member], public=not request.private))[request.member]
     empty = f"Nothing yet. Press **Save** on a place, or give `{request.prefix}want` a name or a map link."
     shown, buttons = page_of(own, page, PAGE, show)
-    share = [Button("Share", post(list(shown), page))] if shown and request.context.server else []
+    share = (
+        [Button("Share", post(list(shown), page))]
+        if shown and request.private and request.context.server
+        else []
+    )
     return _card(request, "Press a number to open one." if own else empty, shown, page, [*buttons, *share])
 
 
@@ -112,7 +117,7 @@ async def post(request: Request, shown: list[int], page: int) -> Card:
     )
 
 
-@action("wants.show_friends", secret=True, private=True)
+@action("wants.show_friends", secret=True)
 async def show_friends(request: Request, friend: int, page: int) -> Card:
     theirs = await wants.of_friend(request.context, request.member, friend)
     shown, buttons = page_of(theirs, page, PAGE, lambda page: show_friends(friend, page))

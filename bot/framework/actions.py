@@ -7,7 +7,7 @@ but gives an `ActionCall`, which a request can run now, or a button can carry as
 import inspect
 import json
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from types import GenericAlias
@@ -65,6 +65,8 @@ class Request:
     """None for a `!` command."""
     only_shows: bool = False
     """They pressed Show, so an action that changes something is offered and not run."""
+    pressed_share: bool = False
+    """They have read the answer in private, and asked for it to be posted."""
     spoken: bool = False
     """A model read what they meant, so a proposal is always asked about."""
     effects: Effects = field(default_factory=Effects)
@@ -99,15 +101,18 @@ class Request:
 
     async def run(self, call: ActionCall) -> Card | None:
         """Privacy is checked first, since an error such as "no place fits" can tell as much as a card."""
-        called = action_of(call)
-        if not self.private and (called.private or await self._holds_private(called.draws_on)):
+        called, request = action_of(call), self
+        if not self.private and (called.private or await self._withholds(called.draws_on)):
             raise NotForChannel(call)
+        if not self.private and called.draws_on:
+            seen = replace(self.context, for_channel=True, own_private=self.pressed_share)
+            request = replace(self, context=seen)
         if called.changes and self.only_shows:
             yes = Button("Yes, go ahead", call, discord.ButtonStyle.primary)
             return Card("**Show** changes nothing. Shall I do what you asked?", rows=[[yes]])
         is_change = bool(called.changes) and not called.declines
         try:
-            card = await called.function(self, *call.args)
+            card = await called.function(request, *call.args)
         except NotForChannel:  # it has acted, and only its answer is withheld
             self.effects.changed |= is_change
             raise
@@ -118,10 +123,16 @@ class Request:
         """For a private card: the button that posts the answer to `call`, if there is a channel for it."""
         return [Button("Share", call, shares=True)] if self.private and self.context.server else []
 
-    async def _holds_private(self, kinds: Private) -> bool:
-        if not kinds or self.context.for_channel:
+    async def left_out(self) -> Private:
+        """Return which of their notes and their home the answer leaves out, since it is for a channel."""
+        if self.context.own_private:
+            return Private.NOTHING
+        return await privacy.held(self.context, self.member) & (Private.NOTES | Private.HOME)
+
+    async def _withholds(self, kinds: Private) -> bool:
+        if not kinds or self.pressed_share:
             return False
-        return bool(kinds & await privacy.held(self.context, self.member))
+        return await privacy.withholds(self.context, self.member, kinds)
 
 
 class Action(Generic[P]):
@@ -178,7 +189,7 @@ def action(
     name: what its buttons carry. Never change it: they stay in Discord for good.
     secret: its arguments stay in the store, since anyone who sees a button can read what it carries.
     private: its answer, or error, is never for a channel.
-    draws_on: its answer depends on these. It is for a channel only if none of them is private there.
+    draws_on: its answer depends on these. In a channel it runs without what is private there, or not at all.
     form: its button opens this first, and `Request.typed` is what they entered. Its arguments must be short.
     changes: it saves, deletes or notifies. Its buttons act once, and only while this state is as it was.
     declines: all that it changes is to use up a question's buttons.

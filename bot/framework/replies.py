@@ -130,7 +130,7 @@ async def _perform(
     async with bot.member_locks.acquire(user.id):
         request = Request(
             bot=bot,
-            context=replace(await bot.app.context(server), for_channel=sharing),
+            context=await bot.app.context(server),
             user=user,
             channel=bot.get_partial_messageable(cast(int, channel), guild_id=server),
             prefix=prefix,
@@ -140,6 +140,7 @@ async def _perform(
             interaction=source if isinstance(source, discord.Interaction) else source.interaction,
             typed="".join(label["component"]["value"] for label in data.get("components", ())),
             only_shows=only_shows,
+            pressed_share=sharing,
         )
         card = sent = None
         try:

@@ -63,6 +63,13 @@ class ServerContext:
     catalog: ServerCatalog
     for_channel: bool = False
     """Leave out the ratings that friends keep from this server, since the answer will be posted in it."""
+    own_private: bool = True
+    """The member's notes and home count. In a channel they do only when the member has pressed Share."""
+
+    @property
+    def seen_by(self) -> int | None:
+        """The server whose channel will see the answer, if one will."""
+        return self.server if self.for_channel else None
 
     @property
     def db(self) -> Database:
@@ -93,7 +100,9 @@ class ServerContext:
         return await self.app.context(self.required_server)
 
     async def diners(self, people: Collection[int]) -> dict[int, Diner]:
-        found = await members.diners(self.db, people, self.server if self.for_channel else None)
+        found = await members.diners(self.db, people, self.seen_by)
+        if not self.own_private:
+            found = {member: replace(diner, notes={}) for member, diner in found.items()}
         return {member: self._with_merges(diner) for member, diner in found.items()}
 
     async def diner(self, member: int) -> Diner:

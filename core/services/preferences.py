@@ -32,9 +32,16 @@ async def limits_of(context: ServerContext, people: Collection[int]) -> Limits:
         max_price=min((own.budget for own in everyone if own.budget), default=None),
         avoided_cuisines=frozenset().union(*(own.blocked_cuisines for own in everyone)),
         avoided_chains=frozenset().union(*(own.blocked_chains for own in everyone)),
-        homes=tuple(Home(_home_here(context, own), own.within_km) for own in everyone),
+        homes=tuple(_home(context, own) for own in everyone),
         excluded=frozenset(await members.blocked(context.db, people)),
     )
+
+
+def _home(context: ServerContext, own: Preferences) -> Home:
+    """Where the home is left out, so is the distance that is measured from it."""
+    if own.home and not context.own_private:
+        return Home()
+    return Home(_home_here(context, own), own.within_km)
 
 
 def _home_here(context: ServerContext, own: Preferences) -> Point | None:

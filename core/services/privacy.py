@@ -12,19 +12,27 @@ class Private(Flag):
     NOTHING = 0
     STARS = auto()  # with the cuisines that they like and a linked Yelp account, which shape a forecast too
     FRIENDS_STARS = auto()
-    LIMITS = auto()  # diet, budget, distance, blocks and the want-to-try list
+    LIMITS = auto()  # diet, budget, distance and blocks
+    WANTS = auto()
     NOTES = auto()  # private even for a member who shares the rest
     HOME = auto()  # likewise
 
     FORECAST = STARS | FRIENDS_STARS
-    LIST = FORECAST | LIMITS | HOME
+    LIST = FORECAST | LIMITS | WANTS | HOME
 
 
 async def held(context: ServerContext, member: int) -> Private:
     """What this server may not see. It depends on no place and no value, so it gives neither away."""
-    kinds = Private.STARS, Private.FRIENDS_STARS, Private.LIMITS, Private.NOTES, Private.HOME
     unseen = await sharing.unseen(context.db, member, context.required_server)
-    return Private(sum(kind.value for kind, hidden in zip(kinds, unseen, strict=True) if hidden))
+    return Private(sum(kind.value for kind, hidden in zip(Private, unseen, strict=True) if hidden))
+
+
+async def withholds(context: ServerContext, member: int, kinds: Private) -> bool:
+    """Say whether an answer that draws on these is kept from the channel.
+
+    It never is for a member who shares: their answer leaves out whatever is still private.
+    """
+    return not await shares(context, member) and bool(kinds & await held(context, member))
 
 
 async def shares(context: ServerContext, member: int) -> bool | None:

@@ -36,9 +36,10 @@ def cuisines(context: ServerContext, given: Ratings) -> list[tuple[str, float, i
 
 
 async def compare(context: ServerContext, member: int, friend: int) -> Comparison:
-    friends = await ratings.by_friends(context.db, member)
+    friends = await ratings.by_friends(context.db, member, context.seen_by)
     if friend not in friends:
-        raise DinecastError("I can compare you with an accepted friend who has rated something.")
+        here = " that this channel may see" if context.for_channel else ""
+        raise DinecastError(f"I can compare you with an accepted friend who has rated something{here}.")
     mine, theirs = (await context.diner(member)).ratings, context.catalog.redirected(friends[friend])
     rows = [(context.any_place(place).name, mine[place], theirs[place]) for place in mine if place in theirs]
     by_cuisine = len(rows) < FEWEST_SHARED

@@ -96,12 +96,13 @@ async def visits(
     ]
 
 
-async def by_friends(db: Database, member: int) -> dict[int, dict[int, float]]:
-    """Stars by place id, oldest first, for each accepted friend who has given any."""
+async def by_friends(db: Database, member: int, seen_by: int | None = None) -> dict[int, dict[int, float]]:
+    """Stars by place id, oldest first, for each accepted friend who has given any that `seen_by` may see."""
     given: dict[int, dict[int, float]] = {}
     for friend, place, stars in await db.all(
-        """SELECT friend_id, place_id, stars FROM friendships JOIN ratings ON ratings.member_id = friend_id
-           WHERE friendships.member_id = ? ORDER BY rated_at""",
+        f"""SELECT friend_id, place_id, stars FROM friendships JOIN ratings ON ratings.member_id = friend_id
+            WHERE (?1 IS NULL OR {SEEN_BY}) AND friendships.member_id = ?2 ORDER BY rated_at""",
+        seen_by,
         member,
     ):
         given.setdefault(friend, {})[place] = stars

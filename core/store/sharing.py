@@ -25,7 +25,7 @@ async def save_answer(db: Database, member: int, server: int, shared: bool, now:
 
 
 async def unseen(db: Database, member: int, server: int) -> tuple[bool, ...]:
-    """Whether they have stars, friends' stars, limits, notes and a home that this server may not see."""
+    """Whether they have stars, friends' stars, limits, wants, notes and a home hidden from this server."""
     [kinds] = await db.all(
         f"""WITH unshared AS (
                 SELECT * FROM members WHERE id = ?2
@@ -38,8 +38,8 @@ async def unseen(db: Database, member: int, server: int) -> tuple[bool, ...]:
                         WHERE friendships.member_id = ?2 AND NOT {SEEN_BY}),
                 EXISTS (SELECT 1 FROM unshared WHERE diets != '[]' OR budget OR within_km
                         OR allergies IS NOT NULL OR blocked_chains != '[]' OR blocked_cuisines != '[]'
-                        OR id IN (SELECT member_id FROM blocks))
-                    OR EXISTS (SELECT 1 FROM wants WHERE member_id = ?2 AND NOT {seen_by_server("wants")}),
+                        OR id IN (SELECT member_id FROM blocks)),
+                EXISTS (SELECT 1 FROM wants WHERE member_id = ?2 AND NOT {seen_by_server("wants")}),
                 EXISTS (SELECT 1 FROM visits WHERE member_id = ?2 AND note IS NOT NULL),
                 EXISTS (SELECT 1 FROM members WHERE id = ?2 AND home IS NOT NULL)""",
         server,

@@ -102,7 +102,7 @@ async def test_an_open_group_gets_plain_public_answers_until_someone_takes_it_ba
     assert "Pho 88" in (await prefix_chat("ana: !recommend")).public
     assert "May this server see" not in await prefix_chat("ana: !friend circle")
     await prefix_chat("ben: /prefs", "ben: [Keep private]")
-    assert "Pho 88" in await prefix_chat.privately("ana: !recommend")
+    assert "friend" not in (await prefix_chat("ana: !recommend")).public
 
 
 async def test_stars_typed_in_the_channel_are_public_only_in_that_server(prefix_chat):

@@ -7,7 +7,7 @@ def picture(chat):
 
 
 async def test_taste_is_a_private_picture_that_changes_with_the_ratings(chat):
-    assert "Rate a few places first" in await chat.privately("ana: %taste")
+    assert "Rate a few places first" in await chat("ana: %taste")
     await chat("ana: /rate Pho 88 5 | fragrant broth")
     assert "1 rating and 1 note" in await chat.privately("ana: %taste")
     before = picture(chat)

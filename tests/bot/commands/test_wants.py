@@ -1,7 +1,7 @@
 async def test_a_saved_place_is_listed_until_it_is_rated(chat):
-    assert "Nothing yet" in await chat.privately("ana: %want")
+    assert "Nothing yet" in await chat("ana: %want")
     assert "on your want-to-try list" in await chat("ana: %want pho 88", "ana: %want Far Orchard")
-    assert (await chat.privately("ana: %want")).numbered == ["Far Orchard", "Pho 88"]
+    assert (await chat("ana: %want")).numbered == ["Far Orchard", "Pho 88"]
     await chat("ana: /rate Pho 88 4")
     assert (await chat("ana: /want")).numbered == ["Far Orchard"]
     await chat("ana: /want Pho 88")
