@@ -74,8 +74,16 @@ class Rating:
 
 
 @dataclass(frozen=True)
+class MealDay:
+    """When a member says that they went."""
+
+    date: date
+    exact: bool = True
+    """False for "last week", whose date only orders their visits."""
+
+
+@dataclass(frozen=True)
 class Visit:
-    member: int
     rating: Rating
     company: tuple[int, ...] = ()
     """The others who came, if a pick led to the meal."""

@@ -27,7 +27,7 @@ def preview(context: ServerContext, upload: Upload, rated: Ratings) -> tuple[Pan
         if row.outcome not in (Outcome.SURE, Outcome.GUESS):
             return ", ".join(filter(None, [text, entry.address, entry.city]))
         place = context.any_place(row.places[0])
-        replaces = f" (replaces your {rated[place.id]:g})" if entry.stars and place.id in rated else ""
+        replaces = f" (replaces your {rated[place.id]:g})" if row.changes_rating and place.id in rated else ""
         return f"{text} → {label(context.catalog, place)}{replaces}"
 
     def guess(row: Row) -> str:
@@ -48,8 +48,8 @@ def preview(context: ServerContext, upload: Upload, rated: Ratings) -> tuple[Pan
     unread = [f"{row.where}: {row.reason}" for row in upload.left_out]
     if unread:
         lines.append(_kind("Left out", unread[:2], len(unread)))
-    if replaced := sum(bool(row.entry.stars) and row.places[0] in rated for row in kinds["Matched"]):
-        lines.append(f"Saving replaces {counted(replaced, 'rating')} of yours.")
+    if replaced := sum(row.changes_rating for row in kinds["Matched"]):
+        lines.append(f"Saving replaces {counted(replaced, 'rating')} of yours. Visits on other days stay.")
     sections = {kind: list(map(described, paced(rows))) for kind, rows in kinds.items()} | {
         "Left out": unread
     }
@@ -68,7 +68,10 @@ def name_of(entry: OwnPlace) -> str:
 
 def given(row: Row) -> str:
     """Give a row's name and stars, unescaped."""
-    return f"{clip(name_of(row.entry), 40)} ({f'{row.entry.stars:g} ★' if row.entry.stars else 'to try'})"
+    entry = row.entry
+    said = f"{entry.stars:g} ★" if entry.stars else "a tip" if entry.tip else "to try"
+    visits = f", {len(entry.other_visits) + 1:,} visits" if entry.other_visits else ""
+    return f"{clip(name_of(entry), 40)} ({said}{visits})"
 
 
 def amounts(saved: Saved) -> str:
@@ -76,6 +79,7 @@ def amounts(saved: Saved) -> str:
     parts = (
         saved.ratings and counted(saved.ratings, "rating"),
         saved.wants and f"{counted(saved.wants, 'place')} to try",
+        saved.tips and f"{counted(saved.tips, 'tip')} for friends",
     )
     return " and ".join(part for part in parts if part) or "nothing new"
 

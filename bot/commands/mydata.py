@@ -69,15 +69,15 @@ COMMANDS: Commands = [mydata]
 @action("mydata.export", private=True)
 async def export(request: Request) -> Card:
     files = await own_data.export(request.context, request.member)
-    text = "`dinecast.json` is all that I hold on you. `ratings.csv` is your ratings as a spreadsheet."
+    text = "`dinecast.json` is all that I hold on you. `ratings.csv` is your visits and tips as a sheet."
     return Card(text, files=list(files.items()), audience=Audience.PRIVATE)
 
 
 @action("mydata.confirm_forget")
 async def confirm_forget(request: Request) -> Card:
     text = (
-        "This erases your ratings, notes, preferences, friendships, votes and Yelp link, in every server "
-        f"that I am in. It cannot be undone. `{request.prefix}mydata export` gives you a copy first."
+        "This erases your visits, notes, tips, preferences, friendships, votes and Yelp link, in every "
+        f"server that I am in. It cannot be undone. `{request.prefix}mydata export` gives you a copy first."
     )
     return ask(Proposal(forget(), "forget you", [text], yes="Yes, forget me"))
 

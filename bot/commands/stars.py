@@ -20,10 +20,10 @@ async def own_rating(request: Request, place_id: int, *_: object) -> object:
 @action("ratings.record", secret=True, changes=own_rating)
 async def record(request: Request, place_id: int, stars: float, note: str | None) -> Card:
     place = request.context.catalog.place(place_id)
-    rating, before = await own_ratings.rate(
+    report = await own_ratings.rate(
         request.context, request.member, place.id, stars, note, public=not request.private
     )
-    request.effects.place = place.id
+    request.effects.place, rating, before = place.id, report.saved, report.replaced
     # In public, say no more than they have just typed.
     was = f" It was {before.stars:g}." if before and request.private and before.stars != stars else ""
     kept = request.private and not note and before and before.note
@@ -50,7 +50,7 @@ def star_buttons(
 
 @action("ratings.undo", secret=True, changes=no_state)  # the store refuses it after any change
 async def undo(request: Request, rating: Rating, before: Rating | None) -> Card:
-    await own_ratings.undo_rate(request.context, request.member, rating, before)
+    await own_ratings.exchange(request.context, request.member, rating, before)
     return Card(f"Undone: **{escape(request.context.any_place(rating.place).name)}** is as it was before.")
 
 

@@ -17,7 +17,7 @@ from core.diner import Rating
 from core.runtime.background import in_background
 from core.services import own_ratings, place_edits, uploads
 from core.services.place_matching import Outcome
-from core.services.uploads import Row, Saved, Upload
+from core.services.uploads import Row, Upload
 
 MISSING_A_PAGE = 25  # a menu's limit
 _DOUBTFUL = (Outcome.GUESS, Outcome.BRANCHES)
@@ -35,8 +35,7 @@ async def preview(request: Request, upload: int) -> Card:
     found, diner = await uploads.kept(context, request.member, upload), await context.diner(request.member)
     shown, report = await in_background(lambda: imports.preview(context, found, diner.ratings))
     sure, guesses = found.of(Outcome.SURE), len(found.of(Outcome.GUESS))
-    stars = sum(row.entry.stars is not None for row in sure)
-    label = f"Save {imports.amounts(Saved(stars, len(sure) - stars))}"
+    label = f"Save {imports.amounts(found.sure)}"
     buttons = [Button(label, save(upload, False), ButtonStyle.success)] if sure else []
     if guesses:
         buttons.append(Button(f"Save with {counted(guesses, 'guess', 'guesses')}", save(upload, True)))
@@ -93,7 +92,8 @@ async def choose(request: Request, upload: int, position: int, place_id: int | N
     else:
         saved = await uploads.save(context, request.member, [(entry, context.catalog.place(place_id).id)])
     card = _question(request, upload, found, position + 1)
-    was = f", in place of your {before:g}" if before and saved.ratings else ""
+    after = (await context.diner(request.member)).ratings.get(place_id or 0)
+    was = f", in place of your {before:g}" if before and after != before else ""
     return replace(
         card,
         text=f"-# {escape(imports.name_of(entry), 40)}: saved {imports.amounts(saved)}{was}.\n{card.text}",

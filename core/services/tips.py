@@ -1,9 +1,12 @@
 """Tips: a line about a place, which a member gives to their friends."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from core.diner import Tip
+from core.errors import DinecastError
+from core.language.stars import MAX_WORDS
+from core.places.place import Place
 from core.services.app import ServerContext
 from core.store import tips
 
@@ -24,3 +27,45 @@ async def seen_by(
         place = context.catalog.redirect(tip.place)
         found.setdefault(place, {}).setdefault(tip.member, replace(tip, place=place))
     return {place: list(by_writer.values()) for place, by_writer in found.items()}
+
+
+async def own(context: ServerContext, member: int, place: Place) -> Tip | None:
+    """Return the member's tip on a place, wherever they wrote it."""
+    entries = context.entries(place)
+    return next((tip for tip in await tips.of(context.db, member) if tip.place in entries), None)
+
+
+async def give(context: ServerContext, member: int, place: Place, words: str, *, public: bool) -> Tip:
+    """Save a tip in place of their last on the place. A `public` one was typed in the server's channel."""
+    words = " ".join(words.split())
+    if not words or len(words) > MAX_WORDS:
+        raise DinecastError(f"A tip has 1 to {MAX_WORDS} characters, and that has {len(words):,}.")
+    tip = Tip(member, place.id, words, context.app.now(), context.server, context.server if public else None)
+    await put(context, member, place, tip)
+    return tip
+
+
+async def put(context: ServerContext, member: int, place: Place, tip: Tip | None) -> None:
+    """Make this the member's tip on the place. With None, withdraw theirs."""
+    before = await own(context, member, place)
+    await tips.save(context.db, member, context.entries(place), tip, context.app.now())
+    for server in {context.server, before and before.server}:
+        if server:  # a pick's result shows tips
+            await context.app.outdate_picks(server)
+
+
+async def tipped(context: ServerContext, member: int) -> set[int]:
+    """Return the places that the member has a tip on."""
+    return {context.catalog.redirect(tip.place) for tip in await tips.of(context.db, member)}
+
+
+async def restore(context: ServerContext, member: int, words: Mapping[int, str]) -> int:
+    """Save an export's tips, by place, except where the member has one. Return how many that was."""
+    held, now = await tipped(context, member), context.app.now()
+    new = [
+        Tip(member, place, text, now, context.server)
+        for place, text in words.items()
+        if context.catalog.redirect(place) not in held
+    ]
+    await tips.save_all(context.db, member, [], new, now)
+    return len(new)

@@ -4,7 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime, time, timedelta
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -20,7 +20,7 @@ from core.places.place import Place
 from core.places.server_catalog import referred_to
 from core.places.spelling import spell
 from core.runtime.background import in_background, paced
-from core.services import own_ratings, place_edits, wants
+from core.services import own_ratings, place_edits, tips, wants
 from core.services.app import ServerContext
 from core.services.place_matching import Found, Outcome, PlaceMatcher
 from core.spreadsheets.member_ratings import read_own_ratings
@@ -37,6 +37,9 @@ class Row:
     outcome: Outcome
     places: tuple[int, ...] = ()
     """Likeliest first."""
+    visits: int = 0
+    """How many visits saving it would add or correct."""
+    changes_rating: bool = False
 
     @property
     def is_eatery(self) -> bool:
@@ -51,6 +54,13 @@ class Upload:
     left_out: Sequence[Unread]
     warning: str | None
 
+    @property
+    def sure(self) -> "Saved":
+        """What saving its matched rows would save."""
+        rows = self.of(Outcome.SURE)
+        wanted = sum(not (row.entry.stars or row.entry.tip) for row in rows)
+        return Saved(sum(row.visits for row in rows), wanted, sum(bool(row.entry.tip) for row in rows))
+
     def of(self, *outcomes: Outcome) -> list[Row]:
         return [row for row in self.rows if row.outcome in outcomes]
 
@@ -59,6 +69,7 @@ class Upload:
 class Saved:
     ratings: int
     wants: int
+    tips: int = 0
 
 
 _LINE: TypeAdapter[Row | Unread | str] = TypeAdapter(Row | Unread | str)
@@ -68,8 +79,10 @@ async def receive(context: ServerContext, member: int, data: bytes, top_mark: in
     """Read and match a file, and keep its rows as a draft, whose number this gives back."""
     rated = {rating.place: rating for rating in await ratings.history(context.db, member)}
 
+    matched = await in_background(lambda: _match(context, _read(data, top_mark), rated))
+    upload = await _without_held(context, member, matched, rated)
+
     def prepare() -> bytes:
-        upload = _match(context, _read(data, top_mark), rated)
         lines: list[Row | Unread | str] = [*upload.rows, *upload.left_out, upload.warning or ""]
         return b"\n".join(_LINE.dump_json(line, exclude_defaults=True) for line in paced(lines))
 
@@ -96,19 +109,15 @@ async def kept(context: ServerContext, member: int, draft: int) -> Upload:
 
 
 async def save(context: ServerContext, member: int, chosen: Sequence[tuple[OwnPlace, int]]) -> Saved:
-    """Each entry, as the place with that id. Stars are private, unless the same ones were public."""
+    """Save each entry, privately, as the place with that id. What is held already is left as it is."""
     rated = {rating.place: rating for rating in await ratings.history(context.db, member)}
-    fresh = [(entry, place) for entry, place in chosen if not _superseded(context, entry, rated.get(place))]
-    given = []
-    for entry, place in fresh:
-        if entry.stars:
-            old = rated.get(place)
-            public_in = old.public_in if old and old.stars == entry.stars else None
-            given.append(Rating(place, entry.stars, _when(context, entry), entry.note, public_in))
-    wanted = [place for entry, place in fresh if not entry.stars]
-    await own_ratings.rate_all(context, member, given)
+    fresh = [(entry, place) for entry, place in chosen if not _superseded(entry, place in rated)]
+    given = [visit for entry, place in fresh for visit in _visits(context, entry, place)]
+    wanted = [place for entry, place in fresh if not (entry.stars or entry.tip)]
+    saved = await own_ratings.rate_all(context, member, given)
     await wants.add_all(context, member, wanted)
-    return Saved(len(given), len(wanted))
+    restored = await tips.restore(context, member, {place: entry.tip for entry, place in fresh if entry.tip})
+    return Saved(saved, len(wanted), restored)
 
 
 async def ratings_at_stake(context: ServerContext, member: int, draft: int) -> dict[int, float]:
@@ -167,7 +176,7 @@ def _match(context: ServerContext, found: OwnHistory, rated: Mapping[int, Rating
         doubts = [] if entry.serves_food else [Evidence.MAY_NOT_SERVE_FOOD]
         match = Found(Outcome.SURE, [own]) if own else matcher.find(entry, *doubts)
         row = Row(entry, match.outcome, tuple(place.id for place in match.places[:25]))
-        if row.outcome is Outcome.SURE and _superseded(context, entry, rated.get(row.places[0])):
+        if row.outcome is Outcome.SURE and _superseded(entry, row.places[0] in rated):
             left_out.append(Unread(entry.where, f"you have rated {entry.name[:40]} here since"))
         elif row.outcome is Outcome.MISSING and not entry.name:
             left_out.append(Unread(entry.where, "a pin with no name, where my map has no place"))
@@ -184,8 +193,13 @@ def _match(context: ServerContext, found: OwnHistory, rated: Mapping[int, Rating
     rows, now = [], context.app.now()
     for same in paced(by_place.values()):
         *others, best = sorted(same, key=merit)
-        rows.append(best)
-        left_out += [Unread(row.entry.where, f"the same place as {best.entry.where}") for row in others]
+        visits = {_said(row.entry): row.entry for row in others if _is_visit(row.entry)}
+        visits.pop(_said(best.entry), None)
+        tip = next((row.entry.tip for row in same if row.entry.tip), None)
+        entry = replace(best.entry, other_visits=tuple(visits.values()), tip=tip)
+        rows.append(replace(best, entry=entry, visits=len(visits) + bool(entry.stars)))
+        repeated = [row.entry for row in others if visits.get(_said(row.entry)) is not row.entry]
+        left_out += [Unread(other.where, f"the same place as {entry.where}") for other in repeated]
     rows = _one_guess_a_place(rows)
     order = {id(row): (row.outcome.value, not row.is_eatery) for row in paced(rows)}
     return Upload(sorted(rows, key=lambda row: order[id(row)]), left_out, found.warning)
@@ -193,7 +207,7 @@ def _match(context: ServerContext, found: OwnHistory, rated: Mapping[int, Rating
 
 def _too_long(entry: OwnPlace) -> str | None:
     """Say which text of a row is too long. One character can stand for 18, so names are measured expanded."""
-    if len(entry.note or "") > MAX_WORDS:
+    if max(len(entry.note or ""), len(entry.tip or "")) > MAX_WORDS:
         return f"its note is over {MAX_WORDS} characters"
     for field, text in (("name", entry.name), ("address", entry.address), ("city", entry.city)):
         if len(unicodedata.normalize("NFKC", text or "")) > MAX_NAME:
@@ -209,6 +223,16 @@ def _identity(row: Row) -> Hashable:
     if row.outcome is Outcome.BRANCHES and not entry.point:
         return entry.where
     return spell(entry.name), entry.point or (entry.address, entry.city, entry.near)
+
+
+def _is_visit(entry: OwnPlace) -> bool:
+    """Bare stars, with no day and no note, only repeat a place that a later row rates."""
+    return bool(entry.stars and (entry.date or entry.note or entry.reference))
+
+
+def _said(entry: OwnPlace) -> Hashable:
+    """Rows of one place that share it are of one visit."""
+    return entry.date, entry.time, entry.stars, entry.note
 
 
 def _one_guess_a_place(rows: Sequence[Row]) -> list[Row]:
@@ -235,12 +259,46 @@ def _exported(context: ServerContext, entry: OwnPlace, rated: Mapping[int, Ratin
     return None if moved else place
 
 
-def _superseded(context: ServerContext, entry: OwnPlace, held: Rating | None) -> bool:
-    """By a rating given here: it ends a wish to try the place, and outranks one that is or may be older."""
-    if held is None or entry.stars is None or entry.date_unread:
-        return held is not None
-    zone = context.catalog.zone
-    return _when(context, entry).astimezone(zone).date() < held.rated_at.astimezone(zone).date()
+def _superseded(entry: OwnPlace, is_rated: bool) -> bool:
+    """A rating given here ends a wish to try the place, and outranks one whose date cannot be read."""
+    return is_rated and (entry.date_unread or not (entry.stars or entry.tip))
+
+
+def _visits(context: ServerContext, entry: OwnPlace, place: int) -> list[Rating]:
+    """Return an entry's visits in order. Those with no date come before those that have one."""
+    rows = [row for row in (*entry.other_visits, entry) if row.stars]
+    times = [_when(context, row) for row in rows if row.date]
+    undated = min(times) - timedelta(seconds=1) if times else context.app.now()
+    return [
+        Rating(place, row.stars, _when(context, row) if row.date else undated, row.note, dated=bool(row.date))
+        for row in rows
+        if row.stars
+    ]
+
+
+async def _without_held(
+    context: ServerContext, member: int, upload: Upload, rated: Mapping[int, Rating]
+) -> Upload:
+    """Note on each matched row what saving it would do, and leave out those that would do nothing."""
+    matched = upload.of(Outcome.SURE, Outcome.GUESS)
+    given = [visit for row in matched for visit in _visits(context, row.entry, row.places[0])]
+    new: dict[int, list[Rating]] = defaultdict(list)
+    for _, visit in await own_ratings.changes_from(context, member, given):
+        new[context.catalog.redirect(visit.place)].append(visit)
+    tipped = await tips.tipped(context, member)
+    rows, left_out = [], list(upload.left_out)
+    for row in upload.rows:
+        if row.outcome in (Outcome.SURE, Outcome.GUESS) and (row.entry.stars or row.entry.tip):
+            place, held = context.catalog.redirect(row.places[0]), rated.get(row.places[0])
+            latest = max(reversed(new[place]), key=lambda visit: visit.rated_at, default=None)
+            changes = held and latest and latest.rated_at >= held.rated_at and latest.stars != held.stars
+            entry = replace(row.entry, tip=None) if place in tipped else row.entry
+            if not (latest or entry.tip):
+                left_out.append(Unread(entry.where, f"I have {entry.name[:40]} already"))
+                continue
+            row = replace(row, entry=entry, visits=len(new[place]), changes_rating=bool(changes))
+        rows.append(row)
+    return replace(upload, rows=rows, left_out=left_out)
 
 
 def _when(context: ServerContext, entry: OwnPlace, now: datetime | None = None) -> datetime:

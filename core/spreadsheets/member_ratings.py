@@ -52,6 +52,7 @@ _SYNONYMS = {
     "longitude": ("lon", "lng", "long"),
     "link": ("url", "map", "maps", "map link", "google maps", "google maps link", "google maps url"),
     "reference": (),
+    "tip for friends": (),  # an export's own heading, since other sheets' "tips" are private notes
     "date": (
         *(
             "date visited",
@@ -80,7 +81,7 @@ def read_own_ratings(data: bytes, top_mark: int | None = None) -> OwnHistory:
     times, lost_dates = cells.times(sheet.rows, "date")
     table = sheet.rows.with_columns(
         # An export puts an apostrophe before text that a spreadsheet would take for a formula.
-        pl.col("place", "note", "address", "city").str.replace(r"^'('*[=+@-])", "$1"),
+        pl.col("place", "note", "address", "city", "tip for friends").str.replace(r"^'('*[=+@-])", "$1"),
         date=times.dt.date(),
         date_unread=pl.col("date").is_not_null() & times.is_null(),
         time=times.dt.time(),
@@ -93,6 +94,8 @@ def read_own_ratings(data: bytes, top_mark: int | None = None) -> OwnHistory:
     for row in paced(table.iter_rows(named=True)):
         if not tidy(row["place"]):
             skipped.append(Skipped(row["line"], "no place"))
+        elif row["stars"] is None and row["tip for friends"]:
+            rows.append(_own_place(row))
         elif rated and row["stars"] is None:
             skipped.append(Skipped(row["line"], "no stars"))
         elif rated and (row["value"] is None or row["value"] % 0.5):
@@ -141,5 +144,6 @@ def _own_place(row: dict[str, Any]) -> OwnPlace:
         point=link.point if point[0] is None else point,
         near=link.near,
         serves_food=True,
+        tip=tidy(row["tip for friends"], LONGEST_NOTE),
         reference=row["reference"],
     )

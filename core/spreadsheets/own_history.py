@@ -21,6 +21,8 @@ class OwnPlace(Description):
     date_unread: bool = False  # the file gives one, which is unclear or no date
     time: datetime.time | None = None  # with no zone, it is the server's
     reference: str | None = None  # an export's own
+    tip: str | None = None  # likewise
+    other_visits: "tuple[OwnPlace, ...]" = ()  # the file's earlier rows with stars for the same place
     serves_food: bool = False  # the file says so; a map's export also holds hotels and museums
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from dataclasses import dataclass
 from datetime import datetime
 
 from core.store.database import AMONG, Database
@@ -12,6 +13,21 @@ Fared = tuple[float, float, float | None]
 
 _WENT = """attendees JOIN picks ON picks.id = pick_id
            WHERE standing = 'going' AND stage IN ('decided', 'eaten')"""
+
+
+@dataclass(frozen=True)
+class Meal:
+    pick: int
+    place: int
+    at: datetime
+
+
+async def meals(db: Database, member: int, places: Collection[int], until: datetime) -> list[Meal]:
+    """Return the picks that have taken the member to these places, newest first."""
+    sql = f"""SELECT picks.id, place_id, meal_at FROM {_WENT}
+              AND member_id = ? AND place_id {AMONG} AND meal_at <= ? ORDER BY meal_at DESC"""
+    rows = await db.all(sql, member, json.dumps(list(places)), until)
+    return [Meal(pick, place, datetime.fromisoformat(at)) for pick, place, at in rows]
 
 
 async def visited(db: Database, people: Collection[int], since: datetime) -> set[int]:

@@ -59,41 +59,34 @@ async def history(db: Database, member: int) -> list[Rating]:
     return [_rating(row) for row in await db.all(sql, member)]
 
 
-async def visits(
-    db: Database,
-    members: Collection[int],
-    *,
-    places: Collection[int] | None = None,
-    between: tuple[datetime, datetime] | None = None,
-    seen_by: int | None = None,
-) -> list[Visit]:
-    """Return these members' visits, newest first. Their notes are for their writers alone.
-
-    places: only the visits to these.
-    between: only the dated visits from the first time up to the second.
-    seen_by: only the visits whose stars this server may see.
-    """
-    tests = [f"(?1 IS NULL OR {seen_by_server('visits')})", f"member_id {AMONG}"]
-    values: list[object] = [seen_by, json.dumps(list(members))]
-    if places is not None:
-        tests.append(f"place_id {AMONG}")
-        values.append(json.dumps(list(places)))
-    if between:
-        tests.append("dated AND rated_at >= ? AND rated_at < ?")
-        values += between
+async def visits(db: Database, member: int, places: Collection[int] | None = None) -> list[Visit]:
+    """Return the member's visits to these places, or to any, newest first."""
     rows = await db.all(
         f"""SELECT *, iif(pick_id, (
                 SELECT json_group_array(came.member_id) FROM attendees AS came
-                WHERE came.pick_id = visits.pick_id AND standing = 'going'
-                    AND came.member_id != visits.member_id
+                WHERE came.pick_id = visits.pick_id AND standing = 'going' AND came.member_id != ?1
             ), NULL) AS company
-            FROM visits WHERE {" AND ".join(tests)} ORDER BY rated_at DESC, place_id""",
-        *values,
+            FROM visits WHERE member_id = ?1 AND {"?2 IS NULL" if places is None else f"place_id {AMONG}"}
+            ORDER BY +rated_at DESC, place_id""",
+        member,
+        None if places is None else json.dumps(list(places)),
     )
-    return [
-        Visit(row["member_id"], _rating(row), tuple(json.loads(row["company"])) if row["company"] else ())
-        for row in rows
-    ]
+    return [Visit(_rating(row), tuple(json.loads(row["company"])) if row["company"] else ()) for row in rows]
+
+
+async def friends_stars(
+    db: Database, member: int, places: Collection[int], seen_by: int | None
+) -> dict[int, float]:
+    """Return the stars that each friend last gave these entries of one place, as this server knows them."""
+    rows = await db.all(
+        f"""SELECT friend_id, stars, max(rated_at)
+            FROM friendships CROSS JOIN visits ON visits.member_id = friend_id
+            WHERE (?1 IS NULL OR {seen_by_server("visits")})
+                AND friendships.member_id = ?2 AND place_id {AMONG}
+            GROUP BY friend_id""",
+        *(seen_by, member, json.dumps(list(places))),
+    )
+    return {friend: stars for friend, stars, _ in rows}
 
 
 async def by_friends(db: Database, member: int, seen_by: int | None = None) -> dict[int, dict[int, float]]:

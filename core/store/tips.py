@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from core.diner import Tip
@@ -33,23 +33,37 @@ async def seen_by(
     return list(map(_tip, rows))
 
 
-async def of(db: Database, member: int, places: Collection[int]) -> list[Tip]:
-    """Return the member's own tips on these places, wherever they were written, newest first."""
-    sql = f"SELECT * FROM tips WHERE member_id = ? AND place_id {AMONG} ORDER BY written_at DESC"
-    return list(map(_tip, await db.all(sql, member, json.dumps(list(places)))))
+async def of(db: Database, member: int) -> list[Tip]:
+    """Return the member's own tips, wherever they were written, newest first."""
+    rows = await db.all("SELECT * FROM tips WHERE member_id = ? ORDER BY written_at DESC", member)
+    return list(map(_tip, rows))
+
+
+async def any_unseen(db: Database, member: int, server: int) -> bool:
+    """Say whether the member's friends have tips for this server that its channels may not see."""
+    sql = f"""SELECT 1 FROM friendships JOIN tips ON tips.member_id = friend_id
+              WHERE friendships.member_id = ?2 AND coalesce(server_id = ?1, TRUE)
+                  AND NOT {seen_by_server("tips")} LIMIT 1"""
+    return bool(await db.all(sql, server, member))
 
 
 async def save(db: Database, member: int, places: Collection[int], tip: Tip | None, now: datetime) -> None:
     """Replace the member's tips on these entries of one place with this tip, or with none."""
+    await save_all(db, member, places, [tip] if tip else [], now)
+
+
+async def save_all(
+    db: Database, member: int, places: Collection[int], tips: Sequence[Tip], now: datetime
+) -> None:
+    """Replace the member's tips on these places with the given ones."""
     async with db.transaction() as tx:
         await enrol(tx, now, member)
         sql = f"DELETE FROM tips WHERE member_id = ? AND place_id {AMONG}"
         await tx.execute(sql, (member, json.dumps(list(places))))
-        if tip:
-            await tx.execute(
-                "INSERT INTO tips VALUES (?, ?, ?, ?, ?, ?)",
-                (member, tip.place, tip.words, tip.written_at, tip.server, tip.public_in),
-            )
+        await tx.executemany(
+            "INSERT INTO tips VALUES (?, ?, ?, ?, ?, ?)",
+            [(member, tip.place, tip.words, tip.written_at, tip.server, tip.public_in) for tip in tips],
+        )
 
 
 def _tip(row: sqlite3.Row) -> Tip:

@@ -68,7 +68,10 @@ async def test_an_export_holds_every_table_that_mentions_them_and_reads_back(cha
     await chat.privately("ben: %mydata export")
     exported = files(chat)
     held = json.loads(exported["dinecast.json"])
-    assert {table for table, rows in held.items() if rows} == await tables_that_mention(chat, "ben")
+    assert {table for table, rows in held.items() if rows} == {
+        "ratings",
+        *await tables_that_mention(chat, "ben"),
+    }
     [row] = csv.DictReader(io.StringIO(exported["ratings.csv"].decode("utf-8-sig")))
     assert row["note"] == "'=1+1 zanzibar"
     (sheet := tmp_path / "back.csv").write_bytes(exported["ratings.csv"])

@@ -57,8 +57,8 @@ async def test_a_takeout_zip_is_saved_step_by_step(chat, upload):
 async def test_an_old_review_does_not_replace_a_newer_rating(prefix_chat, upload):
     reviews = collection(place("Pho 88", 0.2, 1), place("Five Guys", 0.2, 3))
     preview = await prefix_chat("ana: !rate Pho 88 5", f"ana: /mydata import {upload(reviews)}")
-    assert "you have rated Pho 88 here since" in preview
-    await prefix_chat("ana: [Save 1 rating]")
+    assert "replaces" not in preview
+    await prefix_chat("ana: [Save 2 ratings]")
     assert await prefix_chat.stars("ana") == {"Pho 88": 5, "Five Guys": 3}
 
 
