@@ -22,10 +22,10 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 # In pixels. A phone shows the picture at 270, and the reduction smooths its edges.
 SIZE = 900
-_EDGE, _MARGIN, _PIN, _STATION, _DOT, _GAP = 16, 130, 30, 9, 4, 8
-_NAME_LETTERS, _LABEL_LETTERS = 33, 29
+_EDGE, _MARGIN, _PIN, _STATION, _DOT, _GAP = 16, 130, 34, 10, 4, 8
+_LETTERS = 35
 _LEAST_SPAN_KM = 0.5
-_MOST_LABELS = 7  # of each kind
+_MOST_LABELS = 6  # of each kind
 _DOTS, _MUTED = "#565963", "#a3a8b1"
 _KM_PER_DEGREE = math.radians(EARTH_RADIUS_KM)
 
@@ -50,10 +50,13 @@ class MapDrawing:
         self._draw_dots(catalog)
         self._draw_scale()
         pins = self._draw_pins({number: self._frame.pixel(point) for number, point in points.items()})
-        for number, pin in pins.items():
-            name = in_latin(places[number].name, places[number].other_names)
-            self._label(legible(name, 18), pin, _PIN, INK, _NAME_LETTERS)
-        self._draw_landmarks(catalog, list(pins.values()))
+        self._pins = list(pins.values())
+        if self._draw_landmarks(catalog.surroundings.landmarks):
+            return
+        if catalog.centre and catalog.single_area:
+            self._draw_district("Centre", self._frame.pixel(catalog.centre))
+        for number, pin in pins.items():  # with landmarks, these would crowd them out
+            self._label(_name(places[number]), pin, _PIN, INK)
 
     def png(self) -> bytes:
         file = io.BytesIO()
@@ -87,48 +90,51 @@ class MapDrawing:
             self._pen.circle(spot, 6, GOLD)
         for number, pin in pins.items():
             self._pen.circle(pin, _PIN, GOLD, PAPER, 3)
-            self._pen.text(pin, str(number), PAPER, font(36), "mm", stroke_width=1)
+            self._pen.text(pin, str(number), PAPER, font(42), "mm", stroke_width=1)
         return pins
 
-    def _draw_landmarks(self, catalog: ServerCatalog, pins: Sequence[Pixel]) -> None:
-        """Those closest to a pin have the first choice of room."""
-        spots = {landmark: self._frame.pixel(landmark.point) for landmark in catalog.surroundings.landmarks}
+    def _draw_landmarks(self, landmarks: Iterable[Landmark]) -> bool:
+        """Say whether any was drawn. Those closest to a pin have the first choice of room."""
+        spots = {landmark: self._frame.pixel(landmark.point) for landmark in landmarks}
         inside = [landmark for landmark, spot in spots.items() if 0 < min(spot) <= max(spot) < SIZE]
-        inside.sort(key=lambda landmark: min(math.dist(spots[landmark], pin) for pin in pins))
+        inside.sort(key=lambda landmark: min(math.dist(spots[landmark], pin) for pin in self._pins))
         stations: set[str] = set()
         districts: set[str] = set()
         for landmark in inside:
             is_station = landmark.kind is LandmarkKind.STATION
-            drawn = stations if is_station else districts
-            if len(drawn) < _MOST_LABELS and landmark.name not in drawn:
-                draw = self._draw_station if is_station else self._draw_district
-                drawn.update([landmark.name] if draw(_name(landmark), spots[landmark]) else [])
-        if catalog.centre and catalog.single_area and not districts:
-            self._draw_district("Centre", self._frame.pixel(catalog.centre))
+            draw, drawn = (self._draw_station, stations) if is_station else (self._draw_district, districts)
+            if (
+                len(drawn) < _MOST_LABELS
+                and landmark.name not in drawn
+                and draw(_name(landmark), spots[landmark])
+            ):
+                drawn.add(landmark.name)
+        return bool(stations or districts)
 
     def _draw_station(self, name: str, spot: Pixel) -> bool:
+        """One that lies under a pin is named beside it, with no mark."""
         mark = _around(spot, _STATION)
-        if not (self._is_free(mark) and self._label(name, spot, _STATION, BLUE)):
-            return False
-        self._pen.rounded_rectangle(mark, 4, BLUE)
-        self.taken.append(mark)
-        return True
+        if not self._is_free(mark):
+            under = next((pin for pin in self._pins if math.dist(pin, spot) < 2 * _PIN), None)
+            return under is not None and self._label(name, under, _PIN, BLUE)
+        if labelled := self._label(name, spot, _STATION, BLUE):
+            self._pen.rounded_rectangle(mark, 4, BLUE)
+            self.taken.append(mark)
+        return labelled
 
     def _draw_district(self, name: str, spot: Pixel) -> bool:
-        return any(self._label(name.upper(), spot, clear, _MUTED) for clear in (None, _PIN))
+        return any(self._label(name.upper(), spot, clear, _MUTED) for clear in (None, _PIN, 2 * _PIN))
 
-    def _label(
-        self, text: str, at: Pixel, clear: float | None, colour: str, letters: int = _LABEL_LETTERS
-    ) -> bool:
+    def _label(self, text: str, at: Pixel, clear: float | None, colour: str) -> bool:
         """Write on the first side that has room, `clear` pixels away, or on the spot if that is None."""
-        half_width, half_height = font(letters).getlength(text) / 2, letters * 0.6
+        half_width, half_height = font(_LETTERS).getlength(text) / 2, _LETTERS * 0.6
         shifts: Iterable[Pixel] = [(0, 0)]
         if clear is not None:
             across, down = clear + _GAP + half_width, clear + _GAP + half_height
             shifts = [(across, 0), (-across, 0), (0, -down), (0, down)]
         for x, y in np.add(at, list(shifts)).tolist():
             if text and self._take((x - half_width, y - half_height, x + half_width, y + half_height)):
-                self._pen.text((x, y), text, colour, font(letters), "mm", stroke_width=4, stroke_fill=PAPER)
+                self._pen.text((x, y), text, colour, font(_LETTERS), "mm", stroke_width=4, stroke_fill=PAPER)
                 self.labels.append(text)
                 return True
         return False
@@ -182,5 +188,5 @@ def _outwards(spot: Pixel) -> Iterator[Pixel]:
             yield spot[0] + radius * math.sin(angle), spot[1] - radius * math.cos(angle)
 
 
-def _name(landmark: Landmark) -> str:
-    return legible(in_latin(landmark.name, landmark.other_names))
+def _name(named: Landmark | Place) -> str:
+    return legible(in_latin(named.name, named.other_names))

@@ -1,15 +1,15 @@
 """Answers in words to questions about one place: its hours, address, price, diets and contact."""
 
 from collections.abc import Collection, Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime
 
-from bot.cards.places import contact, from_centre
+from bot.cards import hours, places
+from bot.cards.places import IN_THE_CENTRE, contact, from_centre
 from bot.framework.text import day_and_time, escape, listed
 from core.food.odds import Verdict, likely_diet, likely_price
 from core.places.place import Diet, Place
 from core.places.server_catalog import ServerCatalog
 
-_DAY_STARTS = time(5)  # the small hours belong to the evening before
 _BANDS = {1: "cheap", 2: "moderately priced", 3: "expensive", 4: "very expensive"}
 _DIET_ANSWERS = {
     Verdict.YES: "{place} is listed as having {diet} food.",
@@ -33,18 +33,20 @@ def about_hours(
         when = "now" if moment == now else f"on {day_and_time(moment.astimezone(catalog.zone))}"
         lines.append(f"{name} is {'open' if state.open else 'closed'} {when}.")
     for day in days:
-        spells = _open_spells(catalog, place, day)
+        spells = catalog.open_spells(place, day)
         said = (
-            "may be open" if spells is None else f"is open {' and '.join(spells)}" if spells else "is closed"
+            "may be open" if spells is None else f"is open {hours.of_day(spells)}" if spells else "is closed"
         )
-        lines.append(f"{'It' if lines else name} {said} on {day:%A} {day.day} {day:%b}.")
-    return "\n".join([*lines, f"-# As listed: {escape(place.hours, 300)}"])
+        lines.append(f"{'It' if lines else name} {said.replace('–', ' to ')} on {day:%A} {day.day} {day:%b}.")
+    return "\n".join([*lines, f"-# {escape(hours.week(place.hours, now.date()), 300)}"])
 
 
 def about_location(catalog: ServerCatalog, place: Place) -> str:
     address = ", ".join(filter(None, [place.address, place.city]))
     side = from_centre(catalog, place)
-    side = side and (side if side == "in the centre" else f"{side} of the centre")
+    side = side and (side if side == IN_THE_CENTRE else f"{side} of the centre")
+    near = places.landmark_near(catalog, place)
+    side = ", ".join(filter(None, [near and f"near {near}", side]))
     if place.address:
         return f"{_name(place)} is at {escape(address, 150)}{f', {side}' if side else ''}."
     if side:
@@ -84,20 +86,5 @@ def about_contact(place: Place) -> str:
     )
 
 
-def _open_spells(catalog: ServerCatalog, place: Place, day: date) -> list[str] | None:
-    """List when it is open on a day, such as "12:00 to 15:00". None if that is not known."""
-    start = at = datetime.combine(day, _DAY_STARTS, catalog.zone)
-    end = start + timedelta(days=1)
-    spells: list[str] = []
-    while at < end:
-        if (state := catalog.opening(place, at)) is None:
-            return spells or None
-        until = state.until or end
-        if state.open:
-            spells.append("all day" if at == start and until >= end else f"{at:%H:%M} to {until:%H:%M}")
-        at = until
-    return spells
-
-
 def _name(place: Place) -> str:
-    return f"**{escape(place.name)}**"
+    return f"**{places.name(place)}**"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.cards.places import average
+from bot.cards.places import average, shown_cuisines
 from bot.framework.text import counted, dotted, escape
 from core.places.place import Place
 from core.ranking.cravings import CravingEvidence
@@ -17,15 +17,23 @@ def reasons(
     fits = [_fit(one.fit, one.place) for one in found]
     shared = len(found) > 1 and len(set(fits)) == 1 and fits[0].startswith("May")
     lines = [
-        dotted([None if shared else fit, _personal(one, order, name_of)])
+        _one_reason("" if shared else fit, one, _personal(one, order, name_of))
         for fit, one in zip(fits, found, strict=True)
     ]
     return lines, f"Each {fits[0][0].lower()}{fits[0][1:]}, going by its cuisine" if shared else ""
 
 
+def _one_reason(fit: str, found: Recommendation, personal: str | None) -> str:
+    """What they or their friends know comes first, then how it fits. A doubt about the fit always stays."""
+    by_friends = found.explanation and found.explanation.kind is ExplanationKind.FRIENDS
+    if not (found.own or found.wanted or by_friends):
+        return fit or personal or ""
+    return dotted([fit if "May " in fit else None, personal])
+
+
 def _personal(found: Recommendation, order: Order, name_of: Callable[[int], Place]) -> str | None:
     if found.own:
-        return f"You gave it {found.own:g} ★"
+        return f"You gave it {found.own:g}\xa0★"
     if found.wanted:
         return "On your want-to-try list"
     if order is Order.TEXT:
@@ -36,30 +44,29 @@ def _personal(found: Recommendation, order: Order, name_of: Callable[[int], Plac
 def reason(why: Explanation, place: Place, name_of: Callable[[int], Place]) -> str | None:
     """It may name a place that they rated: a list is public only where their stars are, or they share it."""
     count, cuisine = why.count or 0, escape(why.cuisine or "", 30)
-    liked = why.place and f"{escape(name_of(why.place).name, 30)}, your {why.stars:g} ★"
+    liked = why.place and f"{escape(name_of(why.place).name, 30)}, your {why.stars:g}\xa0★"
     return {
-        ExplanationKind.FRIENDS: f"{counted(count, 'friend')} of yours gave it 4 ★ or more",
+        ExplanationKind.FRIENDS: f"{counted(count, 'friend')} of yours gave it 4\xa0★ or more",
         ExplanationKind.CUISINE: f"Like {liked}" if liked else f"You like {cuisine}",
-        ExplanationKind.CHAIN: f"You gave another branch {why.stars or 0:g} ★",
+        ExplanationKind.CHAIN: f"You gave another branch {why.stars or 0:g}\xa0★",
         ExplanationKind.SIMILAR: f"Same crowd as {liked}",
         ExplanationKind.NEARBY: f"Near {liked}",
         ExplanationKind.AVERAGE: average(place),
-        ExplanationKind.NOTABLE: "Well known, going by Wikidata",
         ExplanationKind.WELL_RATED: f"Well rated by {counted(count, 'diner')}",
         ExplanationKind.POPULAR: f"Popular: {counted(count, 'diner has', 'diners have')} rated it",
-        ExplanationKind.GEM: "Few ratings here so far",
+        ExplanationKind.GEM: None,  # true of the whole list, as its title says
         ExplanationKind.HUNCH: None,
     }[why.kind]
 
 
 def _fit(fit: CravingEvidence, place: Place) -> str:
-    """Less the cuisines that the entry's facts give already."""
+    """Less what the entry's name and cuisines say already."""
     if fit.only_close:
         return "May come close"
+    shown = shown_cuisines(place)
     kinds = {
-        "Praised for": fit.praised,
-        "Listed under": [tag for tag in fit.listed if tag not in place.cuisines[:2]],
-        "Named for": fit.named,
+        "Praised for": [food for food in fit.praised if food not in shown],
+        "Listed under": [tag for tag in fit.listed if tag not in shown],
         "May have": fit.may_have,
     }
     return dotted(f"{kind} {escape(', '.join(words), 50)}" for kind, words in kinds.items() if words)

@@ -5,12 +5,15 @@ from dataclasses import KW_ONLY, dataclass, replace
 from datetime import datetime
 from enum import IntEnum, auto
 
-from bot.cards import places
+from bot.cards import hours, places
 from bot.framework.card import Button, Entry, Panel, panel
 from bot.framework.text import dotted, phone_lines, starred
 from core.places.hours import Point
+from core.places.landmarks import LandmarkKind
 from core.places.place import Diet, Place
 from core.places.server_catalog import ServerCatalog
+
+_ROUGH_STEP = 0.25  # stars. Guesses that are closer differ only by how they were rounded
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,8 @@ class _Detail(IntEnum):
 
     NAME = auto()
     ONE_LINE = auto()  # of cuisine, price and where
-    WHERE = auto()  # all of those, with diets, and its hours if it is shut
-    REASON = auto()
-    HOURS = auto()  # on a line of their own, if they need one
+    FACTS = auto()  # all of those, with diets, and its hours if it is shut or they need no line more
+    REASON = auto()  # or its hours, where it has none
 
 
 def numbered(
@@ -48,15 +50,16 @@ def numbered(
     at: datetime,
     origin: Point | None = None,
     diets: Collection[Diet] = (),
+    key: str = "",
 ) -> Panel:
-    """Return a page of a list. `button` makes an entry's from its number and place id."""
+    """Return a page of a list. `button` makes an entry's from its number and place id. `key` goes below."""
     texts = entries(catalog, items, first=first, at=at, origin=origin, diets=diets)
     buttons = [button(item.number or number, item.place.id) for number, item in enumerate(items, first)]
     return panel(
         title,
         *(f"-# {line}" for line in lines if line),
         entries=list(map(Entry, texts, buttons)),
-        footer=places.credit(item.place for item in items),
+        footer="\n".join(filter(None, [key, places.credit(item.place for item in items)])),
     )
 
 
@@ -86,8 +89,12 @@ def entries(
 
 def forecasts_differ(items: Sequence[Item]) -> bool:
     """Tell whether the forecasts are worth showing, which one figure on every row is not."""
-    figures = {item.stars and stars_figure(item.stars, item.rough, "") for item in items}
-    return any(figures) and (len(figures) > 1 or len(items) == 1)
+    stars = [item.stars for item in items if item.stars]
+    if len(stars) < max(len(items), 2):
+        return bool(stars)
+    least = _ROUGH_STEP if all(item.rough for item in items) else 0
+    figures = {stars_figure(item.stars or 0, item.rough, "") for item in items}
+    return len(figures) > 1 and max(stars) - min(stars) >= least
 
 
 def map_key(catalog: ServerCatalog, pinned: Mapping[int, Place]) -> Panel:
@@ -97,9 +104,9 @@ def map_key(catalog: ServerCatalog, pinned: Mapping[int, Place]) -> Panel:
         + ("" if place.point else " (not on the map)")
         for number, place in pinned.items()
     )
-    stations = " Blue squares are stations." if catalog.surroundings.landmarks else ""
-    legend = f"-# Dots are other places to eat.{stations}"
-    return panel("Map", *key, legend, footer=places.credit(pinned.values()))
+    has_stations = any(one.kind is LandmarkKind.STATION for one in catalog.surroundings.landmarks)
+    legend = dotted(["Blue: stations" if has_stations else None, "Dots: other places"])
+    return panel("Map", *key, footer=f"{legend}\n{places.credit(pinned.values())}")
 
 
 def stars_figure(stars: float, rough: bool, about: str = "about ") -> str:
@@ -118,24 +125,24 @@ def _wordings(
     place = item.place
     forecast = starred(stars_figure(item.stars, item.rough, "~")) if item.stars else ""
     mark = "  ".join(filter(None, [item.mark, forecast])).replace(" ", "\xa0")
-    head = f"**{number}. {places.name(place, 40)}**" + (f"  {mark}" if mark else "")
+    title = f"**{number}. {places.name(place, 40)}**"
+    head = f"{title}  {mark}".rstrip()
     what, where = places.what(place), places.whereabouts(catalog, place, origin)
+    top = [head, dotted(what)]
+    if phone_lines(f"{head} .") > phone_lines(title):  # the mark would have a line to itself
+        top = [title, dotted([mark, *what])]
     suits = [places.diet(place, diet) for diet in sorted(diets)]
-    hours = None if item.warning else places.hours(catalog, place, at)
-    shut = hours if hours and "closed" in hours.lower() else None
-    small = _small([*where, shut, *suits])
-    with_hours = _small([*where, hours, *suits])
-    if len(with_hours) == len(small):
-        small = with_hours
-    why = _small([item.why])
-    below = {
-        _Detail.NAME: [],
-        _Detail.ONE_LINE: _small([*what, *where])[:1],
-        _Detail.WHERE: [dotted(what), *small],
-        _Detail.REASON: [dotted(what), *small, *why],
-        _Detail.HOURS: [dotted(what), *with_hours, *why],
+    opening = None if item.warning else hours.at_moment(catalog, place, at)
+    shut = opening if opening and "closed" in opening.lower() else None
+    needed, full = _small([*where, shut, *suits]), _small([*where, opening, *suits])
+    brief = full if len(full) == len(needed) else needed
+    forms = {
+        _Detail.NAME: [head],
+        _Detail.ONE_LINE: [head, *_small([*what, *where])[:1]],
+        _Detail.FACTS: [*top, *brief],
+        _Detail.REASON: [*top, *brief, f"-# {item.why}"] if item.why else [*top, *full],
     }
-    return {detail: "\n".join(filter(None, [head, *rest, item.warning])) for detail, rest in below.items()}
+    return {detail: "\n".join(filter(None, [*lines, item.warning])) for detail, lines in forms.items()}
 
 
 def _small(facts: Iterable[str | None]) -> list[str]:

@@ -1,27 +1,31 @@
 """The one card of a place, and the page of details behind it."""
 
-from datetime import datetime
+from datetime import date, datetime
 
+from bot.cards import hours
 from bot.cards.lists import stars_figure
-from bot.cards.places import average, contact, credit, facts, known_diets
-from bot.framework.card import Panel, panel, titled
-from bot.framework.text import counted, dotted, escape, listed, star_row
+from bot.cards.places import average, contact, credit, known_diets, name, what, whereabouts
+from bot.framework.card import Entry, Panel, panel, titled
+from bot.framework.text import counted, dotted, escape, listed, small, star_row
 from core.places.place import Place
 from core.places.server_catalog import ServerCatalog
 from core.services.recommendations import Forecast
 from core.text.menus import Menu
 
+_MOST_LINES = 10  # of hours
 
-def summary(catalog: ServerCatalog, place: Place, verdict: str, menu: Menu, now: datetime) -> Panel:
+
+def summary(
+    catalog: ServerCatalog, place: Place, verdict: str, menu: Menu, now: datetime, known: str = ""
+) -> Panel:
+    """Say what it is, then the verdict, what they and their friends know of it, and how to get there."""
+    praise = f"People praise: {escape(', '.join(menu.praised[:4]), 120)}" if menu.praised else None
+    more = "\n".join(filter(None, [praise, known_diets(place), average(place), contact(place)]))
     return panel(
-        escape(place.name),
-        verdict,
-        "",
-        facts(catalog, place, now) or None,
-        known_diets(place) or None,
-        average(place),
-        f"People praise: {escape(', '.join(menu.praised[:4]), 120)}" if menu.praised else None,
-        contact(place) or None,
+        name(place),
+        dotted(what(place)) or None,
+        small(dotted([*whereabouts(catalog, place), hours.at_moment(catalog, place, now)])),
+        entries=[Entry(text) for text in (verdict, known, more) if text],
         footer=credit([place]),
     )
 
@@ -37,23 +41,26 @@ def verdict(who: str, found: Forecast) -> str:
     guess = "A guess, until more people rate it" if found.rough else None
     return (
         f"## {star_row(found.stars)} {stars_figure(found.stars, found.rough)}\n"
-        f"The forecast for {escape(who)}: **{chance}%** chance of 4 stars or more\n"
+        f"The forecast for {escape(who)}\n"
+        f"-# **{chance}%** chance of 4 stars or more\n"
         f"-# {dotted([friends, learned, guess])}"
     ).removesuffix("\n-# ")
 
 
-def details(place: Place, menu: Menu, charted: bool) -> Panel:
+def details(place: Place, menu: Menu, charted: bool, today: date) -> Panel:
+    days = hours.week(place.hours, today, "\n").splitlines()[:_MOST_LINES] if place.hours else []
     texts = {
-        "Hours": place.hours or "",
         "Features": ", ".join(place.features).capitalize(),
-        "Also known as": listed([name for name in place.other_names if name not in place.former_names], 3),
+        "Also known as": listed([one for one in place.other_names if one not in place.former_names], 3),
         "People praise": ", ".join(menu.praised),
         "People complain of": ", ".join(menu.criticised),
     }
     return panel(
-        escape(place.name),
-        None if charted else "There are no public ratings of it to chart yet.",
-        "-# Something wrong or missing? Anyone can correct it with `/place fix`.",
-        entries=titled({title: escape(text, 400) for title, text in texts.items()}),
-        footer=credit([place]),
+        name(place),
+        None if charted or days or any(texts.values()) else "I know nothing more of it yet.",
+        entries=titled(
+            {"Hours": "\n".join(escape(line, 200) for line in days)}
+            | {title: escape(text, 400) for title, text in texts.items()}
+        ),
+        footer=f"Wrong or missing? Use `/place fix`.\n{credit([place])}",
     )

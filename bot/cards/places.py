@@ -3,14 +3,15 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime
 from urllib.parse import quote, urlencode, urlsplit
 
+from bot.cards import hours
 from bot.framework.text import clip, counted, distance, dotted, escape
 from core.food.odds import Verdict, likely_diet, likely_price
 from core.places.area import distance_km
 from core.places.hours import Point
-from core.places.landmarks import Landmark, LandmarkKind, street_of
+from core.places.landmarks import LandmarkKind, street_of
 from core.places.place import Diet, Place
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import in_latin
@@ -47,15 +48,21 @@ def facts(
 ) -> str:
     """Say in one line what a place is, where, and its hours at that time. An unknown takes no room."""
     suits = (diet(place, one) for one in sorted(diets))
-    return dotted([*what(place), *whereabouts(catalog, place, origin), hours(catalog, place, at), *suits])
+    return dotted(
+        [*what(place), *whereabouts(catalog, place, origin), hours.at_moment(catalog, place, at), *suits]
+    )
 
 
 def what(place: Place) -> list[str]:
     """List its cuisine or kind, any restriction, and its price."""
     kind = place.kind if place.kind and place.kind != "restaurant" else ""
-    cuisines = ", ".join(place.cuisines[:2])
-    cuisines = cuisines if len(cuisines) <= _TWO_CUISINES else place.cuisines[0]
-    return list(filter(None, [escape(cuisines or kind, 40).capitalize(), place.restriction, _price(place)]))
+    cuisines = ", ".join(shown_cuisines(place))
+    known = list(filter(None, [escape(cuisines or kind, 40), place.restriction, _price(place)]))
+    return [fact.capitalize() for fact in known[:1]] + known[1:]
+
+
+def shown_cuisines(place: Place) -> tuple[str, ...]:
+    return place.cuisines[: 2 if len(", ".join(place.cuisines[:2])) <= _TWO_CUISINES else 1]
 
 
 def where(catalog: ServerCatalog, place: Place, origin: Point | None = None) -> str:
@@ -67,9 +74,8 @@ def whereabouts(catalog: ServerCatalog, place: Place, origin: Point | None = Non
 
     With no origin it is measured from the centre, if it lies far out or the map names nothing near it.
     """
-    landmark = place.point and catalog.surroundings.nearest(place.point)
-    street = street_of(place)
-    spot = _landmark(landmark) if landmark else street and escape(street, 30)
+    landmark, street = landmark_near(catalog, place), street_of(place)
+    spot = landmark or (street and escape(street, 30))
     far = None
     if origin and place.point:
         far = distance(float(distance_km(*origin, *place.point)))
@@ -82,29 +88,13 @@ def whereabouts(catalog: ServerCatalog, place: Place, origin: Point | None = Non
     return list(dict.fromkeys(filter(None, [spot, far])))
 
 
-def _landmark(landmark: Landmark) -> str:
+def landmark_near(catalog: ServerCatalog, place: Place) -> str | None:
+    if not (landmark := place.point and catalog.surroundings.nearest(place.point)):
+        return None
     called = in_latin(landmark.name, landmark.other_names)
     if landmark.kind is not LandmarkKind.STATION:
         return escape(called, 30)
-    return f"By {escape(called, 30)}{'' if 'station' in called.lower() else ' station'}"
-
-
-def hours(catalog: ServerCatalog, place: Place, at: datetime) -> str | None:
-    if place.closed:
-        return "**Closed for good**"
-    if place.may_have_closed:
-        return "May have closed: only Overture lists it"
-    state = catalog.opening(place, at)
-    if state is None:
-        return None
-    if state.until is None:
-        return "Always open" if state.open else "Closed all week"
-    if not state.open and state.until.time() == time.min:  # the next day's hours may be unknown
-        return f"Closed through {state.until - timedelta(days=1):%a}"
-    same_day = state.until.date() == at.astimezone(state.until.tzinfo).date()
-    soon = same_day or (state.open and (state.until - at).days == 0)
-    until = f"{state.until:%H:%M}" if soon else f"{state.until:%a %H:%M}"
-    return f"Open until {until}" if state.open else f"Closed until {until}"
+    return escape(called, 30) + ("" if "station" in called.lower() else " station")
 
 
 def known_diets(place: Place) -> str:

@@ -141,21 +141,22 @@ async def _list(request: Request, search: Search) -> Card:
         notes.append(_no_home(filters, left_out))
         filters = filters.without(Part.WHERE)
     whys, shared_why = forecasts.reasons(shown, order, context.any_place)
+    items = [lists.Item(one.place, one.stars, one.rough, why) for one, why in zip(shown, whys, strict=True)]
+    key = [
+        f"★ is {escape(request.name, 30)}'s forecast" if lists.forecasts_differ(items) else None,
+        "Distances are from home" if origin and not filters.near else None,
+    ]
     panel = lists.numbered(
         context.catalog,
         _TITLES[order],
-        [
-            requests.reading(context.catalog, filters),
-            shared_why,
-            await _key(request, limits, bool(origin and not filters.near)),
-            *notes,
-        ],
-        [lists.Item(one.place, one.stars, one.rough, why) for one, why in zip(shown, whys, strict=True)],
+        [requests.reading(context.catalog, filters), shared_why, *notes, *await _cautions(request, limits)],
+        items,
         open_button,
         first=page * PAGE + 1,
         at=filters.at or request.now,
         origin=origin,
         diets=limits.diets,
+        key=dotted(key),
     )
     ended = "That is all that fits." if page < search.page else ""
     buttons += request.share_buttons(browse(replace(search, page=page))) or _in_private(search, left_out)
@@ -171,21 +172,15 @@ def _in_private(search: Search, left_out: Private) -> list[Button]:
     return []
 
 
-async def _key(request: Request, limits: Limits, from_home: bool) -> str:
-    """How to read the entries."""
+async def _cautions(request: Request, limits: Limits) -> list[str | None]:
     allergies = request.private and (await preferences.of(request.context, request.member)).allergies
     everywhere = not request.context.catalog.single_area and not limits.origin
-    return dotted(
-        [
-            f"★ is {escape(request.name, 30)}'s forecast",
-            "press a number to open",
-            "distances are from home" if from_home else None,
-            f"ask about {escape(allergies)}" if allergies else None,
-            f"these are from every city that I know, until an admin runs `{request.prefix}setup`"
-            if everywhere
-            else None,
-        ]
-    )
+    return [
+        f"⚠️ Ask about {escape(allergies)}" if allergies else None,
+        f"These are from every city that I know, until an admin runs `{request.prefix}setup`."
+        if everywhere
+        else None,
+    ]
 
 
 def _no_home(filters: Filters, left_out: Private) -> str | None:

@@ -67,7 +67,9 @@ async def show_details(request: Request, place_id: int) -> Card:
         "It's open again" if place.closed else "Report closed", set_closed(place.id, not place.closed)
     )
     rows = [[closure]] if request.context.server and not place.removed else []
-    return Card(panel=place_card.details(place, menu, bool(chart)), rows=rows, files=chart)
+    return Card(
+        panel=place_card.details(place, menu, bool(chart), request.now.date()), rows=rows, files=chart
+    )
 
 
 async def _is_closed(request: Request, place_id: int, *_: object) -> bool:

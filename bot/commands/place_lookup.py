@@ -10,7 +10,7 @@ from discord.utils import snowflake_time
 from bot.cards.places import labels, named
 from bot.framework.actions import NotForChannel, Request, action, action_of, decode, encode, no_state
 from bot.framework.card import ActionCall, Button, Card, in_rows
-from bot.framework.confirming import Proposal, act_or_ask, dismiss
+from bot.framework.confirming import Proposal, act_or_ask, ask, dismiss
 from bot.framework.memory import run_privately
 from bot.framework.replies import Interaction
 from bot.framework.text import distance, escape
@@ -141,12 +141,19 @@ async def with_place(
             or f'I know no place here like "{name[:80]}". You can add it with {request.prefix}place add.'
         )
 
-    unsure = f"I am not sure what you meant by **{escape(name)}**."
-    if would and len(match.places) == 1 and action_of(then(match.places[0].id)).changes:
-        return await _propose(request, match.places[0], then, would, [unsure, *doubts], offer)
+    closest, alone = match.places[0], len(match.places) == 1
+    if would and alone and action_of(then(closest.id)).changes:
+        # The question names the place in full, so only a distant name needs a word more.
+        distant = [f"I know no place called **{escape(name)}**."] * (match.confidence < Confidence.LIKELY)
+        return ask(_proposal(request, closest, then, would, [*distant, *doubts], offer))
     chain = match.confidence >= Confidence.SURE
     shown = match.places[:MAX_BRANCHES] if chain else match.varied(MAX_GUESSES)
-    question = f"Which **{escape(shown[0].name)}**?" if chain else f"{unsure} Is it one of these?"
+    if alone:
+        question = f"Do you mean {named(closest)}?"
+    elif chain:
+        question = f"Which **{escape(closest.name)}**?"
+    else:
+        question = f"Several names are like **{escape(name)}**. Is it one of these?"
     if would:
         question += f" I will {would.replace('{}', 'the one that you choose')}."
     question = "\n".join([*doubts, question])
@@ -156,20 +163,25 @@ async def with_place(
 
 
 async def _propose(
+    request: Request, place: Place, then: Callable[[int], ActionCall], would: str, doubts: Sequence[str]
+) -> Card | None:
+    call, request.effects.place = then(place.id), place.id
+    if not (would and action_of(call).changes):
+        return await request.run(call)
+    return await act_or_ask(request, _proposal(request, place, then, would, doubts))
+
+
+def _proposal(
     request: Request,
     place: Place,
     then: Callable[[int], ActionCall],
     would: str,
     doubts: Sequence[str],
     others: Sequence[Button] = (),
-) -> Card | None:
-    call, request.effects.place = then(place.id), place.id
-    if not (would and action_of(call).changes):
-        return await request.run(call)
+) -> Proposal:
+    request.effects.place = place.id
     [label] = labels(request.context.catalog, [place])
-    return await act_or_ask(
-        request, Proposal(call, would.replace("{}", named(place)), doubts, others, f"Yes, {label}")
-    )
+    return Proposal(then(place.id), would.replace("{}", named(place)), doubts, others, f"Yes, {label}")
 
 
 def choice_rows(

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from datetime import date
 
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cards.hours import week
 from bot.cards.places import facts, known_diets, labels, named
 from bot.commands import place_card
 from bot.commands.place_lookup import MAX_GUESSES, complete_cuisine, complete_place, with_place
@@ -140,7 +142,7 @@ async def add_anyway(request: Request, details: Details) -> Card:
     [place_id] = await place_edits.add(request.context, request.member, [details])
     catalog = (await request.context.app.context(request.context.server)).catalog
     added = catalog.place(place_id)
-    hours = added.hours and f"Hours: {escape(added.hours, 200)}"
+    hours = added.hours and f"Hours: {escape(week(added.hours, request.now.date()), 200)}"
     buttons = [
         Button("Open", place_card.show(place_id), owner=ANYONE, ephemeral=True),
         Button("Undo", set_removed(place_id, True)),
@@ -176,7 +178,7 @@ async def find_to_fix(request: Request, line: str, options: Options = None) -> C
         unknown = unknown_cuisines(said.cuisines, request.context.catalog)
         doubts += _cuisine_doubts(unknown)
         said = replace(said, cuisines=_respelt(said.cuisines, unknown))
-    would = f"correct {{}} ({escape(_summary(said), 400)})"
+    would = f"correct {{}} ({escape(_summary(said, request.now.date()), 400)})"
     return await with_place(
         request, name, lambda place_id: correct(place_id, said), would=would, doubts=doubts
     )
@@ -187,7 +189,7 @@ async def correct(request: Request, place_id: int, said: Correction) -> Card:
     before, undo = request.context.catalog.place(place_id), await _undo_button(request, place_id)
     catalog = (await place_edits.correct(request.context, place_id, said)).catalog
     after = catalog.place(place_id)
-    lines = [facts(catalog, after, request.now), *_changes(before, after)]
+    lines = [facts(catalog, after, request.now), *_changes(before, after, request.now.date())]
     return Card(panel=panel(f"Corrected {escape(after.name)}", *lines), rows=[[undo]])
 
 
@@ -201,12 +203,12 @@ async def restore(request: Request, place_id: int, said: Correction) -> Card:
     return Card(f"Undone: {named(catalog.place(place_id))} is as it was before.")
 
 
-def _summary(said: Correction) -> str:
+def _summary(said: Correction, today: date) -> str:
     told = {
         "name": said.names[-1] if said.names else None,
         "cuisine": None if said.cuisines is None else ", ".join(said.cuisines),
         "address": said.address,
-        "hours": said.hours,
+        "hours": said.hours and week(said.hours, today),
         "price": "$" * said.price if said.price else None,
         "diets": _diets(said.diets) or None,
     }
@@ -217,14 +219,14 @@ def _diets(diets: Mapping[Diet, bool]) -> str:
     return ", ".join(diet if served else f"not {diet}" for diet, served in diets.items())
 
 
-def _changes(before: Place, after: Place) -> list[str]:
+def _changes(before: Place, after: Place, today: date) -> list[str]:
     """With what each was, so that anyone can put a mistake right."""
     old, new = (
         {
             "Name": place.name,
             "Cuisine": ", ".join(place.cuisines),
             "Address": place.address,
-            "Hours": place.hours,
+            "Hours": place.hours and week(place.hours, today),
             "Price": "$" * (place.price or 0),
             "Diets": _diets(place.diets),
         }
@@ -260,7 +262,7 @@ async def fix(request: Request, place_id: int, price: int | None, diets: dict[Di
         raise DinecastError(f"That has been answered since. {request.prefix}place fix corrects it.")
     context = await place_edits.correct(request.context, place_id, Correction(price, diets))
     after = context.catalog.place(place_id)
-    lines = [f"Thanks, that is noted for {named(after)}.", *_changes(before, after)]
+    lines = [f"Thanks, that is noted for {named(after)}.", *_changes(before, after, request.now.date())]
     lines.append(f"-# Press only what you know. `{request.prefix}place fix` corrects anything else.")
     return Card("\n".join(lines), rows=[confirm_facts(after), [undo]])
 

@@ -13,7 +13,7 @@ from discord import ui
 
 from bot.framework.actions import action_of, decode, encode
 from bot.framework.card import ActionCall, Button, ButtonMenu, Card, Link, Panel, Row, SelectMenu, in_rows
-from bot.framework.text import clip, length
+from bot.framework.text import clip, length, small
 from core.services.app import App
 from core.store import button_state
 
@@ -98,7 +98,7 @@ def fitted(texts: Sequence[str], limit: int) -> list[str]:
 async def _layout(card: Card, controls: "_Controls") -> ui.LayoutView:
     panel = card.panel or Panel("")
     head = "\n".join(filter(None, [panel.title and f"### {panel.title}", panel.body]))
-    texts = [card.text, head, panel.footer and f"-# {panel.footer}", *(entry.text for entry in panel.entries)]
+    texts = [card.text, head, small(panel.footer), *(entry.text for entry in panel.entries)]
     text, head, footer, *entries = fitted(texts, MAX_LAYOUT_TEXT)
 
     items: list[ui.Item[Any]] = [ui.TextDisplay(words) for words in (head, *entries) if words]

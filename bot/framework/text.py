@@ -47,6 +47,11 @@ def star_row(stars: float) -> str:
     return "★" * (halves // 2) + "½" * (halves % 2) + "☆" * (5 - (halves + 1) // 2)
 
 
+def small(text: str) -> str:
+    """Set each line in small print."""
+    return "\n".join(f"-# {line}" for line in text.splitlines())
+
+
 def starred(figure: str) -> str:
     """Put a star before a figure, so that no line can break between them."""
     return f"★\xa0{figure}"

@@ -1,7 +1,7 @@
 """Opening hours and time zones."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 
 from opening_hours import OpeningHours, State
@@ -9,6 +9,7 @@ from opening_hours import OpeningHours, State
 from core.places.timetables import split_at_midnight
 
 Point = tuple[float, float]  # latitude, longitude
+Spell = tuple[datetime, datetime]  # from opening to closing, by the local clock
 
 _HORIZON = timedelta(days=8)
 _DAY = timedelta(days=1)
@@ -50,6 +51,27 @@ def opening(hours: str | None, near: Point | None, at: datetime) -> Opening | No
             return Opening(is_open, end.replace(tzinfo=local.tzinfo))
         end = later
     return Opening(is_open, None)
+
+
+def open_spells(hours: str, near: Point | None, day: date) -> list[Spell] | None:
+    """List when a place is open on a day, or return None if that is not known.
+
+    A late evening belongs whole to the day on which it starts. A spell of over 24 hours is cut at midnight.
+    """
+    if (schedule := _parse(hours, near)) is None:
+        return None
+    midnight = datetime.combine(day, time.min)
+    at, next_midnight, horizon = midnight - _DAY, midnight + _DAY, midnight + 2 * _DAY
+    spells: list[Spell] = []
+    in_doubt = False
+    while at < horizon:
+        is_open, end = schedule.stretch(at, horizon)
+        in_doubt |= is_open is None and at < next_midnight and end > midnight
+        if is_open:
+            spells.append((spells.pop()[0] if spells and spells[-1][1] == at else at, end))
+        at = end
+    cut = [(max(a, midnight), min(b, next_midnight)) if b - a > _DAY else (a, b) for a, b in spells]
+    return [(a, b) for a, b in cut if midnight <= a < next_midnight and a < b] or (None if in_doubt else [])
 
 
 @dataclass(frozen=True)

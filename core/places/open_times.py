@@ -31,6 +31,17 @@ class OpenTimes:
 
     def open_for(self, wanted: NDArray[np.bool_], at: datetime, stay: timedelta) -> NDArray[np.float64]:
         """1 for a `wanted` place that is open from `at` for `stay`, 0 for one that is not, NaN if unknown."""
+        states = self._at(wanted, at)
+        lasts = states["until"] >= (at + stay).timestamp()
+        return np.where(np.isnan(states["until"]), np.nan, states["open"] & lasts)
+
+    def shut_between(self, wanted: NDArray[np.bool_], start: datetime, end: datetime) -> NDArray[np.bool_]:
+        """Tell which `wanted` places are known to stay shut from `start` to `end`."""
+        states = self._at(wanted, start)
+        return np.asarray(~states["open"] & (states["until"] >= end.timestamp()))
+
+    def _at(self, wanted: NDArray[np.bool_], at: datetime) -> NDArray[np.void]:
+        """Give each place's stretch that holds a moment. Its `until` is NaN where that is unknown."""
         now, kept = at.timestamp(), self._stretches
         held = kept[(kept["since"] <= now) & (now < kept["until"])]
         missing = np.setdiff1d(self._timetable_of[wanted], held["timetable"]).tolist()
@@ -43,11 +54,11 @@ class OpenTimes:
             _STRETCH,
         )
         self._stretches = np.concatenate([kept, found])[-_KEPT_STRETCHES * len(self._timetables) :]
-        verdicts = np.full(len(self._timetables), np.nan)
+        states = np.zeros(len(self._timetables), _STRETCH)
+        states["until"] = np.nan
         for stretches in (held, found):
-            lasts = stretches["until"] >= now + stay.total_seconds()
-            verdicts[stretches["timetable"]] = stretches["open"] & lasts
-        return verdicts[self._timetable_of]
+            states[stretches["timetable"]] = stretches
+        return states[self._timetable_of]
 
     def _opening(self, index: int, at: datetime) -> Opening | None:
         hours, near = self._timetables[index]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 from itertools import chain, compress
 from types import MappingProxyType
@@ -17,7 +17,7 @@ from core.places.area import Area, distance_km
 from core.places.catalog import Catalog
 from core.places.columns import Column
 from core.places.confidence import Confidence
-from core.places.hours import Opening, Point, opening, time_zone
+from core.places.hours import Opening, Point, Spell, open_spells, opening, time_zone
 from core.places.landmarks import Landmark, Landmarks
 from core.places.open_times import OpenTimes, Timetable
 from core.places.place import Correction, Place
@@ -131,6 +131,10 @@ class ServerCatalog:
 
     def opening(self, place: Place, at: datetime) -> Opening | None:
         return opening(*self._timetable(place), at)
+
+    def open_spells(self, place: Place, day: date) -> list[Spell] | None:
+        hours, near = self._timetable(place)
+        return open_spells(hours, near, day) if hours else None
 
     @cached_property
     def open_times(self) -> OpenTimes:

@@ -87,6 +87,11 @@ def split_at_midnight(hours: str) -> tuple[str, str | None] | None:
     return _write(days) + bar + fallback, _write(nights) if late else None
 
 
+def depends_on_date(hours: str) -> bool:
+    """Tell whether some weeks differ from others, for holidays or by season."""
+    return bool(re.search(rf"(?i)\b([ps]h|{_MONTHS}|week|easter)\b|\[", re.sub(r'"[^"]*"', "", hours)))
+
+
 def repair(hours: str) -> str:
     """Put right the slips that have one reading: "Mon - Sat 11am-9.30pm" is "Mo-Sa 11:00-21:30"."""
     text = re.sub("[‐-―−〜]", "-", unicodedata.normalize("NFKC", hours))

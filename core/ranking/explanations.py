@@ -22,7 +22,6 @@ class ExplanationKind(StrEnum):
     SIMILAR = "similar"  # they liked `place`, and those who go there come here too
     AVERAGE = "average"  # its published average is above its source's usual one
     WELL_RATED = "well rated"  # `count` diners, most of those who rated it, gave it 4 stars or more
-    NOTABLE = "notable"  # it has an entry of its own in Wikidata or Wikipedia
     NEARBY = "nearby"  # it is a short walk from `place`, which they liked
     POPULAR = "popular"  # `count` diners have rated it
     GEM = "gem"  # a high forecast, though only `count` diners (perhaps none) have rated it
@@ -48,7 +47,6 @@ _COSTS = {
     ExplanationKind.SIMILAR: 3.2,
     ExplanationKind.AVERAGE: 4.4,
     ExplanationKind.WELL_RATED: 4.6,
-    ExplanationKind.NOTABLE: 4.8,
     ExplanationKind.NEARBY: 5.5,
     ExplanationKind.POPULAR: 7,
 }
@@ -108,8 +106,6 @@ class _Facts:
             and attributes.averages.counts[place] >= _MIN_RATINGS
         ):
             yield Explanation(ExplanationKind.AVERAGE)
-        if attributes.notable[place]:
-            yield Explanation(ExplanationKind.NOTABLE)
         if likes >= _MIN_RATINGS and likes > count / 2:
             yield Explanation(ExplanationKind.WELL_RATED, count=likes)
         if count >= _MIN_VISITORS:

@@ -31,6 +31,7 @@ class Weight(Enum):
     FIRM_PRICE_DOUBT = -1.45, "-ln(the chance that it has the price)"
     DIET_DOUBT = -0.6, "-ln(the chance that it suits a diet)"
     HOURS_DOUBT = -0.45, "-ln(the chance that it is open)"
+    SHUT_TODAY = -1.2, "shut for the rest of the day, on a list that names no time"
     # Known fits come before guesses: these outweigh variety, and what good places' forecasts differ by.
     UNLISTED = -1.5, "a feature or diet that was asked for, and that its listing does not give"
     MUST_ASK = -2.5, "a diet that is never guessed, such as halal, and that its listing does not give"

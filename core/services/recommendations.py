@@ -3,16 +3,18 @@
 import asyncio
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, time, timedelta
 from enum import StrEnum, auto
 
 import numpy as np
 
+from core.arrays import Mask
 from core.diner import Diner
 from core.errors import DinecastError
 from core.filters import Filters, Part
 from core.food.profile import ruled_out
 from core.language.opinions import without_faults
+from core.places.catalog import PlaceIds
 from core.places.place import Place
 from core.ranking.cravings import CravingEvidence
 from core.ranking.explanations import Explanation
@@ -27,6 +29,7 @@ from core.services.preferences import limits_of
 from core.services.requests import Matches, match
 
 _TIME_TO_EAT = timedelta(minutes=30)  # a place that shuts sooner is not open for them
+_LATE_EVENING = timedelta(hours=2)  # before midnight
 
 
 class Order(StrEnum):
@@ -78,6 +81,8 @@ async def recommend(
         terms, here = found.terms + Weight.WANTED(np.isin(found.places, wanted)), context.catalog.places
         if not (filters.wanted or Part.MOODS in filters.parts):
             terms += Weight.SNACKS_ONLY(here.column(ONLY_SNACKS)[here.rows(found.places)])
+        if not (filters.at or filters.until) and context.catalog.single_area:
+            terms += Weight.SHUT_TODAY(_shut_today(context, found.places))
         fitting = found.places[found.craving.fits[here.rows(found.places)]]
         with_rated = order is Order.CRAVING or filters.names_restaurants
         if len(fitting) and not with_rated and np.isin(fitting, list(diner.ratings)).all():
@@ -152,6 +157,15 @@ def _match(context: ServerContext, filters: Filters, own: Limits, at_least: int 
     own = replace(own, stay=_TIME_TO_EAT)
     own = replace(own, max_price=None) if Part.PRICE in filters.parts and not filters.price_guessed else own
     return match(context, filters, own, at_least)
+
+
+def _shut_today(context: ServerContext, places: PlaceIds) -> Mask:
+    """Tell which places will not serve another meal today. Late in the evening, tomorrow counts too."""
+    catalog, soon = context.catalog, context.app.now() + _TIME_TO_EAT
+    day = (soon + _LATE_EVENING).astimezone(catalog.zone).date()
+    end = datetime.combine(day, time.max, catalog.zone)
+    shut = catalog.open_times.shut_between(np.isin(catalog.places.ids, places), soon, end)
+    return shut[catalog.places.rows(places)]
 
 
 def _ranked(

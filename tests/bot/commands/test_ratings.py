@@ -70,7 +70,7 @@ async def test_a_chain_gets_a_chooser_that_survives_a_restart(chat):
 
 @pytest.mark.parametrize("typed", ["golden 5", "Bankok Cornr 5", "Pho 89 5"])
 async def test_a_doubtful_match_is_asked_about_and_not_recorded(prefix_chat, typed):
-    assert "not sure" in await prefix_chat(f"ana: !rate {typed}")
+    assert "Shall I" in await prefix_chat(f"ana: !rate {typed}")
     await prefix_chat("ana: [No]")
     assert await prefix_chat.stars("ana") == {}
 

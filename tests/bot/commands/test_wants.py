@@ -9,7 +9,7 @@ async def test_a_saved_place_is_listed_until_it_is_rated(chat):
 
 
 async def test_a_doubtful_name_is_asked_about_and_saving_can_be_undone(prefix_chat):
-    assert "not sure" in await prefix_chat("ana: !want golden")
+    assert "Shall I" in await prefix_chat("ana: !want golden")
     await prefix_chat("ana: [Golden Lotus]", "ana: [Undo]")
     assert "Nothing yet" in await prefix_chat("ana: /want")
 

@@ -43,7 +43,6 @@ HUNCH = Explanation(ExplanationKind.HUNCH)
         (Diner(friends=({3: 4}, {3: 1}, {3: 1})), 3, HUNCH),
         (Diner({19: 4}), 18, Explanation(ExplanationKind.NEARBY, place=19, stars=4)),
         (Diner({19: 4}), 20, HUNCH),
-        (Diner(), 21, Explanation(ExplanationKind.NOTABLE)),
         (Diner(), 22, Explanation(ExplanationKind.AVERAGE)),
         (Diner(), 23, HUNCH),
     ],
