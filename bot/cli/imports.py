@@ -67,6 +67,18 @@ def osm(file: Annotated[Path, typer.Argument(help="Overpass JSON or GeoJSON.")])
     print(report)
 
 
+@imports.command("overture")
+def overture(
+    file: Annotated[Path, typer.Argument(help="GeoParquet or GeoJSON, from `overturemaps`.")],
+) -> None:
+    """Import Overture's places to eat, and join them to the map's."""
+    from core.importers.overture.importer import import_overture
+
+    with progress_bar() as progress:
+        report = import_overture(Settings(), progress, file)
+    print(report)
+
+
 @imports.command("lexicon")
 def lexicon(
     folder: Annotated[Path, typer.Argument(help="Holds positive-words.txt and negative-words.txt.")],

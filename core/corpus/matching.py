@@ -12,11 +12,11 @@ from operator import attrgetter
 
 import numpy as np
 
-from core.matching.names import telling_words
-from core.matching.same_place import SAME_BLOCK_KM, Comparison, compare, km_apart
+from core.matching.names import name_keys, telling_words
+from core.matching.same_place import NEARBY_KM, SAME_BLOCK_KM, Comparison, compare, km_apart
 from core.places.area import EARTH_RADIUS_KM, Area
 from core.places.confidence import Confidence, Evidence
-from core.places.place import Details, Listing
+from core.places.place import OVERTURE, Details, Listing
 from core.places.spelling import spell
 from core.store.listings import MAP, MEMBER, Changes, StoredListing
 
@@ -46,6 +46,8 @@ def reconcile(
     renumbered = _renumbered(incoming, twins, own)
     unmatched, matched, uncertain = dict(enumerate(incoming)), dict[int, Listing](), []
 
+    outranked = {old.place for old in known if not old.dropped and _outranks(old.source, source)}
+
     def weigh(position: int, old: StoredListing) -> Comparison:
         new = incoming[position]
         if old.source != source or renumbered:
@@ -60,8 +62,7 @@ def reconcile(
     def accept(position: int, old: StoredListing, comparison: Comparison) -> None:
         if position in unmatched and old.place not in matched:
             matched[old.place] = unmatched.pop(position)
-            only_joins = old.source == MAP != source and not old.dropped  # the map's listing stays in charge
-            if comparison.confidence < Confidence.CERTAIN and not only_joins:
+            if comparison.confidence < Confidence.CERTAIN and old.place not in outranked:
                 uncertain.append(old.place)
 
     def match(*candidates: Iterable[Pair]) -> None:
@@ -87,6 +88,49 @@ def reconcile(
     if covers and missing:
         missing = list(compress(missing, covers(*_coordinates(missing))))
     return Changes(list(unmatched.values()), matched, [old.place for old in missing], uncertain=uncertain)
+
+
+def without_repeats(new: Sequence[Listing], listed: Sequence[Details]) -> list[Listing]:
+    """Leave out each new listing that is probably one of `listed`, or an earlier one of `new`.
+
+    This is for a source that often lists a place twice. Too unsure a match to carry ratings still rules out
+    a second place.
+    """
+    from scipy.spatial import KDTree
+
+    every: list[Details] = [*(old for old in listed if old.point), *new]
+    first, named, repeats = len(every) - len(new), defaultdict(list), set[int]()
+    for position, listing in enumerate(every):
+        for key in name_keys(listing):
+            named[key].append(position)
+    points, pairs = _in_space(every), set[tuple[int, int]]()
+    for group in (np.array(group) for group in named.values() if len(group) > 1 and group[-1] >= first):
+        near = group[KDTree(points[group]).query_pairs(NEARBY_KM, output_type="ndarray")]
+        pairs.update(map(tuple, near[near[:, 1] >= first].tolist()))
+    for earlier, later in sorted(pairs):
+        if earlier not in repeats and compare(every[later], every[earlier]).confidence >= Confidence.LIKELY:
+            repeats.add(later)
+    return [listing for position, listing in enumerate(new, first) if position not in repeats]
+
+
+def outline(places: Sequence[Listing]) -> Coverage:
+    """Give the ground between a file's outermost places."""
+
+    def holds(latitudes: np.ndarray, longitudes: np.ndarray) -> np.ndarray:
+        from scipy.spatial import Delaunay, QhullError  # slow to import, and seldom needed
+
+        try:
+            triangles = Delaunay([(place.latitude, place.longitude) for place in places])
+        except QhullError:  # too few places to enclose any ground
+            return np.zeros(len(latitudes), np.bool_)
+        return np.asarray(triangles.find_simplex(np.column_stack([latitudes, longitudes])) >= 0)
+
+    return holds
+
+
+def _outranks(source: str, other: str) -> bool:
+    """Tell whether a source's listing stays in charge of a place, whatever the other says."""
+    return source not in (other, MEMBER) and (source == MAP or other == OVERTURE)
 
 
 def _twins(incoming: Sequence[Listing], stored: Sequence[StoredListing]) -> Twins:

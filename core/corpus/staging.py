@@ -8,10 +8,13 @@ import asyncio
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date
+from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -19,7 +22,7 @@ from numpy.typing import NDArray
 
 from core.corpus.corpus import FORMAT, file_sizes, scan_stored_ratings
 from core.corpus.diner_ids import DinerIds
-from core.corpus.matching import Coverage, reconcile
+from core.corpus.matching import Coverage, outline, reconcile
 from core.corpus.report import ImportReport
 from core.errors import DinecastError
 from core.files.folder import DataFolder
@@ -27,8 +30,10 @@ from core.files.versioned_dir import dir_lock, fsync
 from core.places.area import Area
 from core.places.place import Listing
 from core.store import listings
-from core.store.database import open_database
+from core.store.database import Database, open_database
 from core.store.listings import Changes, StoredListing
+
+T = TypeVar("T")
 
 STORED = pl.Schema(
     {
@@ -89,15 +94,22 @@ class ImportSession:
         pairs = np.minimum(diners, friends) << 32 | np.maximum(diners, friends)
         self._friendships.append(pairs[diners != friends])
 
+    @cached_property
+    def known(self) -> list[StoredListing]:
+        """Every listing in the store."""
+        return self._read(listings.known_listings)
+
     def check(self, places: Sequence[Listing], covers: Coverage | None = None) -> Changes:
         """What committing these listings would do to the places. See `reconcile`."""
+        return reconcile(self._source, places, self.known, covers, self._read(listings.server_areas))
 
-        async def read() -> tuple[list[StoredListing], dict[int, Area]]:
-            async with open_database(self._folder) as db:
-                return await listings.known_listings(db), await listings.server_areas(db)
-
-        known, server_areas = asyncio.run(read())
-        return reconcile(self._source, places, known, covers, server_areas)
+    def check_area(self, places: Sequence[Listing], area: Area | None) -> Changes:
+        """As `check`, for all of an area's listings, or else for a file that covers what it surrounds."""
+        changes = self.check(places, area.holds if area else outline(places))
+        if not area and len(changes.dropped) > len(changes.matched):
+            # The file is a selection, such as one cuisine, and says nothing of what it leaves out.
+            return replace(changes, dropped=[])
+        return changes
 
     def commit(self, changes: Changes, as_of: date | None, diners: DinerIds | None = None) -> ImportReport:
         corpus = None
@@ -113,6 +125,13 @@ class ImportSession:
         self.report.places = len(changes.new) + len(changes.matched)
         self.report.new_places, self.report.dropped_places = len(changes.new), len(changes.dropped)
         return self.report
+
+    def _read(self, query: Callable[[Database], Awaitable[T]]) -> T:
+        async def read() -> T:
+            async with open_database(self._folder) as db:
+                return await query(db)
+
+        return asyncio.run(read())
 
     def _seal(self, diners: DinerIds) -> None:
         pairs = pl.Series(np.concatenate([np.empty(0, np.int64), *self._friendships])).unique().sort()

@@ -17,7 +17,7 @@ from core.settings import Settings
 from core.spreadsheets import cells
 from core.spreadsheets.reader import Sheet, read_sheet
 
-RESERVED = ("yelp", "osm", "town", "member", "discord")
+RESERVED = ("yelp", "osm", "overture", "town", "member", "discord")
 
 
 def import_csv(

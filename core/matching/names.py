@@ -81,6 +81,13 @@ def telling_words(name: str) -> tuple[str, ...]:
     return _parse(name).words
 
 
+def name_keys(place: Details) -> set[str]:
+    """Give keys of which any two places with like names share one, so that few pairs need comparing."""
+    names = list(map(_parse, (place.name, *place.other_names)))
+    own = (_plain(word) for name in names for word in name.words if name.is_generic or not _is_generic(word))
+    return {*own, *(name.letters[:_SLIP_FROM] for name in names)}
+
+
 def says_food(name: str) -> bool:
     """Tell whether a name has a word for a food or for a place to eat."""
     parsed = _parse(name)

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Self
 
 BOOKING_ONLY = "reservation required"  # the one feature that bears on the likely price
+OVERTURE = "overture"  # the source that adds to the others, and overrules none
 
 
 class Diet(StrEnum):
@@ -23,6 +24,7 @@ class Restriction(StrEnum):
     PRIVATE = "not open to the public"
     CANTEEN = "canteen"
     TAKEAWAY_ONLY = "takeaway only"
+    NO_MEALS = "may not serve meals"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -107,6 +109,7 @@ class Place(Details):
     as_of: date | None = None  # of the newest source's data
     server_id: int | None = None  # set on a member's addition, which only that server sees
     removed: bool = False  # an addition that was taken back: closed, and found only among one's own ratings
+    website_from_overture: bool = False  # which has one for most places, so it says nothing of quality
     cuisines_corrected: bool = False  # by a member, whose word counts for more than the name
 
     @property

@@ -12,12 +12,13 @@ from itertools import groupby
 from operator import attrgetter, itemgetter
 from typing import Any
 
+from core.food.taxonomy import concept
 from core.matching.same_place import compare
 from core.places.area import Area
 from core.places.catalog import Catalog
 from core.places.confidence import Confidence
 from core.places.landmarks import Landmark
-from core.places.place import Details, Diet, Listing, Place, Restriction
+from core.places.place import OVERTURE, Details, Diet, Listing, Place, Restriction
 from core.store import landmarks, servers
 from core.store.database import AMONG, Database, Transaction
 
@@ -190,15 +191,20 @@ def _columns(details: Details) -> tuple[Any, ...]:
 
 
 def _merge_listings(listings: Sequence[sqlite3.Row]) -> Place:
-    """A current OpenStreetMap listing comes first, then the newest. Each fills the gaps of those before."""
+    """A current OpenStreetMap listing comes first, then the newest. Each fills the gaps of those before.
+
+    Overture keeps closed places, so it does not overrule even the map's dropping one.
+    """
     if len(listings) == 1:
         return _place(listings[0])
 
     def authority(row: sqlite3.Row) -> tuple[object, ...]:
-        return not row["dropped"], row["source"] == MAP, row["as_of"] or ""
+        current = not row["dropped"]
+        return current and row["source"] != OVERTURE, row["source"] == MAP, current, row["as_of"] or ""
 
     imported = (row for row in listings if row["source"] != MEMBER)  # a member's words are for their server
     places = [_place(row) for row in sorted(imported, key=authority, reverse=True)]
+    places[1:] = [_gaps_only(one, places) if one.sources == (OVERTURE,) else one for one in places[1:]]
 
     def first(detail: str) -> Any:
         return next(filter(None, map(attrgetter(detail), places)), None)
@@ -221,11 +227,23 @@ def _merge_listings(listings: Sequence[sqlite3.Row]) -> Place:
         former_names=every("former_names"),
         latitude=located.latitude,
         longitude=located.longitude,
+        website_from_overture=next((place.website_from_overture for place in places if place.website), False),
         notable=any(place.notable for place in places),
         average_stars=most_rated.average_stars,
         rating_count=most_rated.rating_count,
         average_source=most_rated.average_source,
     ).with_diets(*(place.diets for place in (*certain, places[0])))
+
+
+def _gaps_only(overture: Place, places: Sequence[Place]) -> Place:
+    """Keep what Overture may add to the other listings. Its categories are too loose to add to theirs."""
+    labels = (label for place in places if place is not overture for label in place.cuisines)
+    foods = () if any(map(_is_food, labels)) else tuple(filter(_is_food, overture.cuisines))
+    return replace(overture, cuisines=foods, kind=None, brand=None, serves=frozenset())
+
+
+def _is_food(label: str) -> bool:
+    return (found := concept(label)) is None or found.is_food
 
 
 def _place(row: sqlite3.Row) -> Place:
@@ -235,6 +253,7 @@ def _place(row: sqlite3.Row) -> Place:
         details.update(closed=True, average_stars=None, rating_count=None)
     if details["average_stars"] or details["rating_count"]:
         details["average_source"] = sys.intern(source)
+    details["website_from_overture"] = source == OVERTURE
     if Diet.VEGAN in details["serves"] and Diet.VEGETARIAN in details["lacks"]:  # format 3 allowed this
         details["lacks"] -= {Diet.VEGETARIAN}
     return Place(id=place, server_id=server_id, sources=_split(source), as_of=_day(as_of), **details)

@@ -4,15 +4,13 @@ import asyncio
 import tempfile
 from contextlib import suppress
 from dataclasses import asdict
-from importlib.metadata import version
 from pathlib import Path
 
 from core.errors import DinecastError
 from core.importers.osm import overpass
 from core.importers.osm.nominatim import Location, read_locations
-from core.importers.osm.service import TRIES, BusyError, MapError, Service, Sleep
+from core.importers.osm.service import TRIES, BusyError, MapError, Service, Sleep, user_agent
 from core.places.area import Area
-from core.places.fields import tidy
 from core.runtime.jobs import run_job
 from core.settings import OFF, Settings
 
@@ -37,7 +35,7 @@ class OpenStreetMap:
         timeout_s: float = overpass.QUERY_TIMEOUT_S + 30,
     ) -> None:
         self._settings = settings
-        agent = f"Dinecast/{version('dinecast')} (Discord bot; {tidy(settings.contact) or 'self-hosted'})"
+        agent = user_agent(settings)
         search = f"{settings.nominatim_url.rstrip('/')}/search"
         self._nominatim = Service("Nominatim", search, agent, sleep, gap_s=1, timeout_s=min(timeout_s, 20))
         self._overpass = [
@@ -45,7 +43,8 @@ class OpenStreetMap:
             for url in settings.overpass_urls
         ]
         self._located: dict[tuple[str, str], list[Location]] = {}  # Nominatim's policy asks for a cache
-        self._importing = asyncio.Lock()
+        self.importing = asyncio.Lock()
+        """Held by each import of an area, since a second one would be refused."""
 
     async def locate(self, query: str, language: str = "en") -> list[Location]:
         """What a city or an address may mean, the likeliest first, named in `language` where it can be."""
@@ -67,7 +66,7 @@ class OpenStreetMap:
             raise DinecastError(_SWITCHED_OFF)
         with tempfile.TemporaryDirectory() as folder:
             await self._download(area, Path(folder))
-            async with self._importing:
+            async with self.importing:
                 task = "core.importers.osm.replies:import_replies"
                 return await run_job(
                     task, self._settings, small=True, folder=folder, area=asdict(area), unattended=unattended

@@ -12,7 +12,6 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from core.corpus.matching import Coverage
 from core.corpus.report import ImportReport
 from core.corpus.staging import staging
 from core.errors import DinecastError
@@ -99,10 +98,7 @@ def import_osm(
             where = f"within {area.radius_km:g} km of {area.name}" if area else f"in {Path(path).name}"
             raise DinecastError(f"There are no named restaurants with coordinates {where}. Nothing changed.")
         progress("Matching places", 0.5)
-        changes = stage.check(places, area.holds if area else _outline(places)) if places else Changes()
-        if not area and len(changes.dropped) > len(changes.matched):
-            # The file is a selection, such as one cuisine, and says nothing of what it leaves out.
-            changes = replace(changes, dropped=[])
+        changes = stage.check_area(places, area) if places else Changes()
         if named := len({(landmark.kind, landmark.name) for landmark in landmarks}):
             stage.report.notes.append(f"Districts, towns, stations and streets to be near: {named:,}.")
         stage.report.notes.append(CREDIT)
@@ -198,21 +194,6 @@ def _listings(things: Sequence[_Thing], report: ImportReport) -> list[Listing]:
 def _landmarks(things: Sequence[_Thing]) -> list[Landmark]:
     located = ((thing.tags, thing.centre) for thing in things if landmark_kind(thing.tags))
     return [landmark for tags, centre in located if centre and (landmark := to_landmark(tags, *centre))]
-
-
-def _outline(places: Sequence[Listing]) -> Coverage:
-    """The ground between a file's outermost places."""
-
-    def holds(latitudes: np.ndarray, longitudes: np.ndarray) -> np.ndarray:
-        from scipy.spatial import Delaunay, QhullError  # slow to import, and seldom needed
-
-        try:
-            triangles = Delaunay([(place.latitude, place.longitude) for place in places])
-        except QhullError:  # too few places to enclose any ground
-            return np.zeros(len(latitudes), np.bool_)
-        return np.asarray(triangles.find_simplex(np.column_stack([latitudes, longitudes])) >= 0)
-
-    return holds
 
 
 def _age(export: Export, things: Sequence[_Thing]) -> date | None:

@@ -1,13 +1,16 @@
-"""One of OpenStreetMap's web services, asked within its usage policy."""
+"""One of the maps' web services, asked within its usage policy."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from importlib.metadata import version
 from time import monotonic
 from typing import Any
 
 import aiohttp
 
 from core.errors import DinecastError
+from core.places.fields import tidy
+from core.settings import Settings
 
 LARGEST_REPLY_BYTES = 64 << 20
 BACK_OFF_S = 30  # what Overpass asks for after a 429 or a 406
@@ -27,6 +30,10 @@ class BusyError(MapError):
 
 class TooLargeError(MapError):
     """It may answer a smaller question."""
+
+
+def user_agent(settings: Settings) -> str:
+    return f"Dinecast/{version('dinecast')} (Discord bot; {tidy(settings.contact) or 'self-hosted'})"
 
 
 class Service:

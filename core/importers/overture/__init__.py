@@ -1,0 +1,1 @@
+"""Overture Maps' places: its files, its categories and its releases."""
