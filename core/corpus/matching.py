@@ -13,7 +13,7 @@ from operator import attrgetter
 import numpy as np
 
 from core.matching.names import name_keys, telling_words
-from core.matching.same_place import NEARBY_KM, SAME_BLOCK_KM, Comparison, compare, km_apart
+from core.matching.same_place import NEARBY_KM, SAME_BLOCK_KM, Comparison, compare, km_apart, may_repeat
 from core.places.area import EARTH_RADIUS_KM, Area
 from core.places.confidence import Confidence, Evidence
 from core.places.place import OVERTURE, Details, Listing
@@ -108,7 +108,7 @@ def without_repeats(new: Sequence[Listing], listed: Sequence[Details]) -> list[L
         near = group[KDTree(points[group]).query_pairs(NEARBY_KM, output_type="ndarray")]
         pairs.update(map(tuple, near[near[:, 1] >= first].tolist()))
     for earlier, later in sorted(pairs):
-        if earlier not in repeats and compare(every[later], every[earlier]).confidence >= Confidence.LIKELY:
+        if earlier not in repeats and may_repeat(every[later], every[earlier]):
             repeats.add(later)
     return [listing for position, listing in enumerate(new, first) if position not in repeats]
 

@@ -36,6 +36,7 @@ _VENUE_WORDS = """
     cinema library church cathedral station airport park zoo stadium mall school university hospital
 """
 _STOP, _COMMON, _VENUES = (frozenset(words.split()) for words in (_STOP_WORDS, _COMMON_WORDS, _VENUE_WORDS))
+_ARTICLE = re.compile(r"^the\s+", re.IGNORECASE)
 _VARIANTS = (
     ("ph", "f"),
     ("k", "c"),
@@ -85,7 +86,14 @@ def name_keys(place: Details) -> set[str]:
     """Give keys of which any two places with like names share one, so that few pairs need comparing."""
     names = list(map(_parse, (place.name, *place.other_names)))
     own = (_plain(word) for name in names for word in name.words if name.is_generic or not _is_generic(word))
-    return {*own, *(name.letters[:_SLIP_FROM] for name in names)}
+    return {*own, _letters(place.name)[: _SHORT_NAME + 1]}
+
+
+def begins_alike(name: str, other: str) -> bool:
+    """Tell whether one name is the start of the other: "Boathouse" and "The Boat House at Pier 9"."""
+    shorter, longer = sorted((name, other), key=len)
+    start, whole = _letters(shorter), _letters(longer)
+    return len(start) > _SHORT_NAME and whole.startswith(start) and not _parse(shorter).is_generic
 
 
 def says_food(name: str) -> bool:
@@ -98,6 +106,10 @@ def is_other_venue(name: str) -> bool:
     """Tell whether a name is that of a hotel, a museum or the like."""
     words = _parse(name).words
     return not _VENUES.isdisjoint(words[:1] + words[-1:]) and not says_food(name)
+
+
+def _letters(name: str) -> str:
+    return _plain(_parse(_ARTICLE.sub("", name)).letters)
 
 
 def _relation(shorter: _Name, longer: _Name) -> Evidence:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from core.matching.names import cuisine_evidence, is_other_venue, name_evidence, says_food
+from core.matching.names import begins_alike, cuisine_evidence, is_other_venue, name_evidence, says_food
 from core.places.addresses import address_evidence
 from core.places.area import distance_km
 from core.places.confidence import Confidence, Evidence
@@ -70,6 +70,16 @@ def compare(one: Details, other: Details, *known: Evidence) -> Comparison:
         _kind(one, other, name, given.get("kind")),
     )
     return Comparison(tuple(filter(None, found)))
+
+
+def may_repeat(one: Details, other: Details) -> bool:
+    """Tell whether two listings are too alike for both to be places, though maybe not enough to be joined.
+
+    At one door, a name with a slogan after it or another category is more likely a repeat than a neighbour.
+    """
+    found = compare(one, other, *[Evidence.WORDS_ADDED] * begins_alike(one.name, other.name))
+    one_door = not (_SAME_PREMISES - {Evidence.SAME_BLOCK}).isdisjoint(found.evidence)
+    return found.confidence >= Confidence.LIKELY or (one_door and not found.evidence[0] < Evidence.WORDS_ADDED)
 
 
 def km_apart(one: Point | None, other: Point | None) -> float:
