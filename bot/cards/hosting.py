@@ -1,5 +1,7 @@
 """The state of a server and of the host."""
 
+from collections.abc import Sequence
+
 from discord.utils import format_dt
 
 from bot.cards.places import credit, map_url
@@ -10,6 +12,7 @@ from core.places.area import Area
 from core.places.place import Diet
 from core.ranking.model import WHY_SO_FEW
 from core.services.app import ServerContext
+from core.services.map_refresh import Fetched
 from core.services.setup import Setup
 
 GREETING = panel(
@@ -26,9 +29,9 @@ def location(number: int, found: Location) -> str:
     return f"{number}. {escape(found.name, 200)}  ([map]({map_url(found.latitude, found.longitude)})){middle}"
 
 
-def loading(area: Area) -> str:
+def loading(area: Area, sources: Sequence[str]) -> str:
     where = f"within {distance(area.radius_km)} of {escape(area.name, 200)}"
-    return f"Asking OpenStreetMap for the restaurants {where}. This can take a few minutes."
+    return f"Asking {' and '.join(sources) or 'the map'} for the restaurants {where}. This can take a few minutes."
 
 
 def no_map(why: str) -> Panel:
@@ -51,17 +54,34 @@ def coverage(setup: Setup, prefix: str) -> Panel:
         "a price": sum(bool(place.price) for place in places),
         "word on vegetarian food": sum(place.suits(Diet.VEGETARIAN) is not None for place in places),
     }
+    doubtful = sum(place.may_have_closed for place in places)
     centre = map_url(catalog.area.latitude, catalog.area.longitude)
     return panel(
         f"{counted(len(places), 'place')} within {distance(catalog.area.radius_km)}",
         f"**Centre:** {escape(catalog.area.name, 200)} ([map]({centre}))",
         f"**Time zone:** {escape(str(catalog.zone))}",
         *(f"- {count:,} ({count / max(len(places), 1):.0%}) have {what}" for what, count in known.items()),
-        setup.trouble and f"These are the places that I had already. {escape(setup.trouble, 400)}",
+        f"- {doubtful:,} may have closed, so I suggest those only once someone rates or saves them"
+        if doubtful
+        else None,
+        "",
+        *_answers(setup.fetched),
         "",
         f"Everyone can now run `{prefix}start`. Fill gaps with `{prefix}place fix` and `{prefix}place add`.",
         footer=credit(places),
     )
+
+
+def _answers(fetched: Fetched) -> list[str]:
+    """Say which sources answered, and why any did not."""
+    answered = f"{' and '.join(fetched.reports)} answered."
+    return [
+        answered if fetched.reports else "These are the places that I had already.",
+        *(
+            f"Nothing new from {source}: {escape(str(error), 300)}"
+            for source, error in fetched.errors.items()
+        ),
+    ]
 
 
 def status(context: ServerContext, new_ratings: int, outdated: bool, prefix_works: bool) -> Panel:

@@ -34,7 +34,7 @@ CITY_FORM = Form(
 @commands.guild_only()
 @app_commands.describe(where="A city or an address", radius="Such as 3km or 2mi; 5 km if left out")
 async def setup(ctx: CommandContext, *, where: str, radius: str | None = None) -> None:
-    """Admins: set this server's area, and load its restaurants from OpenStreetMap."""
+    """Admins: set this server's area, and load its restaurants from open maps."""
     where, radius_km = (where, read_distance(radius)) if radius else read_area(where, LARGEST_RADIUS_KM)
     await answer(ctx, set_up(where, radius_km), slow=True)
 
@@ -97,7 +97,7 @@ async def load_area(request: Request, area: Area) -> Card:
 
 async def _load(request: Request, area: Area, more: list[Button]) -> Card:
     try:
-        async with _meanwhile(request.channel, cards.loading(area)):
+        async with _meanwhile(request.channel, cards.loading(area, request.context.app.map_refresh.sources)):
             done = await service.set_up(request.context, area)
     except MapError as error:
         return _failure(error, load_area(area))

@@ -15,7 +15,7 @@ from bot.framework.card import ANYONE, ActionCall, Audience, Button, Card
 from bot.framework.paging import page_of
 from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import mention
-from core.places.place import Place
+from core.places.place import Place, Restriction
 from core.services import preferences, wants
 from core.services.conversations import NumberedList
 from core.services.privacy import Private
@@ -69,8 +69,9 @@ async def save(request: Request, place_id: int) -> Card:
 
 async def _what_follows(request: Request, place: Place) -> str:
     """Say what saving a place does for them. A channel is not told whether they have rated or blocked it."""
-    if not place.suggestible:
-        return f", but I do not suggest it, since it is {'closed' if place.closed else 'not open to all'}"
+    if not place.vouched_for().suggestible:
+        why = "may not serve meals" if place.restriction is Restriction.NO_MEALS else "is not open to all"
+        return f", but I do not suggest it, since it {'is closed' if place.closed else why}"
     if not request.private:
         return ""
     if await preferences.is_blocked(request.context, request.member, place):

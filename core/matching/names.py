@@ -89,6 +89,11 @@ def name_keys(place: Details) -> set[str]:
     return {*own, _letters(place.name)[: _SHORT_NAME + 1]}
 
 
+def first_word(name: str) -> str | None:
+    """Give the first word of a name that is its own, in one form for its spellings."""
+    return next((_plain(word) for word in telling_words(name) if not _is_generic(word)), None)
+
+
 def begins_alike(name: str, other: str) -> bool:
     """Tell whether one name is the start of the other: "Boathouse" and "The Boat House at Pier 9"."""
     shorter, longer = sorted((name, other), key=len)

@@ -10,7 +10,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from core.matching.names import begins_alike, cuisine_evidence, is_other_venue, name_evidence, says_food
+from core.matching.names import (
+    begins_alike,
+    cuisine_evidence,
+    first_word,
+    is_other_venue,
+    name_evidence,
+    says_food,
+)
 from core.places.addresses import address_evidence
 from core.places.area import distance_km
 from core.places.confidence import Confidence, Evidence
@@ -22,7 +29,8 @@ SAME_DOOR_KM, NEXT_DOOR_KM, SAME_BLOCK_KM, NEARBY_KM, MOVED_KM = 0.01, 0.06, 0.1
 # Fields that say one thing between them, with the most that it counts for. A new tenant has the same
 # premises, so these together never outweigh a name.
 _CORRELATED = {("distance", "address", "id"): 4, ("phone", "website"): 3}
-_SAME_PREMISES = {Evidence.SAME_DOOR, Evidence.NEXT_DOOR, Evidence.SAME_BLOCK, Evidence.SAME_HOUSE}
+_ONE_DOOR = {Evidence.SAME_DOOR, Evidence.NEXT_DOOR, Evidence.SAME_HOUSE}
+_SAME_PREMISES = {*_ONE_DOOR, Evidence.SAME_BLOCK}
 _PHONE_DIGITS = 7  # the last ones, since a number comes with or without its prefixes
 
 
@@ -78,8 +86,10 @@ def may_repeat(one: Details, other: Details) -> bool:
     At one door, a name with a slogan after it or another category is more likely a repeat than a neighbour.
     """
     found = compare(one, other, *[Evidence.WORDS_ADDED] * begins_alike(one.name, other.name))
-    one_door = not (_SAME_PREMISES - {Evidence.SAME_BLOCK}).isdisjoint(found.evidence)
-    return found.confidence >= Confidence.LIKELY or (one_door and not found.evidence[0] < Evidence.WORDS_ADDED)
+    name, one_door = found.evidence[0], not _ONE_DOOR.isdisjoint(found.evidence)
+    if name is Evidence.SHARED_WORD and first_word(one.name) != first_word(other.name):
+        return False  # neighbours share the name of their town or their market
+    return found.confidence >= Confidence.LIKELY or (one_door and not name < Evidence.WORDS_ADDED)
 
 
 def km_apart(one: Point | None, other: Point | None) -> float:

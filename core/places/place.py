@@ -113,6 +113,14 @@ class Place(Details):
     cuisines_corrected: bool = False  # by a member, whose word counts for more than the name
 
     @property
+    def only_in_overture(self) -> bool:
+        return self.sources == (OVERTURE,)
+
+    def vouched_for(self) -> Self:
+        """Give the place as it is to those who have a member's word that it is open."""
+        return replace(self, may_have_closed=False)
+
+    @property
     def descriptive_name(self) -> str:
         return "" if self.cuisines_corrected else self.name
 

@@ -11,11 +11,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Mask
 from core.errors import DinecastError
 from core.places.addresses import abbreviated
 from core.places.area import Area, distance_km
 from core.places.catalog import Catalog
-from core.places.columns import Column
+from core.places.columns import MAY_HAVE_CLOSED, Column
 from core.places.confidence import Confidence
 from core.places.hours import Opening, Point, Spell, open_spells, opening, time_zone
 from core.places.landmarks import Landmark, Landmarks
@@ -69,14 +70,19 @@ class ServerCatalog:
         added: Sequence[Place] = (),
         corrections: Mapping[int, Correction] = MappingProxyType({}),
         landmarks: Sequence[Landmark] = (),
+        vouched: frozenset[int] = frozenset(),
     ) -> None:
+        """`vouched` has the places that may have closed, but that the server has seen a member vouch for."""
+        self.vouched = vouched
         self.area, self._mapped = listed.area, landmarks
         if self.area and landmarks:
             inside = self.area.holds(*np.array([landmark.point for landmark in landmarks]).T)
             self._mapped = list(compress(landmarks, inside))
         self.surroundings = Surroundings(self._mapped)
-        imported = [listed.places[id_] for id_ in corrections if id_ in listed.places]
+        kept_open = vouched.union(filter(None, (said.merged_into for said in corrections.values())))
+        imported = [listed.places[id_] for id_ in kept_open.union(corrections) if id_ in listed.places]
         own = {p.id: corrections[p.id].apply(p) if p.id in corrections else p for p in (*imported, *added)}
+        own |= {id_: own[id_].vouched_for() for id_ in kept_open if id_ in own}
         self._redirects = _resolve_merges(corrections, lambda id_: id_ in own or id_ in listed.places)
         self.merged = {own[id_]: into for id_, into in self._redirects.items()}
         kept = (place for place in own.values() if place.id not in self._redirects)
@@ -99,6 +105,17 @@ class ServerCatalog:
     def landmarks(self) -> Landmarks:
         """Built at the first use, so reach it from a thread."""
         return Landmarks(self._mapped, self.places, self.names, self.centre)
+
+    def suggestible(self, vouched: Collection[int] = ()) -> Mask:
+        """Tell which places a list, a pick or a question may offer unasked.
+
+        `vouched` adds what one member has vouched for in private, for a list of their own.
+        """
+        places, found = self.places, self.places.suggestible.copy()
+        if vouched and (doubtful := places.column(MAY_HAVE_CLOSED)).any():
+            rows = np.flatnonzero(doubtful & np.isin(places.ids, list(vouched)))
+            found[rows] = [place.vouched_for().suggestible for place in places.at(rows)]
+        return found
 
     def place(self, place_id: int) -> Place:
         if (place_id := self.redirect(place_id)) not in self.places:

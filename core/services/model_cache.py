@@ -12,6 +12,7 @@ from core.files.array_store import OutdatedModelError
 from core.files.folder import DataFolder
 from core.places.area import Area
 from core.places.catalog import Catalog
+from core.places.columns import MAY_HAVE_CLOSED
 from core.places.landmarks import Landmark
 from core.places.place import Place
 from core.places.server_catalog import Listed, ServerCatalog, added_by
@@ -74,6 +75,9 @@ class ModelCache:
         """The models are taken last. Places are never removed, so they then cover the server's catalog."""
         await self.loaded()
         catalog = await self.catalog(server)
+        if catalog.vouched != await self._vouched(server):
+            self.invalidate(server)
+            catalog = await self.catalog(server)
         assert self._loaded
         if places := self._redescribed.get(server):
             return await self._corrected(self._loaded.version, places), catalog
@@ -86,6 +90,12 @@ class ModelCache:
     def invalidate(self, server: int | None) -> None:
         """Call after changing a server's area or corrections."""
         self._catalogs.cache_invalidate(server)
+
+    async def _vouched(self, server: int | None) -> frozenset[int]:
+        """It is read for each request, since many kinds of change vouch for a place or take that back."""
+        if server is None or not (self._loaded and self._loaded.catalog.column(MAY_HAVE_CLOSED).any()):
+            return frozenset()
+        return await servers.vouched(self._db, server)
 
     async def _version(self) -> tuple[int, Path | None]:
         return await listings.revision(self._db), self._folder.model.current()
@@ -153,17 +163,17 @@ class ModelCache:
         return await asyncio.to_thread(reopen)
 
     async def _build_catalog(self, server: int | None) -> ServerCatalog:
-        area, corrections = None, {}
+        area, corrections, vouched = None, {}, await self._vouched(server)
         if server is not None:
             area = await servers.area(self._db, server)
             corrections = await servers.corrections(self._db, server)
-            if not (area or corrections or await servers.additions(self._db, server)):
+            if not (area or corrections or vouched or await servers.additions(self._db, server)):
                 return await self._catalogs(None)  # servers that have changed nothing share one
         listed = await self._listed(area)
         assert self._loaded
         catalog = self._loaded.catalog
         built = await asyncio.to_thread(
-            lambda: ServerCatalog(listed, added_by(server, catalog), corrections, self._landmarks)
+            lambda: ServerCatalog(listed, added_by(server, catalog), corrections, self._landmarks, vouched)
         )
         changed = [id_ for id_, said in corrections.items() if said.names or said.cuisines is not None]
         self._redescribed[server] = tuple(built.places[id_] for id_ in changed if id_ in built.places)

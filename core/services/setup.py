@@ -1,4 +1,4 @@
-"""Set a server's area, and load its restaurants from OpenStreetMap."""
+"""Set a server's area, and load its restaurants from OpenStreetMap and Overture."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,7 @@ from core.importers.osm.nominatim import Location
 from core.places.area import Area
 from core.places.server_catalog import ServerCatalog
 from core.services.app import App, ServerContext
+from core.services.map_refresh import Fetched, Source
 from core.store import kv, servers
 
 USUAL_RADIUS_KM = 5
@@ -16,8 +17,7 @@ USUAL_RADIUS_KM = 5
 @dataclass(frozen=True)
 class Setup:
     catalog: ServerCatalog
-    trouble: str | None
-    """Why OpenStreetMap gave nothing, where the area has places from before."""
+    fetched: Fetched
 
 
 async def locate(
@@ -34,18 +34,15 @@ def area_around(location: Location, radius_km: float | None) -> Area:
 
 async def set_up(context: ServerContext, area: Area) -> Setup:
     """Nothing changes unless the area ends up with places in it."""
-    app, server, trouble = context.app, context.required_server, None
-    await app.map_refresh.note_tried(area)
-    try:
-        await app.maps.import_area(area)
-        await app.map_refresh.note_fetched(area)
-    except DinecastError as error:
-        if not area.holds(*context.loaded.catalog.coordinates).any():
-            raise
-        trouble = str(error)
+    app, server = context.app, context.required_server
+    # With both switched off, the map's client says how to switch them on.
+    fetched = await app.map_refresh.fetch(area, app.map_refresh.sources or [Source.MAP])
+    if not (fetched.reports or area.holds(*context.loaded.catalog.coordinates).any()):
+        first, *others = fetched.errors.values()
+        raise type(first)(" ".join(map(str, [first, *others])))
     await servers.set_area(app.db, server, area)
     await app.models.latest()
-    return Setup((await context.reloaded()).catalog, trouble)
+    return Setup((await context.reloaded()).catalog, fetched)
 
 
 async def needs_greeting(app: App, server: int) -> bool:

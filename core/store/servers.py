@@ -38,6 +38,26 @@ async def corrections(db: Database, server: int) -> dict[int, Correction]:
     }
 
 
+async def vouched(db: Database, server: int) -> frozenset[int]:
+    """Give the doubtful places that its members have rated, saved, suggested, added or corrected.
+
+    Only what the server may see counts, since anyone can tell that such a place is now offered.
+    """
+    rows = await db.all(
+        """WITH sharers AS (SELECT member_id FROM sharing WHERE server_id = ?1 AND shared)
+           SELECT place_id FROM listings WHERE may_have_closed AND place_id IN (
+               SELECT place_id FROM visits WHERE public_in = ?1
+               UNION ALL SELECT place_id FROM visits WHERE member_id IN sharers
+               UNION ALL SELECT place_id FROM wants WHERE public_in = ?1
+               UNION ALL SELECT place_id FROM wants WHERE member_id IN sharers
+               UNION ALL SELECT place_id FROM corrections WHERE server_id = ?1
+               UNION ALL SELECT place_id FROM options JOIN picks ON picks.id = pick_id
+                   WHERE server_id = ?1 AND suggested)""",
+        server,
+    )
+    return frozenset(place for (place,) in rows)
+
+
 async def correct(db: Database, server: int, place: int, said: Correction) -> None:
     """Add to the server's earlier corrections of this place."""
     async with db.transaction() as tx:
