@@ -31,7 +31,8 @@ def location(number: int, found: Location) -> str:
 
 def loading(area: Area, sources: Sequence[str]) -> str:
     where = f"within {distance(area.radius_km)} of {escape(area.name, 200)}"
-    return f"Asking {' and '.join(sources) or 'the map'} for the restaurants {where}. This can take a few minutes."
+    asked = " and ".join(sources) or "the map"
+    return f"Asking {asked} for the restaurants {where}. This can take a few minutes."
 
 
 def no_map(why: str) -> Panel:

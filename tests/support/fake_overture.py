@@ -1,4 +1,4 @@
-"""Overture's catalogue and files, simulated on loopback. It answers range requests, and counts what it sends."""
+"""Overture's catalogue and files, simulated on loopback, with range requests and a count of the bytes."""
 
 import io
 from contextlib import asynccontextmanager
