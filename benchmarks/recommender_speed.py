@@ -65,7 +65,6 @@ def main(folder: Path, places: int = 60_000) -> None:
             lambda: [recommender.forecast(diner, nearby) for diner in group],
             10,
         ),
-        ("5 places to ask about", lambda: recommender.worth_asking(member, ids, 5), 10),
         ("opening the model", lambda: Recommender.open(DataFolder(folder), Catalog(everything)), 3),
     ]:
         print(f"{name:32}{milliseconds(work, repeats):8.1f} ms")

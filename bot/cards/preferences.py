@@ -11,15 +11,18 @@ from core.places.server_catalog import ServerCatalog
 _DISTANCES_KM = (1, 2, 3, 5, 10, 20)
 
 
+def for_channel(name: str, own: Preferences) -> Panel:
+    """Without their home, the distance from it and their allergies."""
+    return panel(f"{escape(name, 30)}'s preferences", *_tastes(own))
+
+
 def summary(own: Preferences, set_home: Button, set_allergies: Button) -> Panel:
     origin = "home" if own.home else "the centre"
     home = escape(own.home.name) if own.home else "not set"
     allergies = escape(own.allergies, 5 * MAX_ALLERGIES) if own.allergies else "none noted"
     return panel(
         "Your preferences",
-        f"**Diet:** {', '.join(sorted(own.diets)) or 'anything'}",
-        f"**Budget:** {'up to ' + '$' * own.budget if own.budget else 'any'}",
-        f"**Cuisines that you like:** {escape(', '.join(sorted(own.cuisines)), 800) or 'none chosen'}",
+        *_tastes(own),
         f"**Distance from {origin}:** {'up to ' + distance(own.within_km) if own.within_km else 'any'}",
         entries=[
             Entry(f"**Home:** {home}\n-# Closer places come first. It is always private.", set_home),
@@ -30,6 +33,14 @@ def summary(own: Preferences, set_home: Button, set_allergies: Button) -> Panel:
         ],
         footer="Each choice is saved at once. A pick honours your limits, and never says whose they are.",
     )
+
+
+def _tastes(own: Preferences) -> list[str]:
+    return [
+        f"**Diet:** {', '.join(sorted(own.diets)) or 'anything'}",
+        f"**Budget:** {'up to ' + '$' * own.budget if own.budget else 'any'}",
+        f"**Cuisines that you like:** {escape(', '.join(sorted(own.cuisines)), 800) or 'none chosen'}",
+    ]
 
 
 def group_label(group: Group) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.cards import forecasts, lists, requests
 from bot.commands.maps import map_button
 from bot.commands.place_lookup import require_places
+from bot.commands.preferences import HOME_FORM, change, save
 from bot.commands.wants import open_button
 from bot.framework.actions import Request, action
 from bot.framework.card import ActionCall, Button, Card
@@ -14,7 +15,7 @@ from bot.framework.text import clip, dotted, escape, listed
 from core.filters import Filters, Part
 from core.language.filters import read_order
 from core.ranking.limits import Limits
-from core.services import follow_ups, preferences, recommendations
+from core.services import conversations, follow_ups, preferences, recommendations
 from core.services.conversations import NumberedList, Search
 from core.services.privacy import Private
 from core.services.recommendations import Order
@@ -74,6 +75,13 @@ async def cheaper(request: Request, search: Search, shown: list[int]) -> Card | 
     filters = follow_ups.cheaper(search.filters, list(map(request.context.any_place, shown)))
     card = await request.run(browse(Search(search.order, filters)))
     found = request.effects.listed.places.values() if request.effects.listed else ()
+    own, band = (
+        await preferences.of(request.context, request.member),
+        f"up to {'$' * (filters.max_price or 1)}",
+    )
+    if card and found and not own.budget:
+        always = Button(f"Always {band}", save(replace(own, budget=filters.max_price), band), ephemeral=True)
+        card = replace(card, rows=[*card.rows, [always]])
     if card and search.filters.max_price == 1:
         return replace(card, text=f"These are in the cheapest band already.\n{card.text}".strip())
     if card and found and set(found) <= set(shown):
@@ -88,6 +96,16 @@ async def closer(request: Request, search: Search, shown: list[int]) -> Card | N
         context, request.member, search.filters, list(map(context.any_place, shown))
     )
     return await request.run(browse(Search(search.order, filters)))
+
+
+@action("lists.set_home", private=True, form=HOME_FORM)
+async def set_home(request: Request) -> Card | None:
+    """Save the home that their last list lacked, and show that list again."""
+    asked = await request.run(change("", {"home": request.typed}))
+    last = await conversations.last_list(request.context, request.member, request.channel.id)
+    if request.effects.changed and last and last.value.search:
+        return await request.run(browse(last.value.search))
+    return asked
 
 
 OF_SEARCH = {browse.name, cheaper.name, closer.name}
@@ -137,8 +155,9 @@ async def _list(request: Request, search: Search) -> Card:
     notes = [f"No listing here mentions {escape(listed(missing, 4))}." if missing else None]
     if order is not search.order:
         notes.append("Notes stay out of the channel, so this is your usual list.")
+    lacks_home = not limits.origin and bool(filters.near_home or filters.within_km)
     if not limits.origin:
-        notes.append(_no_home(filters, left_out))
+        notes.append(_no_home(filters, left_out) if lacks_home else None)
         filters = filters.without(Part.WHERE)
     whys, shared_why = forecasts.reasons(shown, order, context.any_place)
     items = [lists.Item(one.place, one.stars, one.rough, why) for one, why in zip(shown, whys, strict=True)]
@@ -160,7 +179,8 @@ async def _list(request: Request, search: Search) -> Card:
     )
     ended = "That is all that fits." if page < search.page else ""
     buttons += request.share_buttons(browse(replace(search, page=page))) or _in_private(search, left_out)
-    return Card(ended, panel, [buttons])
+    asks_home = lacks_home and Private.HOME not in left_out
+    return Card(ended, panel, [buttons, [Button("Set home", set_home(), ephemeral=True)] * asks_home])
 
 
 def _in_private(search: Search, left_out: Private) -> list[Button]:
@@ -183,13 +203,11 @@ async def _cautions(request: Request, limits: Limits) -> list[str | None]:
     ]
 
 
-def _no_home(filters: Filters, left_out: Private) -> str | None:
-    if not (filters.near_home or filters.within_km):
-        return None
+def _no_home(filters: Filters, left_out: Private) -> str:
     effect = "I measured from the centre" if filters.within_km else "these may be anywhere"
     if Private.HOME in left_out:
         return f"Your home stays out of the channel, so {effect}. Press **Near home**."
-    return f"I do not know where you live, so {effect}. Set it with `/prefs home:`."
+    return f"I do not know where you live, so {effect}."
 
 
 async def _nothing_fits(request: Request, search: Search) -> Card:

@@ -2,11 +2,13 @@
 
 from bot.framework.actions import Request, action, no_state
 from bot.framework.card import ANYONE, Button, Card
+from bot.framework.replies import CommandContext
 from core.services import privacy
 
 QUESTION = (
-    "**May this server see your stars, saved places, diet and other limits?**\n-# Your forecasts and lists "
-    "then come straight into the channel, and your stars help to train everyone's. Notes never show."
+    "**May this server see your stars, visits, saved places, diet and other limits?**\n-# If so, what you "
+    "ask in a channel is answered there, and your stars help to train everyone's forecasts. If not, those "
+    "answers take one more press, and only you see them. Notes, allergies and your home never show."
 )
 YES, NO = "Yes, it may", "Keep private"
 
@@ -26,6 +28,13 @@ async def with_question(request: Request, card: Card, *people: int) -> Card:
     ]:
         return card
     return card.followed_by(QUESTION, buttons())
+
+
+async def is_agreed(ctx: CommandContext) -> bool:
+    """Say whether this is a `!` command of a member who shares with its server."""
+    if ctx.interaction or not ctx.guild:
+        return False
+    return bool(await privacy.shares(await ctx.bot.app.context(ctx.guild.id), ctx.author.id))
 
 
 @action("sharing.set_sharing", private=True, changes=no_state)

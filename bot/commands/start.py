@@ -1,28 +1,34 @@
-"""`start`: a member's first minute."""
+"""`start`: a few loved places, a diet and the question on sharing, and then the member's first list.
+
+A home and a budget are asked for by the list that first needs them.
+"""
 
 import asyncio
+from dataclasses import replace
 
 from discord import ButtonStyle
 from discord.ext import commands
 
-from bot.cards.places import credit, facts, labels
-from bot.commands import friends, lists, preferences, sharing
-from bot.commands.stars import own_rating, star_buttons
+from bot.cards.places import labels
+from bot.commands import friends, lists, sharing
+from bot.commands.place_lookup import require_places
 from bot.framework.actions import Request, action, no_state
-from bot.framework.card import ANYONE, Button, Card, Form, Panel, panel
+from bot.framework.card import ANYONE, Button, Card, Choice, Form, Panel, SelectMenu, in_rows, panel
 from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import escape, listed
-from core.services import favourite_names, own_ratings, recommendations
+from core.places.place import Diet
+from core.services import favourite_names, friendships, preferences, privacy
+from core.services.favourite_names import Doubt
 
-ENOUGH_RATED, ENOUGH_ASKED = 5, 12
+MOST_CHOICES = 25  # a menu's limit
 FAVOURITES = Form(
-    "Your favourite places", "One to a line. 5 stars, or say how many", "Corner Bistro\nNoodle Bar 4", 1000
+    "Places that you love", "Each gets 5 stars, unless you say how many", "Corner Bistro, Noodle Bar 4", 1000
 )
 
 
 @commands.hybrid_command()
 async def start(ctx: CommandContext) -> None:
-    """Set yourself up in a minute: your limits, your cuisines and a few ratings."""
+    """Name a few places that you love, and get your first list."""
     await answer(ctx, welcome(), private=True)
 
 
@@ -31,97 +37,107 @@ COMMANDS: Commands = [start]
 
 @action("preferences.welcome")
 async def welcome(request: Request) -> Card:
-    begin = Button("Set up my taste", preferences.show(True), ButtonStyle.primary, ANYONE)
-    return Card(panel=_notice(request.prefix), rows=[[begin]])
-
-
-@action("preferences.quiz", private=True)
-async def quiz(request: Request, rated: int, skipped: list[int]) -> Card | None:
-    enough = rated >= ENOUGH_RATED or rated + len(skipped) >= ENOUGH_ASKED
-    place = None if enough else await recommendations.worth_asking(request.context, request.member, skipped)
-    if place is None:
-        return await request.run(finish())
-    shown = panel(
-        f"Have you been to {escape(place.name)}?",
-        facts(request.context.catalog, place, request.now),
-        place.address and escape(place.address),
-        f"-# {rated} of {ENOUGH_RATED} rated. Quicker still: type the places that you love.",
-        footer=credit([place]),
-    )
-    stars = star_buttons(lambda stars: quiz_answer(place.id, stars, rated, skipped), in_place=True)
-    onward = [Button("Haven't been", quiz(rated, [*skipped, place.id])), Button("That's enough", finish())]
-    return Card(
-        panel=shown, rows=[[Button("Type favourites", type_favourites(), ButtonStyle.primary)], stars, onward]
-    )
-
-
-@action("preferences.quiz_answer", changes=own_rating)
-async def quiz_answer(
-    request: Request, place_id: int, stars: float, rated: int, skipped: list[int]
-) -> Card | None:
-    await own_ratings.rate(request.context, request.member, place_id, stars)
-    return await request.run(quiz(rated + 1, skipped))
+    buttons = [
+        Button("Name places you love", type_favourites(), ButtonStyle.primary, ANYONE, ephemeral=True),
+        Button("Skip", ask_diet(), owner=ANYONE, ephemeral=True),
+    ]
+    return Card(panel=_notice(request.prefix), rows=[buttons])
 
 
 @action("start.type_favourites", private=True, form=FAVOURITES)
 async def type_favourites(request: Request) -> Card | None:
     lines = await asyncio.to_thread(favourite_names.split, request.context.catalog, request.typed)
-    return await request.run(save_favourites(lines, None))
+    return await request.run(save_favourites(lines))
 
 
 @action("start.save_favourites", secret=True, private=True, changes=no_state)
-async def save_favourites(request: Request, lines: list[str], place_id: int | None) -> Card:
-    """Save those that are sure, with the place that they chose for the first, and ask about one."""
-    catalog, found = (
-        request.context.catalog,
-        await favourite_names.save(request.context, request.member, lines, place_id),
-    )
+async def save_favourites(request: Request, lines: list[str], place_id: int | None = None) -> Card:
+    """Save the lines that are sure, and the places that they chose for the others, and ask for a diet.
+
+    `place_id` is what a button of release 0.3 chose.
+    """
+    require_places(request)
+    chosen = [*map(int, request.chosen), *filter(None, [place_id])]
+    found = await favourite_names.save(request.context, request.member, lines, chosen)
     saved = [f"**{escape(place.name, 40)}** {stars:g} ★" for place, stars in found.saved]
+    doubtful = [f"**{escape(doubt.line, 40)}**" for doubt in found.doubtful]
     said = [
         f"Saved: {listed(saved, 20)}." if saved else None,
-        f"Not saved: {listed([escape(why, 120) for why in found.refused], 8)}" if found.refused else None,
+        f"Not saved: {listed([escape(why, 120) for why in found.refused], 8)}." if found.refused else None,
+        f"To save {listed(doubtful, 5)}, choose in the menu which you meant." if doubtful else None,
     ]
-    if not found.doubtful:
-        more = [Button("Done", finish(), ButtonStyle.primary), Button("Type more", type_favourites())]
-        return Card(panel=panel("Your favourites", *said), rows=[more])
-    doubt, rest = found.doubtful[0], [other.line for other in found.doubtful[1:]]
-    choices = [
-        Button(label, save_favourites([doubt.line, *rest], place.id))
-        for label, place in zip(labels(catalog, doubt.places), doubt.places, strict=True)
-    ]
-    shown = panel("Your favourites", *said, f"Which is **{escape(doubt.line)}**?")
-    return Card(
-        panel=shown,
-        rows=[
-            *(choices[at : at + 2] for at in range(0, len(choices), 2)),
-            [Button("None of these", save_favourites(rest, None))],
-        ],
-    )
+    card = await _diet_question(request, "\n".join(filter(None, said)))
+    return replace(card, rows=[_which_were_meant(request, found.doubtful), *card.rows]) if doubtful else card
+
+
+@action("start.ask_diet", private=True)
+async def ask_diet(request: Request) -> Card:
+    return await _diet_question(request, "")
+
+
+@action("start.set_diet", secret=True, private=True, changes=no_state)
+async def set_diet(request: Request, diet: Diet) -> Card | None:
+    own = await preferences.of(request.context, request.member)
+    await preferences.save(request.context, request.member, replace(own, diets=own.diets | {diet}))
+    return await request.run(finish())
 
 
 @action("preferences.finish", private=True)
-async def finish(request: Request) -> Card:
-    buttons = [Button("Show my list", lists.show("", 0), ButtonStyle.primary)]
-    if request.context.server:
-        buttons.append(Button("Start a circle of friends", friends.open_circle()))
+async def finish(request: Request) -> Card | None:
+    """Ask about sharing, if that is still open here, and otherwise show their list."""
+    if not request.context.server or await privacy.shares(request.context, request.member) is not None:
+        return await _first_list(request)
+    answers = [Button(sharing.YES, share(True), ButtonStyle.primary), Button(sharing.NO, share(False))]
+    return Card(panel=panel("Last question", sharing.QUESTION), rows=[answers])
+
+
+@action("start.share", private=True, changes=no_state)
+async def share(request: Request, shared: bool) -> Card | None:
+    await sharing.save(request, shared)
+    return await _first_list(request)
+
+
+async def _diet_question(request: Request, so_far: str) -> Card:
+    """An answer only adds to their diets, so starting again takes none away."""
+    held = (await preferences.of(request.context, request.member)).diets
+    diets = [Button(diet.capitalize(), set_diet(diet)) for diet in Diet if diet not in held]
+    nothing_more = Button("No other" if held else "I eat anything", finish(), ButtonStyle.primary)
     shown = panel(
-        "You're all set",
-        "Every rating counts at once. `/mydata import` brings in your Google Maps reviews or a spreadsheet, "
-        "and `/pick` settles the next meal.",
+        "Do you keep a diet?",
+        f"I have you as {listed(sorted(held), len(held))}." if held else None,
+        "-# `/prefs` takes several diets, allergies, a budget and a home.",
     )
-    return await sharing.with_question(request, Card(panel=shown, rows=[buttons]), request.member)
+    return Card(so_far, shown, [*in_rows([nothing_more, *diets]), [Button("Name more", type_favourites())]])
+
+
+def _which_were_meant(request: Request, doubts: list[Doubt]) -> SelectMenu:
+    """One menu settles every doubtful line, and may be left alone. Each line gets a like share of it."""
+    each = max(MOST_CHOICES // len(doubts), 1)
+    places = list(dict.fromkeys(place for doubt in doubts for place in doubt.places[:each]))
+    named = zip(places, labels(request.context.catalog, places), strict=True)
+    choices = [Choice(str(place.id), label) for place, label in named]
+    call = save_favourites([doubt.line for doubt in doubts])
+    return SelectMenu("Which did you mean?", choices, call, several=len(doubts) > 1)
+
+
+async def _first_list(request: Request) -> Card | None:
+    card = await request.run(lists.show("", 0))
+    alone = request.context.server and not (await friendships.of(request.context, request.member)).accepted
+    circle = [Button("Start a circle of friends", friends.open_circle(), ephemeral=True)] if alone else []
+    onward = "You're all set. `/rate` sharpens this list, and `/pick` settles the next meal with friends."
+    return card and card.followed_by(onward, circle)
 
 
 def _notice(prefix: str) -> Panel:
     return panel(
         "Welcome to Dinecast",
-        "I forecast the stars that you would give a restaurant, and help your friends settle where to eat.",
+        "Name a few places that you love, and I will tell you where to eat next.",
         "",
-        "**What I keep:** your Discord id, ratings, notes, saved places, friends, votes and "
+        "**What I keep:** your Discord id, visits, notes, tips, saved places, friends, votes and "
         "preferences, with any home or allergy that you set.",
-        "**Who sees it:** accepted friends see your stars, and a channel sees what you type in it. The rest "
-        "stays private, unless you let this server see your stars, saved places and limits. No other member "
-        "sees your notes or your home.",
+        "**Who sees it:** accepted friends see your stars and tips, and a channel sees what you type in it. "
+        "The rest stays private, unless you let this server see your stars, saved places and limits. No "
+        "other member sees your notes or your home.",
         "**What it is for:** your forecasts, your friends', and picks that you are in. Only stars that are "
         "not private train the model that serves everyone. Notes never do.",
         f"**It is yours:** `{prefix}mydata export` gives it all, and `{prefix}mydata forget` erases it.",

@@ -16,7 +16,7 @@ ana: !rate Chez Théo 5          a message from "ana", made on first use; the fi
 ana: /recommend cuisine:thai    a slash command
 ana: !friend add @ben           a mention
 ben: [Accept]                   presses the newest button with that label, or that starts so
-ana: [Type favourites] Noma 5   presses a button and fills in its form
+ana: [Add a note] great broth   presses a button and fills in its form
 ana: {Diet} Vegan, Halal        chooses in the newest menu of that name
 ana: !mydata import file:a.csv  attaches a file
 ana: hey @Dinecast, thai?       talks to the bot

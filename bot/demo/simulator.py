@@ -229,7 +229,10 @@ class Simulator:
         for message, menu in self.controls(person, channel):
             if menu.get("placeholder", "").casefold() == placeholder.casefold():
                 values = {option["label"].casefold(): option["value"] for option in menu["options"]}
-                chosen = [values.get(label.casefold(), label.casefold()) for label in labels]
+                chosen = [
+                    values.get(label) or next((values[own] for own in values if own.startswith(label)), label)
+                    for label in map(str.casefold, labels)
+                ]
                 return await self.do(
                     partial(person.select, self.handle(message), chosen, custom_id=menu["custom_id"])
                 )

@@ -13,7 +13,6 @@ from core.errors import DinecastError
 from core.files.folder import DataFolder
 from core.places.catalog import Catalog, PlaceIds
 from core.places.place import Place
-from core.ranking import elicitation
 from core.ranking.candidates import N_CANDIDATES
 from core.ranking.diversity import BY_TASTE, FOR_REQUEST, diversify
 from core.ranking.explanations import Explanation, ExplanationKind, explain
@@ -156,17 +155,6 @@ class Recommender:
         """Diners × `count` places: each one's best by the cheap score alone."""
         scorer, rows = self._choose_scorer(ints(self._catalog.rows(among)), gems=False)
         return self._catalog.ids[scorer.candidates(self._fold_in(diners), rows, count)[0]]
-
-    def worth_asking(self, diner: Diner, among: PlaceIds, count: int) -> list[int]:
-        """Places that they have likely been to, and whose stars would tell most about their taste."""
-        batch = self._fold_in([replace(diner, alias=None)]).batch
-        rows = ints(self._catalog.rows(among))
-        rows = rows[~np.isin(rows, batch.own.stars.indices)]
-        if not len(rows):
-            return []
-        visit_scores = self._ranker.candidate_scorer.score_all(batch, rows)[0]
-        asked = elicitation.worth_asking(self._linear_model, batch, rows, visit_scores, count)
-        return list(self._catalog.ids[asked].tolist())
 
     def _fold_in(self, diners: Sequence[Diner]) -> DinerProfiles:
         trained, linear_model = self._model.training_diners, self._linear_model

@@ -112,7 +112,6 @@ OWN_PLACES_KM = 5.0  # what counts as near, for `NEAR_OWN_PLACES`
 LEAST_PRICE_CHANCE = 0.05  # for a firm price: below it, one guess is no better than another
 UNKNOWN_HOURS_CHANCE = 0.8  # times the share of the other places that are open then
 KNOWN_GOOD_IF_ASKED = 0.6  # the most stars of `KNOWN_GOOD` where a food, mood or spot was asked for
-IN_DOUBT = 2.0  # stars behind the best boost, from which a place is the last that a newcomer is asked about
 
 # How well a place matches a wish, from 0 to 1.
 HALF_STRENGTH_SHARE = 0.05  # the excess share of reviews at which a rare word has a strength of a half

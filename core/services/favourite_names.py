@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -46,27 +47,32 @@ def split(catalog: ServerCatalog, typed: str) -> list[str]:
     return list(dict.fromkeys(number.sub("", line) for line in lines))
 
 
-async def save(context: ServerContext, member: int, lines: list[str], chosen: int | None) -> SavedFavourites:
-    """Save the lines that surely name one place. `chosen` is the place that they meant by the first.
+async def save(
+    context: ServerContext, member: int, lines: list[str], chosen: Collection[int] = ()
+) -> SavedFavourites:
+    """Save the lines that surely name one place. `chosen` are the places that they meant by the others.
 
     A line with no stars leaves an earlier rating alone.
     """
     outcome, given, rated = SavedFavourites(), [], (await context.diner(member)).ratings
     if lines[MAX_NAMES:]:
         outcome.refused.append(f"those from {lines[MAX_NAMES][:40]} on ({MAX_NAMES} at a time)")
-    for position, line in enumerate(lines[:MAX_NAMES]):
+    for line in lines[:MAX_NAMES]:
         try:
             said = await asyncio.to_thread(read_line, context.catalog, line)
         except DinecastError as error:
             outcome.refused.append(f"{line[:40]} ({error})")
             continue
-        place = context.catalog.place(chosen) if chosen and not position else said.match.only(Confidence.SURE)
+        meant = (place for place in said.match.places if place.id in chosen)
+        place = said.match.only(Confidence.SURE) or next(meant, None)
         if said.stars_unclear:
             outcome.refused.append(f"{line[:40]} (I am not sure how many stars you meant)")
         elif place and not said.stars and place.id in rated:
             outcome.refused.append(f"{place.name[:40]} (you gave it {rated[place.id]:g} already)")
         elif place:
-            given.append(Rating(place.id, said.stars or FAVOURITE_STARS, context.app.now(), said.words))
+            given.append(
+                Rating(place.id, said.stars or FAVOURITE_STARS, context.app.now(), said.words, dated=False)
+            )
         elif said.match.places:
             outcome.doubtful.append(Doubt(line, said.match.places[:MAX_CHOICES]))
         else:

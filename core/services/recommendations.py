@@ -22,7 +22,7 @@ from core.ranking.limits import Limits
 from core.ranking.occasion import ONLY_SNACKS
 from core.ranking.recommender import Suggestion
 from core.ranking.text_recommender import NO_TEXT
-from core.ranking.weights import IN_DOUBT, PAGE, Weight
+from core.ranking.weights import PAGE, Weight
 from core.services import wants
 from core.services.app import ServerContext
 from core.services.preferences import limits_of
@@ -133,23 +133,6 @@ async def obstacles(context: ServerContext, member: int, filters: Filters, order
         )
 
     return await asyncio.to_thread(find)
-
-
-async def worth_asking(context: ServerContext, member: int, skipped: Collection[int]) -> Place | None:
-    """Give the place whose rating would teach the most, other than those that they `skipped`."""
-    own, diner = await limits_of(context, [member]), await context.diner(member)
-
-    def ask() -> Place | None:
-        found = _match(context, Filters(), own)
-        boost = found.terms.total(len(found.places))
-        sure = boost > boost.max(initial=-np.inf) - IN_DOUBT
-        for among in (found.places[sure], found.places[~sure]):
-            for place in context.loaded.recommender.worth_asking(diner, among, len(skipped) + 1):
-                if place not in skipped:
-                    return context.catalog.place(place)
-        return None
-
-    return await asyncio.to_thread(ask)
 
 
 def _match(context: ServerContext, filters: Filters, own: Limits, at_least: int = 0) -> Matches:

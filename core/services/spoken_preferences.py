@@ -3,7 +3,7 @@
 import asyncio
 import re
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from core.diner import Preferences
 from core.errors import DinecastError
@@ -21,30 +21,51 @@ from core.services.requests import read_request
 _SUM = re.compile(r"\b(?:budget|spend|pay|afford)\b\D*(\d{2,7})\b(?! ?(?:k?m|min))", re.IGNORECASE)
 
 
-async def read_spoken(context: ServerContext, member: int, said: Sentence) -> tuple[Preferences, Preferences]:
-    """Return their preferences before and after. What is said adds to their diets, allergies and cuisines."""
-    before, asked = await preferences.of(context, member), await read_request(context, said.text)
-    cuisines = context.catalog.places.cuisines
+@dataclass(frozen=True)
+class Spoken:
+    alone: Preferences
+    """What the sentence would make of a newcomer's, which tells nothing that the speaker had before."""
+    given_up: frozenset[Diet]
+    after: Preferences
+    """The speaker's own. What is said adds to their diets, allergies and cuisines."""
 
-    def cuisine_of(words: str) -> str | None:
-        return find_cuisine(words, cuisines) if concept(words) and not ingredient_named(words) else None
 
-    refused = said.foods(Tag.REFUSED)
+async def read_spoken(context: ServerContext, member: int, said: Sentence) -> Spoken:
+    asked, secrets = await read_request(context, said.text), secrets_in(context, said)
+    read = (
+        await asyncio.to_thread(read_preferences, "", Preferences(), context.catalog, secrets)
+    ).preferences
+    given_up = frozenset(diet for diet, kept in said.diets.items() if not kept)
+
+    def cuisines(tag: Tag) -> frozenset[str]:
+        return frozenset(filter(None, (_cuisine_of(context, words) for words in said.foods(tag))))
+
+    def added_to(own: Preferences) -> Preferences:
+        return replace(
+            with_dropped(own, replace(own, allergies=read.allergies)),
+            diets=own.diets.union(asked.diets, said.diets) - given_up,
+            home=read.home or own.home,
+            budget=asked.max_price or _budget(context, said.text) or own.budget,
+            within_km=asked.within_km or own.within_km,
+            cuisines=own.cuisines | cuisines(Tag.WANTED),
+            blocked_cuisines=own.blocked_cuisines | cuisines(Tag.REFUSED),
+        )
+
+    return Spoken(added_to(Preferences()), given_up, added_to(await preferences.of(context, member)))
+
+
+def secrets_in(context: ServerContext, said: Sentence) -> dict[str, str]:
+    """Return the allergies and the home that a sentence names, by their keys in `prefs`."""
     # "No meat" is a diet, and the request's reader knows which foods are.
-    allergens = [words for words in refused if not cuisine_of(words) and words.lower() != "meat"]
-    options = {"allergies": ", ".join(allergens), "home": next(iter(said.marked(Tag.LOCATION)), "")}
-    given = {key: words for key, words in options.items() if words}
-    read = await asyncio.to_thread(read_preferences, "", before, context.catalog, given)
-    after = with_dropped(before, read.preferences)
-    given_up: set[Diet] = {diet for diet, kept in said.diets.items() if not kept}
-    return before, replace(
-        after,
-        diets=after.diets.union(asked.diets, said.diets).difference(given_up),
-        budget=asked.max_price or _budget(context, said.text) or after.budget,
-        within_km=asked.within_km or after.within_km,
-        cuisines=after.cuisines.union(filter(None, map(cuisine_of, said.foods(Tag.WANTED)))),
-        blocked_cuisines=after.blocked_cuisines.union(filter(None, map(cuisine_of, refused))),
-    )
+    refused = (words for words in said.foods(Tag.REFUSED) if words.lower() != "meat")
+    allergens = [words for words in refused if not _cuisine_of(context, words)]
+    found = {"allergies": ", ".join(allergens), "home": next(iter(said.marked(Tag.LOCATION)), "")}
+    return {key: words for key, words in found.items() if words}
+
+
+def _cuisine_of(context: ServerContext, words: str) -> str | None:
+    is_cuisine = concept(words) and not ingredient_named(words)
+    return find_cuisine(words, context.catalog.places.cuisines) if is_cuisine else None
 
 
 def _budget(context: ServerContext, text: str) -> int | None:

@@ -35,7 +35,7 @@ async def test_a_groups_first_month(settings):
         assert "72 places" in await chat("ana: !setup Copenhagen")
         await chat("ana: !start")
         for name in NAMES:
-            await chat(f"{name}: [Set up my taste]", f"{name}: [Next]", f"{name}: [Haven't been]")
+            await chat(f"{name}: [Skip]", f"{name}: [I eat anything]")
         await chat("ben: /prefs diet:vegetarian", "cho: /prefs budget:2")
         await chat("dev: !place fix Pizza House 101 price:4", "eli: !never Sushi House 102")
         await chat.befriend(*NAMES)

@@ -34,7 +34,7 @@ STORIES = [
     ["ben: !place fix ~ Pho 88 ~ cuisine:thai ~ price:3 ~ diet:vegan ~ hours:daily 11-22 ~", "ben: [Undo]"],
     ["ana: !place merge ~ Ember Grill ~ | ~ Iron Skillet ~", "ana: !place unmerge ~ Iron Skillet ~"],
     ["cho: !place Pho 88", "cho: [Details]", "cho: [Report closed]", "dev: [Undo]"],
-    ["dev: /start", "dev: [Set up my taste]", "dev: [Next]", "dev: [5 ★]", "dev: [Type favourites] Pho 88 4"],
+    ["dev: /start", "dev: [Name places you love] Pho 88 4", "dev: [Halal]", "dev: [Yes, it may]"],
     ["dev: /rate Lunch Hatch 2 or 3", "dev: [No]"],
     [
         "eve: /prefs diet:vegan",

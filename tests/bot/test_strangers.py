@@ -21,7 +21,7 @@ from core.picks.organising import Plan
 from core.picks.schedule import Schedule
 from core.picks.state import Stage, Standing
 from core.places.area import Area
-from core.places.place import Correction, Details
+from core.places.place import Correction, Details, Diet
 from core.services.conversations import Search, Topic
 from core.services.recommendations import Order
 from core.store import personal, picks, ratings
@@ -72,10 +72,11 @@ async def steps_against_ana(chat, actions):
         **dict.fromkeys(("note", "prefix", "before", "radius_km", "options"), (None,)),
         **dict.fromkeys(("page", "rated"), (0,)),
         **dict.fromkeys(("stars", "unasked", "written_for", "price"), (2,)),
-        **dict.fromkeys(("closed", "first_time", "shared", "confirmed"), (True,)),
+        **dict.fromkeys(("closed", "first_time", "shared", "confirmed", "may_name"), (True,)),
         **dict.fromkeys(("text", "where", "circle", "why", "typed"), ("anything",)),
         **{"pick_id": [pick.id], "stage": [Stage.VOTING], "account": [YELP_ID], "minutes": ["1"]},
         **{"rating": [rating], "chosen": [[]], "skipped": [[]], "diets": [{}], "key": ["diet"]},
+        **{"diet": [Diet.VEGAN], "noted": [""]},
         "group": [Group(GroupKind.CHAIN, "Pronto Pie")],
         **{"place_ids": [places], "numbers": [[1, 2, 3, 4]]},
         **{"title": ["Eat"], "shown": [places], "lines": [["Secret Supp"]], "gone": [["nuts"]]},

@@ -27,7 +27,7 @@ class Row:
     handle: Callable[[Turn], Awaitable[Card | None]]
     needs: Needs = Needs.NOTHING
     private: bool = False
-    """The line is as private as the command would be: it is deleted, and answered behind Show."""
+    """The line may be a secret (`personal.is_secret`), which is deleted and answered behind Show."""
 
 
 async def _help(turn: Turn) -> Card | None:

@@ -10,6 +10,7 @@ import discord
 from discord.ext import commands
 
 from bot.commands.talk.intents import TABLE
+from bot.commands.talk.personal import is_secret
 from bot.commands.talk.replied import read_card
 from bot.commands.talk.turns import Heard
 from bot.commands.talk.understanding import ENOUGH, near_miss, understand
@@ -19,13 +20,14 @@ from bot.framework.replies import CommandContext, answer, reply
 from core.errors import DinecastError
 from core.language.filters import MAX_LINE
 from core.language.positions import read_position
-from core.language.sentences import for_tagger, note_in
+from core.language.sentences import for_tagger, note_in, read_sentence
 from core.language.stars import read_line
 from core.language.tagger import Intent, load_model, tag
 from core.places.confidence import Confidence
 from core.places.map_links import URL
 from core.services import preferences
-from core.services.requests import read_request
+from core.services.app import ServerContext
+from core.services.requests import read_request, vocabulary_of
 
 _TAKE_A_PLACE = ("rate", "unrate", "review", "want", "unwant", "never", "place", "suggest")
 _TAKE_ANY_WORDS = ("recommend", "crave", "pick", "prefs", "setup")
@@ -54,7 +56,7 @@ async def hear(bot: Client, message: discord.Message) -> None:
         return await bot.invoke(ctx)
     ctx.command = None
     context = await bot.app.context(message.guild.id if message.guild else None)
-    secret = (addressed or not message.raw_mentions) and await _is_private(text)
+    secret = (addressed or not message.raw_mentions) and await _is_private(context, message.author.id, text)
     # A message that is deleted is always answered.
     heard = Heard(text, await read_card(context, card) if card else None, addressed or secret)
     await answer(ctx, understand(heard), secret=secret)
@@ -78,14 +80,15 @@ def _card_replied_to(bot: Client, message: discord.Message) -> discord.Message |
     return replied if isinstance(replied, discord.Message) and replied.author == bot.user else None
 
 
-async def _is_private(text: str) -> bool:
-    """Tell whether a line holds a preference, a block or a note, for which a command would be deleted."""
+async def _is_private(context: ServerContext, member: int, text: str) -> bool:
+    """Tell whether a line holds a note or a secret preference, and so is deleted."""
     tagged = await asyncio.to_thread(tag, for_tagger(text[:MAX_LINE]))
-    has_note = tagged.intent is Intent.RATE and bool(note_in(tagged))
-    return (
-        has_note
-        or sum(tagged.intents.get(intent, 0) for intent, row in TABLE.items() if row.private) >= ENOUGH
-    )
+    if tagged.intent is Intent.RATE and note_in(tagged):
+        return True
+    if sum(tagged.intents.get(intent, 0) for intent, row in TABLE.items() if row.private) < ENOUGH:
+        return False
+    said = await asyncio.to_thread(lambda: read_sentence(text[:MAX_LINE], vocabulary_of(context)))
+    return await is_secret(context, member, said)
 
 
 async def _is_command(ctx: CommandContext, line: str) -> bool:

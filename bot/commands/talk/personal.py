@@ -9,22 +9,32 @@ from bot.framework.card import Card
 from bot.framework.confirming import Proposal, ask
 from bot.framework.memory import run_privately
 from bot.framework.text import distance, dotted, escape
-from core.diner import Preferences
 from core.errors import DinecastError
+from core.language.sentences import Sentence
 from core.language.tagger import Tag
-from core.services import conversations
-from core.services.spoken_preferences import read_spoken
+from core.services import conversations, privacy
+from core.services.app import ServerContext
+from core.services.spoken_preferences import Spoken, read_spoken, secrets_in
+
+
+async def is_secret(context: ServerContext, member: int, said: Sentence) -> bool:
+    """Say whether a line about their preferences is kept from the channel that it was said in.
+
+    A home and an allergy always are, and anything of a member who has chosen **Keep private** here.
+    """
+    if not context.server or secrets_in(context, said):
+        return True
+    return await privacy.shares(context, member) is False
 
 
 async def prefs(turn: Turn) -> Card | None:
     request = turn.request
-    before, after = await read_spoken(request.context, request.member, turn.sentence)
-    if changes := _changes(before, after):
-        return ask(
-            Proposal(preferences.save(after, False), f"note this for your lists and picks: **{changes}**")
-        )
-    card = await request.run(preferences.show(False))
-    return card and replace(card, text="I found nothing new to note in that. Here is what I have.")
+    said = await read_spoken(request.context, request.member, turn.sentence)
+    if not (noted := _in_words(said)):
+        card = await request.run(preferences.show())
+        return card and replace(card, text="I found nothing to note in that. Here is what I have.")
+    saving = preferences.save(said.after, noted)
+    return ask(Proposal(saving, f"note this for your lists and picks: **{noted}**"))
 
 
 async def block(turn: Turn) -> Card | None:
@@ -33,7 +43,7 @@ async def block(turn: Turn) -> Card | None:
     name = cuisines[0] if cuisines else said.names[0].value if said.names else await name_meant(turn)
     if name:
         return await turn.request.run(preferences.find_to_block(name))
-    return await with_subject(turn, preferences.block, "block {}")
+    return await with_subject(turn, lambda place: preferences.block(place, True), "block {}")
 
 
 async def top(turn: Turn) -> Card | None:
@@ -85,17 +95,16 @@ async def _last_change(request: Request) -> conversations.Recalled[conversations
     return change
 
 
-def _changes(before: Preferences, after: Preferences) -> str:
-    said = [
-        *sorted(after.diets - before.diets),
-        *(f"no longer {diet}" for diet in sorted(before.diets - after.diets)),
-        f"ask about {after.allergies}" if after.allergies != before.allergies else None,
-        f"home near {after.home.name}" if after.home and after.home != before.home else None,
-        f"within {distance(after.within_km)}"
-        if after.within_km and after.within_km != before.within_km
-        else None,
-        f"up to {'$' * after.budget}" if after.budget and after.budget != before.budget else None,
-        *(f"likes {cuisine}" for cuisine in sorted(after.cuisines - before.cuisines)),
-        *(f"never {cuisine}" for cuisine in sorted(after.blocked_cuisines - before.blocked_cuisines)),
+def _in_words(said: Spoken) -> str:
+    own = said.alone
+    parts = [
+        *sorted(own.diets),
+        *(f"no longer {diet}" for diet in sorted(said.given_up)),
+        own.allergies and f"ask about {own.allergies}",
+        own.home and f"home near {own.home.name}",
+        f"within {distance(own.within_km)}" if own.within_km else None,
+        f"up to {'$' * own.budget}" if own.budget else None,
+        *(f"likes {cuisine}" for cuisine in sorted(own.cuisines)),
+        *(f"never {cuisine}" for cuisine in sorted(own.blocked_cuisines)),
     ]
-    return escape(dotted(said), 400)
+    return escape(dotted(parts), 400)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.commands import lists as list_actions
 from bot.commands.talk.intents import TABLE, Needs
+from bot.commands.talk.personal import is_secret
 from bot.commands.talk.places import topic_of
 from bot.commands.talk.readings import is_at_hand, weigh
 from bot.commands.talk.turns import Heard, Turn, read_turn, remember_topic
@@ -104,7 +105,8 @@ async def _handle(turn: Turn, intent: Intent) -> Card | None:
     again = act_on(turn.heard, intent)
     if not turn.request.context.server and (intent is Intent.PICK or TABLE[intent].needs is Needs.PICK):
         raise DinecastError("A pick belongs to a server, so say that to me in its channel.")
-    if TABLE[intent].private and not turn.request.private:
+    may_be_secret = TABLE[intent].private and not turn.request.private
+    if may_be_secret and await is_secret(turn.request.context, turn.request.member, turn.sentence):
         raise NotForChannel(again)
     turn = replace(turn, again=again)
     await remember_topic(turn, topic_of(turn, intent))

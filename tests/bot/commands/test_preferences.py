@@ -4,27 +4,11 @@ from core.store import listings, personal
 from tests.support.fake_osm import CENTRE
 
 
-async def test_the_first_minute_is_a_notice_then_private_questions_then_a_few_places(chat):
-    assert "What I keep" in await chat("ana: %start")
-    steps = [
-        await chat(f"ana: {line}")
-        for line in (
-            *("[Set up my taste]", "{Diet} Vegetarian", "{Budget} Up to $$", "{Cuisines} Thai, Pizza"),
-            *("[Next]", "[Haven't been]", "[5 ★]", "[2 ★]", "[That's enough]", "[Show my list]"),
-        )
-    ]
-    assert not any(step.public for step in steps)
-    assert "Diet: vegetarian" in steps[3] and "up to $$" in steps[3] and "pizza, thai" in steps[3]
-    asked = [step.splitlines()[1] for step in steps[4:8]]
-    assert len(set(asked)) == 4 and not any("Skillet" in question for question in asked)
-    assert sorted((await chat.stars("ana")).values()) == [2, 5]
-    assert len(steps[-1].numbered) == 5
-
-
-async def test_one_welcome_card_serves_everyone_who_presses_it(prefix_chat):
-    await prefix_chat("ana: !start", "ben: [Set up my taste]", "ben: {Diet} Vegan")
-    assert "Diet: vegan" in await prefix_chat("ben: /prefs")
-    assert "Diet: anything" in await prefix_chat("ana: /prefs")
+async def test_each_menu_saves_its_choice_at_once(prefix_chat):
+    shown = await prefix_chat(
+        "ana: /prefs", "ana: {Diet} Vegetarian", "ana: {Budget} Up to $$", "ana: {Cuisines} Thai, Pizza"
+    )
+    assert "Diet: vegetarian" in shown and "up to $$" in shown and "pizza, thai" in shown and not shown.public
 
 
 async def test_typed_preferences_change_only_what_they_name_and_stay_private(chat):
@@ -65,8 +49,8 @@ async def test_distances_are_from_home_which_stays_private_for_one_who_shares(ch
     await chat("ana: /prefs", "ana: [Yes, it may]")
     assert "Orchard" not in (await chat.shown("ana: %prefs home:far orchard within:1km")).public
     assert not (await chat("ana: [Yes]")).public
-    assert "Home: Far Orchard" in await chat.privately("ana: %prefs")
-    assert (await chat.privately("ana: !recommend")).numbered == ["Far Orchard"]
+    assert "Home: Far Orchard" in await chat("ana: /prefs")
+    assert (await chat("ana: !recommend", "ana: [Near home]")).numbered == ["Far Orchard"]
     assert 'nowhere here called "Atlantis"' in await chat.shown("ana: %prefs home:Atlantis")
     await chat("ana: %prefs home:none")
     assert "Far Orchard" not in (await chat("ana: !recommend")).public

@@ -28,7 +28,7 @@ async def test_it_says_hello_once_with_a_button_that_sets_it_up(chat, maps):
     assert not chat.news()
     assert "for admins" in await chat("ana: hello", "ben: [Choose the city] Copenhagen")
     assert "19 places" in await chat("ana: [Choose the city] Copenhagen 1.95km")
-    assert "[Set up my taste]" in (await chat("ana: [Get everyone started]")).public
+    assert "[Name places you love]" in (await chat("ana: [Get everyone started]")).public
 
 
 @pytest.mark.parametrize("form", "!/")

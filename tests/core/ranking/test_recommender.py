@@ -64,7 +64,6 @@ def test_any_diner_gets_sound_forecasts_and_lists(recommender, diner, among, gem
     unrated = (
         set(among) - set(diner.ratings) - set(trained.stars_of(diner.alias or "") if recommender.info else ())
     )
-    asked = recommender.worth_asking(diner, among, 50)
 
     assert np.all((found.stars >= 1) & (found.stars <= 5) & (found.chance > 0) & (found.chance < 1))
     assert len(set(places)) == len(places)
@@ -72,8 +71,6 @@ def test_any_diner_gets_sound_forecasts_and_lists(recommender, diner, among, gem
     assert listed(recommender, diner, 4, among, gems=gems) == places[:4]
     by_place = dict(zip(among, found.stars, strict=True))
     assert [suggestion.stars for suggestion in long] == pytest.approx([by_place[p] for p in places], abs=1e-4)
-    assert sorted(asked) == sorted(set(among) - set(diner.ratings))
-    assert recommender.worth_asking(diner, among, 3) == asked[:3]
 
 
 def test_many_diners_at_once_get_what_each_would_alone(recommender):
@@ -136,14 +133,6 @@ def test_hidden_gems_have_few_ratings_and_the_highest_forecasts_of_those():
     )
     assert all(few[gem.place] for gem in gems)
     assert min(gem.stars for gem in gems) > np.quantile(found.stars[few], 0.8)
-
-
-def test_first_questions_spread_over_cuisines_and_go_to_known_places():
-    asked = Recommender.untrained(CATALOG).worth_asking(Diner(), EVERYWHERE, 5)
-    counts = trained.recommender().forecast(Diner(), EVERYWHERE).counts
-
-    assert len({CATALOG[place].cuisines for place in asked}) >= 4
-    assert counts[trained.recommender().worth_asking(Diner(), EVERYWHERE, 5)].min() > np.median(counts)
 
 
 def test_with_nothing_to_go_on_the_order_given_stands():

@@ -42,8 +42,8 @@ async def test_a_spoken_allergy_is_as_private_as_a_typed_one(prefix_chat):
     await chat("ana: /prefs allergies:fish")
     assert "nuts" not in await chat("ana: @Dinecast im allergic to nuts btw")
     assert not any("nuts" in message.content for message in chat.sim.messages())
-    assert "nuts, fish" in (await chat("ana: [Show]")).private
-    assert "Allergies: nuts, fish" in await chat("ana: [Yes]")
+    assert "ask about nuts" in (await chat("ana: [Show]")).private
+    assert "Allergies: nuts, fish" in await chat("ana: [Yes]", "ana (dm): prefs")
     await chat("ana (dm): undo")
     assert "Allergies: fish" in (await chat("ana (dm): prefs")).private
 
