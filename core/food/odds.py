@@ -12,6 +12,7 @@ from core.food.profile import Profile, profile_of
 from core.food.taxonomy import tables
 from core.places.catalog import Catalog
 from core.places.columns import Column
+from core.places.features import MICHELIN_STAR
 from core.places.place import Details, Diet
 
 NEVER_GUESSED = frozenset({Diet.HALAL, Diet.KOSHER, Diet.GLUTEN_FREE})
@@ -19,7 +20,7 @@ NEVER_GUESSED = frozenset({Diet.HALAL, Diet.KOSHER, Diet.GLUTEN_FREE})
 PROBABLY, PROBABLY_NOT = 0.9, 0.2
 
 _PROBABLE_PRICE = {1: 0.6, 2: 0.75, 3: 0.6}  # most places are $$, so it takes more to be worth saying
-_TOP_BAND_SHARE = 0.3  # of the places over $$, those that are $$$$
+_TOP_BAND_SHARE, _STARRED_TOP_BAND_SHARE = 0.3, 0.9  # of the places over $$, those that are $$$$
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,8 @@ def band_chances(profile: Profile) -> tuple[float, float, float, float]:
     """Give the chance of each band, from $ to $$$$, for such a place."""
     cheap = chance_of("cheap", profile)
     dear = min(chance_of("expensive", profile), 0.99 * (1 - cheap))
-    return cheap, 1 - cheap - dear, dear * (1 - _TOP_BAND_SHARE), dear * _TOP_BAND_SHARE
+    top = _STARRED_TOP_BAND_SHARE if MICHELIN_STAR in profile.tags else _TOP_BAND_SHARE
+    return cheap, 1 - cheap - dear, dear * (1 - top), dear * top
 
 
 @lru_cache(maxsize=50_000)

@@ -13,6 +13,7 @@ from core.food.dishes import Dish, Role, dishes_of, find_foods, foods, ingredien
 from core.food.taxonomy import Concept, Facet, Meal, Service, concept, concepts, lineage, spell_cuisine
 from core.places.catalog import Catalog
 from core.places.columns import Column, Index
+from core.places.features import MICHELIN_GUIDE, MICHELIN_STAR
 from core.places.place import BOOKING_ONLY, Details, Diet
 from core.places.spelling import stems
 
@@ -21,6 +22,7 @@ LISTED, NAMED = 1.0, 0.85
 SIDELINE, _MAIN_CUISINES = 0.8, 2  # a burger bar that lists salad fifth is no salad bar
 TYPICAL, _NEXT_DISH = 0.6, 0.92  # of the first typical dish; each is this much less sure than the one before
 _PART = 0.6  # of that, for a part of a dish: "salad" in "papaya salad"
+_TRAITS = frozenset({BOOKING_ONLY, MICHELIN_GUIDE, MICHELIN_STAR})  # the features that bear on the price
 _MORNING_FEATURES = frozenset({"breakfast", "brunch"})
 
 
@@ -95,9 +97,8 @@ def profile_of(place: Details) -> Profile:
     traits = {
         "notable": place.notable,
         "serves vegetarians": Diet.VEGETARIAN in place.serves,
-        BOOKING_ONLY: BOOKING_ONLY in place.features,
     }
-    held = tuple(trait for trait, holds in traits.items() if holds)
+    held = (*(trait for trait, holds in traits.items() if holds), *sorted(_TRAITS & {*place.features}))
     breakfast = not _MORNING_FEATURES.isdisjoint(place.features)
     named = tags_in_name(place.descriptive_name, hints=not _names_food(place.cuisines))
     return _profile(place.cuisines, place.kind, held, named, breakfast)

@@ -89,7 +89,8 @@ _PRICE_WORD = _compile(
         |on\s+a\s+(?:tight\s+)?budget|budget[\s-]friendly)
       |(?P<moderate>mid[\s-]?(?:range|priced?)
         |(?:(?:moderate|fair)(?:ly)?|reasonabl[ey]|average|medium)[\s-]pric(?:e[ds]?|ing)|moderate)
-      |expensive|price?y|costly|posh|upscale|upmarket|high[\s-]end|fancier|splurge
+      |expensive|price?y|costly|posh|upscale|upmarket|high[\s-]end|fancier|splurge|blow-?out|splash(?:ing)?\s+out
+      |treat(?:ing)?\s+(?:our|my)sel(?:f|ves)|treat(?=\s+(?:night|evening|dinner|lunch|meal)\b)
       |(?<!\bi\s)(?<!\bwe\s)(?<!you\s)(?<!one\s)(?<!n't\s)(?<!n’t\s)(?<!dont\s)fancy(?!\s+(?:an?|some\w*|any)\b))"""
 )
 _SIGNS = _compile(
@@ -100,12 +101,13 @@ _CURRENCY_SIGN = _any_of({word for one in CURRENCIES for word in one.words if no
 _CURRENCY_WORD = _any_of({word for one in CURRENCIES for word in (one.code, *one.words)} - {"try"})
 _AMOUNT = r"\d{1,3}(?:[.,]\d{3})+|\d{1,7}(?:[.,]\d\d?)?"
 _MONEY = _compile(
-    rf"""(?:(?P<most>{_AT_MOST})|(?P<least>{_AT_LEAST})|(?:around|about|for)\s+)?
+    rf"""(?:(?:on\s+a\s+)?budget(?:\s+(?:of|is))?\s+)?
+    (?:(?P<most>{_AT_MOST})|(?P<least>{_AT_LEAST})|(?:around|about|roughly|for)\s+|~)?
     (?:(?P<before>{_CURRENCY_SIGN}|kr\.?|r[smp]\.?)\s?)?
     (?:(?:{_AMOUNT})\s?(?:-|–|to)\s?(?:{_CURRENCY_SIGN})?)?(?P<amount>{_AMOUNT})(?P<thousands>k)?
     (?!:\d|\s?[ap]\.?m\b|\s(?:min|hour|people|of\s+us|cal|kcal|year|star))
     (?:\s?(?P<after>(?:{_CURRENCY_WORD})s?))?
-    (?:\s+(?:each|a\s+head|per\s+(?:head|person)|pp))?(?:\s+(?:max|or\s+less|tops))?"""
+    (?:\s+(?:each|a\s+head|per\s+(?:head|person)|pp))?(?:\s+(?:max|or\s+less|tops|budget))?"""
 )
 _NEGATION_BEFORE = re.compile(
     r"(?:\b(?:not?|never|nothing|nowhere|cannot|[dw]ont|cant)|n['’]t) (?:(?!mind|care|but|and)\w+ ){0,5}$",

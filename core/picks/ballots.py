@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.diner import Preferences
-from core.picks import suitability
+from core.picks import budgets, suitability
 from core.picks.state import Option, Pick, Stage
 from core.services import preferences
 from core.services.app import ServerContext
@@ -24,6 +24,7 @@ class Ballot:
     broken: Mapping[int, Sequence[suitability.Broken]]
     unlikely: Sequence[int]  # the places that probably do not suit their diet, though no listing says so
     preferences: Preferences
+    can_lift: bool  # the outing's own budget is above theirs, which holds so far
     can_strike: bool  # some option would come off for their limits, if they asked
 
 
@@ -36,6 +37,7 @@ async def of(context: ServerContext, pick: Pick, member: int) -> Ballot | None:
     found = await asyncio.to_thread(context.loaded.recommender.forecast, diner, ids)
     broken = await suitability.broken(context, pick, [member])
     own = await preferences.of(context, member)
+    budget = await budgets.of(context, pick, member)
     return Ballot(
         pick=pick,
         options=options,
@@ -46,5 +48,6 @@ async def of(context: ServerContext, pick: Pick, member: int) -> Ballot | None:
         broken=broken,
         unlikely=suitability.probably_unsuitable(context, options, own.diets),
         preferences=own,
+        can_lift=pick.place is None and budget.below_outing and not budget.lifted,
         can_strike=pick.stage is Stage.VOTING and bool(suitability.strikable(pick, broken)),
     )

@@ -13,7 +13,8 @@ from core.diner import LIKED, Diner
 from core.food.chains import chain_of
 from core.picks.state import Option, Pick, Stage, Status
 from core.places.catalog import PlaceIds
-from core.ranking import group, occasion
+from core.ranking import group
+from core.ranking.occasion import Occasion
 from core.ranking.terms import Terms
 from core.ranking.weights import BALLOT_DECAY, KNOWN_GOOD_IF_ASKED, Weight
 from core.services import wants
@@ -58,16 +59,16 @@ async def party_of(context: ServerContext, pick: Pick) -> Party:
 
 
 def add_best(
-    context: ServerContext, pick: Pick, party: Party, ids: PlaceIds, boost: Terms, count: int
+    context: ServerContext, pick: Pick, party: Party, meal: Occasion, ids: PlaceIds, boost: Terms, count: int
 ) -> Pick:
     """Put the best `count` of these places on the list. It belongs in a thread."""
     catalog, filters = context.catalog, pick.filters
-    places, local = catalog.places.at(catalog.places.rows(ids)), pick.meal_at.astimezone(catalog.zone)
+    places = catalog.places.at(catalog.places.rows(ids))
     wanting = np.mean([np.isin(ids, list(own)) for own in party.wanted], axis=0)
     history = group.History.of(party.diners, places, wanting > 0, party.lists)
-    any_food = not occasion.names_food(filters)
+    any_food = not meal.names_food
 
-    boost += occasion.terms(places, local, filters)
+    boost = Weight.OUTLYING.waived(boost, history.favourite | history.wanted)
     if any_food:
         seen = [max((party.cuisines.get(one, 0) for one in place.cuisines), default=0) for place in places]
         boost += Weight.CUISINE_OFFERED_BEFORE(np.array(seen) * (history.untried & ~history.wanted))
@@ -87,6 +88,7 @@ def add_best(
         count,
         boost=boost,
         history=history,
+        quotas=meal.quotas,
         mixed=any_food,
         listed=[context.any_place(option.place) for option in pick.live],
     )

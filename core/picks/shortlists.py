@@ -3,17 +3,17 @@
 import asyncio
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from itertools import compress
 
-from core.filters import Filters
-from core.food.chains import chain_of
+from core.filters import Filters, Term
+from core.food.chains import CHAIN, chain_of
+from core.food.taxonomy import concept
 from core.picks import scoring, suitability
 from core.picks.scoring import Party
-from core.picks.state import MAX_LIVE, Pick, Status
-from core.places.place import Place
-from core.ranking import group, occasion
-from core.ranking.limits import Limits
-from core.services import preferences, requests
+from core.picks.state import MAX_LIVE, Pick, Standing, Status
+from core.ranking import group
+from core.ranking.limits import Limits, outlying
+from core.ranking.occasion import SHORTEST_MEAL, Occasion
+from core.services import requests
 from core.services.app import ServerContext
 
 FEWEST, MOST = 3, 5  # options that are drawn
@@ -27,6 +27,8 @@ class _Search:
     fill_to: int  # it is tried only while fewer places than this are on the list
     avoided: Collection[int] = ()
     cooldown: bool = True  # leave out what `group.on_cooldown` names
+    related: bool = False  # take the foods that are related to those wanted
+    whole_meal: bool = True  # it stays open for `Occasion.stay`, and not just for the shortest meal
     suits_meal: bool = True
 
 
@@ -43,6 +45,8 @@ async def draw(context: ServerContext, pick: Pick, count: int, instead_of: Colle
     if len(pick.live) >= size or not pick.going:
         return pick
     everyone, limits = pick.attendees, await _limits(context, pick)
+    people = len(pick.going) + len(pick.who(Standing.INVITED))
+    meal = Occasion(pick.meal_at.astimezone(context.catalog.zone), pick.filters, people, limits.max_price)
     pick = replace(pick, attendees={member: everyone[member] for member in pick.on_time or pick.going})
     party = await scoring.party_of(context, pick)
     if not pick.filters.near:
@@ -52,7 +56,7 @@ async def draw(context: ServerContext, pick: Pick, count: int, instead_of: Colle
     has_radius = bool(pick.filters.within_km or any(home.within_km for home in limits.homes))
     for search in _searches(pick, party, has_radius, size, enough, min(1 + shut, size)):
         if len(pick.live) < search.fill_to:
-            pick = await asyncio.to_thread(_add, context, pick, party, limits, search, instead_of)
+            pick = await asyncio.to_thread(_add, context, pick, party, meal, limits, search, instead_of)
     return replace(pick, attendees={**everyone, **pick.attendees})
 
 
@@ -63,10 +67,10 @@ def can_measure(context: ServerContext, filters: Filters) -> bool:
 
 async def _limits(context: ServerContext, pick: Pick) -> Limits:
     """Join their limits. Homes count only where the list could not tell where someone lives."""
-    own = await preferences.limits_of(context, pick.on_time)
+    own = await suitability.limits_of(context, pick, pick.on_time)
     several = sum(home.point is not None for home in own.homes) > 1
     near_homes = several and not pick.filters.within_km
-    return replace(own, stay=suitability.MEAL, near_homes=near_homes, firm_price=True)
+    return replace(own, near_homes=near_homes, for_group=True)
 
 
 def _searches(
@@ -79,40 +83,59 @@ def _searches(
     yield from (_Search(reach, enough, stale) for reach in further)
     for avoided in (stale, party.visited, ()):
         yield from (_Search(reach, enough, avoided, cooldown=False) for reach in [1, *further[-1:]])
-    yield _Search(None, one, cooldown=False, suits_meal=False)
+    if pick.filters.wanted:
+        yield _Search(1, enough, stale, related=True)
+    yield _Search(None, enough, cooldown=False, whole_meal=False)
+    yield _Search(None, one, cooldown=False, whole_meal=False, suits_meal=False)
 
 
 def _add(
     context: ServerContext,
     pick: Pick,
     party: Party,
+    meal: Occasion,
     limits: Limits,
     search: _Search,
     instead_of: Collection[int],
 ) -> Pick:
-    catalog, local, km = (
-        context.catalog,
-        pick.meal_at.astimezone(context.catalog.zone),
-        pick.filters.within_km,
-    )
+    catalog, km, count = context.catalog, pick.filters.within_km, search.fill_to - len(pick.live)
     radius = km * search.reach if km and search.reach and can_measure(context, pick.filters) else None
     filters = replace(pick.filters, at=pick.meal_at, within_km=radius)
-    found = requests.match(context, filters, limits.widened(search.reach))
-    # A veto holds for a whole chain, and one branch on the list is enough.
+    if search.related:
+        filters = replace(filters, wanted=tuple(tuple(map(_related, terms)) for terms in filters.wanted))
+    excluded = {*limits.excluded, *search.avoided, *_taken(context, pick, party, search, instead_of)}
+    if search.suits_meal:
+        excluded.update(catalog.places.ids[meal.unsuitable(catalog.places)].tolist())
+    stay = meal.stay if search.whole_meal else SHORTEST_MEAL
+    limits = replace(limits.widened(search.reach), excluded=frozenset(excluded), stay=stay)
+    found = requests.match(context, filters, limits)
+    if not len(ids := found.places):
+        return pick
+
+    terms = meal.terms(catalog.places)
+    if not (found.limits.near or km):  # a request that says where is taken at its word
+        terms += outlying(catalog, limits.origin)
+    boost = found.terms + terms[catalog.places.rows(ids)]
+    likely = scoring.likeliest(context, party, ids, boost)
+    pick = replace(pick, widened=pick.widened or radius != km)
+    return scoring.add_best(context, pick, party, meal, ids[likely], boost[likely], count)
+
+
+def _related(term: Term) -> Term:
+    """Widen a food to those that share its ancestors, as syrian and turkish do with lebanese."""
+    food = concept(term.name)
+    if not (food and food.is_food) or term.strict or term.restaurant:
+        return term
+    return replace(term, like=food.lineage[1:])
+
+
+def _taken(
+    context: ServerContext, pick: Pick, party: Party, search: _Search, instead_of: Collection[int]
+) -> list[int]:
+    """Return the places that have had their turn. A veto holds for a chain, and one branch is enough."""
     gone = [*(option.place for option in pick.having(Status.LIVE, Status.STRUCK)), *instead_of]
     barred = {chain_of(context.any_place(place)) for place in gone}
     barred |= group.on_cooldown(party.lists) if search.cooldown else set()
-    taken = {*search.avoided, *(o.place for o in pick.options if o.status is not Status.REPLACED)}
-
-    def allowed(place: Place) -> bool:
-        if place.id in taken or chain_of(place) in barred:
-            return False
-        return not (search.suits_meal and occasion.is_no_meal(place, local, pick.filters))
-
-    ids, boost = found.places, found.terms
-    likely = scoring.likeliest(context, party, ids, boost)
-    rows = list(compress(likely, map(allowed, catalog.places.at(catalog.places.rows(ids[likely])))))
-    if not rows:
-        return pick
-    pick = replace(pick, widened=pick.widened or radius != km)
-    return scoring.add_best(context, pick, party, ids[rows], boost[rows], search.fill_to - len(pick.live))
+    places = context.catalog.places
+    branches = places.ids[[chain in barred for chain in places.column(CHAIN)]]
+    return [*branches.tolist(), *(o.place for o in pick.options if o.status is not Status.REPLACED)]

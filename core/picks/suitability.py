@@ -4,7 +4,6 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from datetime import timedelta
 from enum import StrEnum
 
 import numpy as np
@@ -15,10 +14,10 @@ from core.picks.state import Option, Pick
 from core.places.area import distance_km
 from core.places.place import Diet
 from core.ranking.limits import Limits, fitting
+from core.ranking.occasion import SHORTEST_MEAL
 from core.services import preferences
 from core.services.app import ServerContext
 
-MEAL = timedelta(minutes=45)  # a place must stay open this long
 NEAR_KM = 3.0  # further than this from somewhere, a place is not near it
 
 
@@ -29,9 +28,18 @@ class Broken(StrEnum):
     DISTANCE = "distance"
 
 
+async def limits_of(context: ServerContext, pick: Pick, people: Collection[int]) -> Limits:
+    """Join these people's limits, less the budgets that were lifted for this outing."""
+    own = await preferences.limits_of(context, people)
+    lifted = {member for member, attendee in pick.attendees.items() if attendee.budget_lifted}
+    if lifted.isdisjoint(people):
+        return own
+    return replace(own, max_price=(await preferences.limits_of(context, set(people) - lifted)).max_price)
+
+
 async def broken(context: ServerContext, pick: Pick, people: Collection[int]) -> dict[int, list[Broken]]:
     """Return the limits of these people that each live option is known to break, by place id."""
-    own = await preferences.limits_of(context, people)
+    own = await limits_of(context, pick, people)
     blocks = replace(own, diets=frozenset(), max_price=None, homes=())
 
     def find() -> dict[int, list[Broken]]:
@@ -99,9 +107,11 @@ def strikable(pick: Pick, found: Mapping[int, Collection[Broken]]) -> list[int]:
 
 
 def is_shut(context: ServerContext, pick: Pick, place: int) -> bool:
-    """Tell whether a place's hours say that it will not be open for the whole meal."""
+    """Tell whether a place's hours say that it will not be open for even the shortest meal."""
     state = context.catalog.opening(context.any_place(place), pick.meal_at)
-    return bool(state and not (state.open and (state.until is None or state.until >= pick.meal_at + MEAL)))
+    return bool(
+        state and not (state.open and (state.until is None or state.until >= pick.meal_at + SHORTEST_MEAL))
+    )
 
 
 def drawn_and_shut(context: ServerContext, pick: Pick) -> list[Option]:

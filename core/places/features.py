@@ -1,5 +1,7 @@
 """The features that a listing can state, and the words that people use for each."""
 
+MICHELIN_STAR, MICHELIN_GUIDE = "michelin star", "michelin guide"  # the second is any lesser award
+
 FEATURES = {
     "outdoor seating": (
         *("outdoor", "outdoors", "outside seating", "sit outside", "eat outside", "tables outside"),

@@ -13,7 +13,7 @@ from core.diner import LIKED, Diner
 from core.food.chains import CHAIN, chain_of
 from core.places.catalog import Catalog, PlaceIds
 from core.places.place import Place
-from core.ranking.diversity import FOR_GROUP, FOR_REQUEST, diversify
+from core.ranking.diversity import FOR_GROUP, FOR_REQUEST, Quota, diversify
 from core.ranking.recommender import Recommender
 from core.ranking.terms import Terms, log_terms
 from core.ranking.weights import (
@@ -148,6 +148,7 @@ def shortlist(
     boost: Terms | None = None,
     history: History | None = None,
     listed: Sequence[Place] = (),
+    quotas: Sequence[Quota] = (),
     mixed: bool = True,
 ) -> list[int]:
     """Choose the positions in `ids` of up to `size` places, best first, with one branch of any chain.
@@ -163,10 +164,14 @@ def shortlist(
         terms += Weight.BACKED_BEFORE(_times(chains, history.lists, Outcome.BACKED))
     if history and mixed:
         terms += Weight.STATED_CUISINE(np.average(history.liking, axis=0, weights=np.asarray(weights)))
+    covered = [Weight.OVER_QUOTA(list(map(quota.covers, catalog.at(rows)))) for quota in quotas]
     chosen: list[int] = []
     for _ in range(min(size, len(set(chains) - set(map(chain_of, listed))))):
         above = [*listed, *catalog.at(rows[chosen])]
         slot = terms + _mix(history, chains, chosen, first=not above) if history and mixed else terms
+        for quota, over in zip(quotas, covered, strict=True):
+            if sum(map(quota.covers, above)) >= quota.most:
+                slot += over
         best, variety = diversify(
             catalog, rows, slot.total(len(rows)), 1, FOR_GROUP if mixed else FOR_REQUEST, above
         )

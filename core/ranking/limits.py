@@ -38,7 +38,8 @@ class Limits:
     max_price: int | None = None
     min_price: int | None = None
     guessed_price: tuple[int | None, int | None] | None = None  # least and most. It orders, and drops nothing
-    firm_price: bool = False  # the request names it, or it is a group's
+    firm_price: bool = False  # the request names it
+    for_group: bool = False  # of the places that are likely enough within the budget, any will do
     avoided_cuisines: frozenset[str] = frozenset()
     avoided_chains: frozenset[str] = frozenset()  # by name or brand, in any spelling
     features: frozenset[str] = frozenset()  # all of them
@@ -97,8 +98,13 @@ def fitting(catalog: ServerCatalog, limits: Limits, among: Mask | bool = True) -
     if limits.min_price or limits.max_price or limits.guessed_price:
         bands = _bands(limits.min_price, limits.max_price)
         allowed &= price_chances(places) @ bands > 0
-        chances = price_chances(places) @ (bands & _bands(*limits.guessed_price or ()))
-        if limits.firm_price:
+        bands &= _bands(*limits.guessed_price or ())
+        chances = price_chances(places) @ bands
+        if limits.for_group and bands[0]:  # a ceiling, and no floor
+            chances = chances.clip(weights.LEAST_PRICE_CHANCE)
+            enough = min(weights.LIKELY_ENOUGH * np.median(chances), 1) if len(chances) else 1
+            terms += Weight.PRICE_DOUBT(require(chances)) + Weight.BUDGET_DOUBT(require(chances / enough))
+        elif limits.firm_price:
             terms += Weight.FIRM_PRICE_DOUBT(require(chances.clip(weights.LEAST_PRICE_CHANCE)))
         else:
             terms += Weight.PRICE_DOUBT(require(chances))
@@ -114,6 +120,15 @@ def fitting(catalog: ServerCatalog, limits: Limits, among: Mask | bool = True) -
         terms += Weight.LOCATION_UNKNOWN(np.isnan(places.latitudes))
     rows = catalog.nearest_first[allowed[catalog.nearest_first]]
     return places.ids[rows], terms[rows]
+
+
+def outlying(catalog: ServerCatalog, origin: Point | None) -> Terms:
+    """Give every place's term for lying far out, from `origin` or else from the centre."""
+    km = distance_km(*origin, *catalog.places.coordinates) if origin else catalog.distances
+    if not len(known := km[~np.isnan(km)]):
+        return Terms()
+    scale = max(np.quantile(known, weights.OUTLYING_SCALE_SHARE), weights.OUTLYING_SCALE_LEAST_KM)
+    return Weight.OUTLYING(np.log(np.fmax(km / scale, 1)))
 
 
 def _bands(least: int | None = None, most: int | None = None) -> Mask:

@@ -1,7 +1,8 @@
 """Every hand-set figure that orders a list or a ballot.
 
 Those marked "simulated" were chosen with `python -m benchmarks.fairness --seed 100`. Those marked "tuned"
-were chosen on `benchmarks/request_sets/situations.toml`. No search lies behind the others.
+were chosen on `benchmarks/request_sets/situations.toml`, and those marked "played" with
+`python -m benchmarks.outings` on Brussels and Amsterdam. No search lies behind the others.
 """
 
 from enum import Enum, unique
@@ -22,13 +23,16 @@ class Weight(Enum):
     # Distance. The scales are below the table.
     DISTANCE_FROM_SPOT = -0.6, "ln(1 + (km / scale)²) from where the request says"
     DISTANCE_FROM_HOME = -0.25, "ln(1 + (km / scale)²) from home"  # gentler, since nobody asked for it
+    OUTLYING = -1.0, "ln(km / scale) past the scale, on a ballot, unless liked or wanted"
     LOCATION_UNKNOWN = -1.5, "no coordinates, where distance matters"
     NEAR_OWN_PLACES = 0.3, "√(the share of their rated places that lie near it)"
 
     # Doubt about a limit. A place that is known to break one is never listed.
     PRICE_DOUBT = -0.45, "-ln(the chance that it is within their budget)"  # 0.05 stars at 90%, 1 at 10%
-    # In its stead: whoever types "cheap" means it, and a group takes the risk with someone else's money.
+    # In its stead: whoever types "cheap" means it.
     FIRM_PRICE_DOUBT = -1.45, "-ln(the chance that it has the price)"
+    # Played. It is added to PRICE_DOUBT, since the firm one would leave a group little but kebab.
+    BUDGET_DOUBT = -0.7, "-ln(that chance, over the chance that is likely enough), for a group's budget"
     DIET_DOUBT = -0.6, "-ln(the chance that it suits a diet)"
     HOURS_DOUBT = -0.45, "-ln(the chance that it is open)"
     SHUT_TODAY = -1.2, "shut for the rest of the day, on a list that names no time"
@@ -67,12 +71,14 @@ class Weight(Enum):
     SNACKS_ONLY = -0.5, "a stall or coffee shop, on a list that asks for nothing of the kind"
     BRAND = -0.25, "a branch of a brand, for an outing"
     UNDESCRIBED = -0.15, "no listed cuisine, so nothing to vote on"
-    SPECIAL_AT_DINNER = -0.4, "famous or dear, at dinner"  # mostly for a special day, and booked out
-    SPECIAL_BY_DAY = -0.6, "famous or dear, at any other meal"
+    DEAR_AT_DINNER = -0.8, "the chance of $$$ or more, at an ordinary dinner"
+    DEAR_BY_DAY = -1.1, "the chance of $$$ or more, at any other ordinary meal"
+    AT_THE_SUM = 1.5, "the chance of the band of a large sum that an outing names, such as €60"
     BREAKFAST_PLACE = 0.7, "a place for breakfast, in the morning"
     STALL_AT_DINNER = -1.0, "nowhere to sit, at dinner"
     COUNTER_ON_WEEKDAY = -0.5, "counter service, at dinner from Monday to Thursday"
     COUNTER_AT_WEEKEND = -0.9, "counter service, at dinner from Friday to Sunday"
+    COUNTER_ON_BUDGET = -0.4, "counter service, at dinner with someone on $"  # the surest to be cheap. Played
     CAFE_AT_DINNER = -0.4, "a place for the daytime, at dinner"
 
     # A group, on top of the weighted average of its forecasts.
@@ -95,6 +101,7 @@ class Weight(Enum):
     # Variety, against the entries just above it.
     SAME_FOOD = -0.2, "an entry with the same food"  # simulated
     TOO_MANY_ALIKE = -1.0, "one too many with the same food"  # or a small budget gets five kebab shops
+    OVER_QUOTA = -4.0, "one dear place or counter too many, on a ballot"
     SAME_CHAIN = -20.0, "another branch of its chain"  # so that it waits while anything else is left
 
     def __init__(self, stars: float, unit: str) -> None:
@@ -103,13 +110,20 @@ class Weight(Enum):
     def __call__(self, amounts: ArrayLike) -> Terms:
         return Terms({self.name.lower(): np.multiply(amounts, self.stars, dtype=np.float32)})
 
+    def waived(self, terms: Terms, where: ArrayLike) -> Terms:
+        """Take this term off some of the places."""
+        name = self.name.lower()
+        return terms + Terms({name: np.where(where, -terms.stars[name], 0)}) if name in terms.stars else terms
+
 
 # A distance's scale takes in this many places that fit, so "near" is nearer where places stand close.
 SPOT_SCALE_PLACES, SPOT_SCALE_LEAST_KM = 10, 0.3
 HOME_SCALE_PLACES, HOME_SCALE_LEAST_KM = 40, 2.0
+OUTLYING_SCALE_SHARE, OUTLYING_SCALE_LEAST_KM = 0.5, 2.0  # this scale takes in a share of all the places
 OWN_PLACES_KM = 5.0  # what counts as near, for `NEAR_OWN_PLACES`
 
 LEAST_PRICE_CHANCE = 0.05  # for a firm price: below it, one guess is no better than another
+LIKELY_ENOUGH = 4.0  # times the median place's chance of being within a group's budget. Played
 UNKNOWN_HOURS_CHANCE = 0.8  # times the share of the other places that are open then
 KNOWN_GOOD_IF_ASKED = 0.6  # the most stars of `KNOWN_GOOD` where a food, mood or spot was asked for
 
@@ -138,9 +152,11 @@ LEAST_TRUST, TRUST_DAMPING = 0.11, 25  # in a newcomer's forecast; the ratings t
 USUAL_LOW_SHARE, LOW_SHARE_SCALES = 0.25, (0.4, 1.2)  # trust is scaled by the share of low ratings over this
 
 PAGE, CHAIN_GAP = 5, 10  # entries among which food should vary; entries from one branch to the next
+SHARED_DISHES = 2  # typical dishes in common, from which two cuisines count as the same food
 MOST_ALIKE_ON_LIST, MOST_ALIKE_ON_BALLOT = 3, 2  # entries on a page
 BALLOT_DECAY = 0.8  # how much of an earlier ballot counts one ballot later
-MOST_OFFERED_AGAIN = 2  # places on a ballot
+MOST_OFFERED_AGAIN = 2  # places on a ballot, as are the next
+MOST_SPECIAL, MOST_COUNTERS, MOST_COUNTERS_AT_DINNER = 1, 2, 1
 
 # How much each attendee counts. All simulated.
 MISERY_STARS = 2.5

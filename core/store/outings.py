@@ -30,6 +30,9 @@ async def meals(db: Database, member: int, places: Collection[int], until: datet
     return [Meal(pick, place, datetime.fromisoformat(at)) for pick, place, at in rows]
 
 
+_THEIRS_THERE = "(visits.member_id, visits.place_id) = (attendees.member_id, picks.place_id)"
+
+
 async def visited(db: Database, people: Collection[int], since: datetime) -> set[int]:
     """Return where any of them has been, or is about to go."""
     sql = f"SELECT place_id FROM {_WENT} AND member_id {AMONG} AND meal_at >= ?"
@@ -40,9 +43,9 @@ async def fared(db: Database, people: Collection[int], server: int) -> dict[int,
     """Return how each of them fared at this server's outings, oldest first."""
     found: dict[int, list[Fared]] = {member: [] for member in people}
     for member, best, expected, given in await db.all(
-        f"""SELECT member_id, best, expected, (
-                SELECT stars FROM ratings
-                WHERE (ratings.member_id, ratings.place_id) = (attendees.member_id, picks.place_id)
+        f"""SELECT member_id, best, expected, coalesce(
+                (SELECT stars FROM visits WHERE {_THEIRS_THERE} AND visits.pick_id = picks.id),
+                (SELECT stars FROM visits WHERE {_THEIRS_THERE} AND latest)
             )
             FROM {_WENT} AND expected IS NOT NULL AND member_id {AMONG} AND server_id = ? ORDER BY meal_at""",
         json.dumps(list(people)),

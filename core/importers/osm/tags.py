@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from core.food.taxonomy import Meal, concept, spell_cuisine, spell_cuisines
 from core.importers.osm.address import address
 from core.importers.osm.hours import meal_hours
+from core.places.features import MICHELIN_GUIDE, MICHELIN_STAR
 from core.places.fields import diets_named, phone, tidy, website
 from core.places.place import BOOKING_ONLY, Diet, Listing, Restriction
 
@@ -101,6 +102,8 @@ def names(tags: Mapping[str, str], former: bool) -> list[str]:
 
 def _features(tags: Mapping[str, str]) -> tuple[str, ...]:
     labels = [label for key, label in _FEATURES.items() if tags.get(key, "no") not in _NOT_QUITE]
+    if (award := tags.get("award:michelin", "no")) not in _NOT_QUITE:
+        labels.append(MICHELIN_STAR if award[:1].isdigit() else MICHELIN_GUIDE)
     return tuple(dict.fromkeys(labels + [BOOKING_ONLY] * (tags.get("reservation") == "required")))
 
 

@@ -65,6 +65,8 @@ def test_a_distance_is_in_km(typed, km):
     [
         ("expensive", "UTC", 3, None),
         ("posh", "UTC", 3, None),
+        ("treat ourselves", "UTC", 3, None),
+        ("budget of about €25", "Europe/Copenhagen", None, 2),
         ("not too expensive", "UTC", None, 2),
         ("2", "UTC", None, 2),
         ("under 150 kr", "Europe/Copenhagen", None, 1),

@@ -114,7 +114,7 @@ async def play_three_months(server):
         server.now = began + timedelta(days=7)
         print(f"\n{pick.meal_at:%d %b}")
         for place, votes in weeks[-1].items():
-            print(" *"[place.id == pick.place], votes, place.name, place.cuisines, why[place.id].why.name)
+            print(" *"[place.id == pick.place], votes, place.name, place.cuisines, why[place.id])
     return weeks
 
 

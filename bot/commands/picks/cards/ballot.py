@@ -23,6 +23,10 @@ def warnings(context: ServerContext, ballot: Ballot) -> str:
     if misfits:
         remedy = " You have one **Veto**." if ballot.pick.stage is Stage.VOTING else ""
         lines.append(f"⚠️ These break your limits: {listed(misfits, 8)}. Nobody else is told.{remedy}")
+    if ballot.can_lift:
+        lines.append(
+            "⚠️ This outing is above your budget, which holds unless you lift it. Nobody else is told."
+        )
     if ballot.unlikely:
         names = listed([f"**{name(context, place)}**" for place in ballot.unlikely], 8)
         lines.append(f"⚠️ Probably little for your diet at {names}. Nobody else is told.")

@@ -78,7 +78,6 @@ async def test_a_reason_tells_only_what_the_server_may_see(prefix_chat, shared):
     card = await own_card(chat)
     assert "Lemongrass House" in card and "Trattoria Vesuvio" in card
     assert ("A favourite of 1 of you" in card, "1 of you wants to try it" in card) == (shared, shared)
-    assert shared or card.count("New to your picks") == 5
 
 
 @pytest.mark.parametrize("request_", ["within 1km", "near home", ""])
