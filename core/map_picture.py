@@ -16,6 +16,7 @@ from core.places.landmarks import Landmark, LandmarkKind
 from core.places.place import Place
 from core.places.server_catalog import ServerCatalog
 from core.places.spelling import in_latin
+from core.places.surroundings import BESIDE_KM
 
 Pixel = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
@@ -112,18 +113,19 @@ class MapDrawing:
         return bool(stations or districts)
 
     def _draw_station(self, name: str, spot: Pixel) -> bool:
-        """One that lies under a pin is named beside it, with no mark."""
+        """One that is hidden by the pin of a place next to it is named beside that pin."""
         mark = _around(spot, _STATION)
         if not self._is_free(mark):
-            under = next((pin for pin in self._pins if math.dist(pin, spot) < 2 * _PIN), None)
-            return under is not None and self._label(name, under, _PIN, BLUE)
+            pin = min(self._pins, key=lambda pin: math.dist(pin, spot))
+            next_to = math.dist(pin, spot) <= min(2 * _PIN, BESIDE_KM * self._frame.pixels_per_km)
+            return next_to and self._label(name, pin, _PIN, BLUE)
         if labelled := self._label(name, spot, _STATION, BLUE):
             self._pen.rounded_rectangle(mark, 4, BLUE)
             self.taken.append(mark)
         return labelled
 
     def _draw_district(self, name: str, spot: Pixel) -> bool:
-        return any(self._label(name.upper(), spot, clear, _MUTED) for clear in (None, _PIN, 2 * _PIN))
+        return any(self._label(name.upper(), spot, clear, _MUTED) for clear in (None, _PIN))
 
     def _label(self, text: str, at: Pixel, clear: float | None, colour: str) -> bool:
         """Write on the first side that has room, `clear` pixels away, or on the spot if that is None."""

@@ -106,7 +106,7 @@ def map_key(catalog: ServerCatalog, pinned: Mapping[int, Place]) -> Panel:
     )
     has_stations = any(one.kind is LandmarkKind.STATION for one in catalog.surroundings.landmarks)
     legend = dotted(["Blue: stations" if has_stations else None, "Dots: other places"])
-    return panel("Map", *key, footer=f"{legend}\n{places.credit(pinned.values())}")
+    return panel("Map", entries=[Entry("\n".join(key))], footer=f"{legend}\n{places.credit(pinned.values())}")
 
 
 def stars_figure(stars: float, rough: bool, about: str = "about ") -> str:

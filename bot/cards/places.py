@@ -20,6 +20,7 @@ MAX_URL = 300  # characters in a website's address
 IN_THE_CENTRE = "in the centre"
 
 _FAR_OUT_KM = 4  # from the centre
+_ENGLISH_NAME = 28  # characters that fit one line of a phone
 _TWO_CUISINES = 18  # characters that leave room for the price on their line
 
 _MAPS = "https://www.google.com/maps/search/"
@@ -35,7 +36,10 @@ _CREDITS = {
 def name(place: Place, limit: int = 80) -> str:
     """Return a place's name, with its English one if it is in another script."""
     english = in_latin(place.name, (other for other in place.other_names if other not in place.former_names))
-    return escape(place.name, limit) + (f" ({escape(english, limit)})" if english != place.name else "")
+    if english == place.name:
+        return escape(place.name, limit)
+    unbroken = escape(english, _ENGLISH_NAME).replace(" ", "\xa0")  # it goes to the next line whole
+    return f"{escape(place.name, limit)} ({unbroken})"
 
 
 def facts(

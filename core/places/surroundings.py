@@ -8,8 +8,10 @@ from core.places.area import distance_km
 from core.places.hours import Point
 from core.places.landmarks import Landmark, LandmarkKind
 
+BESIDE_KM = 0.3  # from a station
+
 # The map gives each as a point, with no outline. The first kind that is within its reach names a spot.
-_REACH_KM = {LandmarkKind.STATION: 0.3, LandmarkKind.DISTRICT: 1.5, LandmarkKind.TOWN: 1.5}
+_REACH_KM = {LandmarkKind.STATION: BESIDE_KM, LandmarkKind.DISTRICT: 1.5, LandmarkKind.TOWN: 1.5}
 
 
 class Surroundings:

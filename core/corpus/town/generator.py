@@ -4,7 +4,7 @@ Diners come in circles of friends who live near each other and share part of the
 near home, at popular places, at places that suit them and where their circle goes.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from core.corpus.report import ImportReport
 from core.corpus.staging import staging
-from core.corpus.town.places import KITCHENS, TOWN_NAME, invent_places
+from core.corpus.town.places import KITCHENS, TOWN_NAME, invent_landmarks, invent_places
 from core.corpus.town.reviews import write_reviews
 from core.places.area import Area
+from core.places.landmarks import Landmark
 from core.places.place import Listing
 from core.progress import Progress
 from core.settings import Settings
@@ -67,6 +68,7 @@ class Town:
     seed: int
     area: Area
     places: list[Listing]
+    landmarks: list[Landmark]
     tastes: Tastes
     circles: NDArray[np.int64]
     """The circle of each diner."""
@@ -102,6 +104,7 @@ def generate_town(
         seed=seed,
         area=Area(TOWN_NAME, *CENTRE, radius_km=float(np.ceil(np.hypot(*spots_km.T).max() + 0.5))),
         places=listings,
+        landmarks=invent_landmarks(CENTRE + centres_km / _KM_PER_DEGREE),
         tastes=tastes,
         circles=circles,
         visits=_eat_out(rng, tastes, eaters, circles, districts),
@@ -126,7 +129,8 @@ def install_town(settings: Settings, progress: Progress, town: Town | None = Non
             *(diners.enrol("d" + pl.Series(side).cast(pl.String)) for side in town.friendships.T)
         )
         stage.report.notes.append("This town, its places, its diners and their reviews are all invented.")
-        return stage.commit(stage.check(town.places), stage.latest, diners)
+        changes = replace(stage.check(town.places), landmarks=town.landmarks)
+        return stage.commit(changes, stage.latest, diners)
 
 
 def _invent_tastes(

@@ -1,4 +1,4 @@
-"""The invented town's restaurants: their names, prices and hours."""
+"""The invented town's restaurants, with their names, prices and hours, and its districts."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ import numpy as np
 
 from core.corpus.yelp_hours import DAYS, opening_hours
 from core.places.fields import diets_named
+from core.places.landmarks import Landmark, LandmarkKind
 from core.places.place import Diet, Listing
 
 TOWN_NAME = "Inventon (invented)"
@@ -64,6 +65,14 @@ _STREETS = (
     "Larch",
     "Mill",
 )
+_DISTRICTS = {  # each with its station
+    "Southmere": "Weir Lane",
+    "Ropewalk": "Tollgate",
+    "Old Town": "Inventon Central",
+    "Glassworks": "Foundry",
+    "Highfield": "Observatory",
+    "Northgate": "Wren Park",
+}
 _FEATURES = ("outdoor seating", "takeaway", "reservations", "good for groups", "quiet", "romantic")
 # Opening and closing times, and the days of the week that are off.
 _SHIFTS = (
@@ -117,6 +126,15 @@ def invent_places(rng: np.random.Generator, spots: np.ndarray) -> tuple[list[Lis
             )
         )
     return listings, kitchens
+
+
+def invent_landmarks(centres: np.ndarray) -> list[Landmark]:
+    """Name the first districts, and put a station a short walk from the middle of each."""
+    landmarks = []
+    for (district, station), (latitude, longitude) in zip(_DISTRICTS.items(), centres.tolist(), strict=False):
+        landmarks.append(Landmark(district, latitude, longitude, LandmarkKind.DISTRICT))
+        landmarks.append(Landmark(station, latitude - 0.003, longitude + 0.003, LandmarkKind.STATION))
+    return landmarks
 
 
 def _name(rng: np.random.Generator, kitchen: Kitchen, street: str, used: Counter[str]) -> str:
