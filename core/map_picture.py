@@ -15,7 +15,6 @@ from core.places.hours import Point
 from core.places.landmarks import Landmark, LandmarkKind
 from core.places.place import Place
 from core.places.server_catalog import ServerCatalog
-from core.places.spelling import in_latin
 from core.places.surroundings import BESIDE_KM
 
 Pixel = tuple[float, float]
@@ -57,7 +56,7 @@ class MapDrawing:
         if catalog.centre and catalog.single_area:
             self._draw_district("Centre", self._frame.pixel(catalog.centre))
         for number, pin in pins.items():  # with landmarks, these would crowd them out
-            self._label(_name(places[number]), pin, _PIN, INK)
+            self._label(legible(places[number].latin_name), pin, _PIN, INK)
 
     def png(self) -> bytes:
         file = io.BytesIO()
@@ -107,7 +106,7 @@ class MapDrawing:
             if (
                 len(drawn) < _MOST_LABELS
                 and landmark.name not in drawn
-                and draw(_name(landmark), spots[landmark])
+                and draw(legible(landmark.latin_name), spots[landmark])
             ):
                 drawn.add(landmark.name)
         return bool(stations or districts)
@@ -188,7 +187,3 @@ def _outwards(spot: Pixel) -> Iterator[Pixel]:
     for radius in count(1.5 * _PIN, _PIN):
         for angle in np.linspace(0, math.tau, 12, endpoint=False):
             yield spot[0] + radius * math.sin(angle), spot[1] - radius * math.cos(angle)
-
-
-def _name(named: Landmark | Place) -> str:
-    return legible(in_latin(named.name, named.other_names))

@@ -46,7 +46,7 @@ def about_location(catalog: ServerCatalog, place: Place) -> str:
     side = from_centre(catalog, place)
     side = side and (side if side == IN_THE_CENTRE else f"{side} of the centre")
     near = places.landmark_near(catalog, place)
-    side = ", ".join(filter(None, [near and f"near {near}", side]))
+    side = ", ".join(filter(None, [near and f"near {escape(near)}", side]))
     if place.address:
         return f"{_name(place)} is at {escape(address, 150)}{f', {side}' if side else ''}."
     if side:

@@ -14,7 +14,6 @@ from core.places.hours import Point
 from core.places.landmarks import LandmarkKind, street_of
 from core.places.place import Diet, Place
 from core.places.server_catalog import ServerCatalog
-from core.places.spelling import in_latin
 
 MAX_URL = 300  # characters in a website's address
 IN_THE_CENTRE = "in the centre"
@@ -35,10 +34,9 @@ _CREDITS = {
 
 def name(place: Place, limit: int = 80) -> str:
     """Return a place's name, with its English one if it is in another script."""
-    english = in_latin(place.name, (other for other in place.other_names if other not in place.former_names))
-    if english == place.name:
+    if place.latin_name == place.name:
         return escape(place.name, limit)
-    unbroken = escape(english, _ENGLISH_NAME).replace(" ", "\xa0")  # it goes to the next line whole
+    unbroken = escape(place.latin_name, _ENGLISH_NAME).replace(" ", "\xa0")  # it goes to the next line whole
     return f"{escape(place.name, limit)} ({unbroken})"
 
 
@@ -78,8 +76,8 @@ def whereabouts(catalog: ServerCatalog, place: Place, origin: Point | None = Non
 
     With no origin it is measured from the centre, if it lies far out or the map names nothing near it.
     """
-    landmark, street = landmark_near(catalog, place), street_of(place)
-    spot = landmark or (street and escape(street, 30))
+    landmark = landmark_near(catalog, place, origin)
+    spot = escape(landmark or street_of(place) or "", 38)
     far = None
     if origin and place.point:
         far = distance(float(distance_km(*origin, *place.point)))
@@ -92,13 +90,16 @@ def whereabouts(catalog: ServerCatalog, place: Place, origin: Point | None = Non
     return list(dict.fromkeys(filter(None, [spot, far])))
 
 
-def landmark_near(catalog: ServerCatalog, place: Place) -> str | None:
+def landmark_near(catalog: ServerCatalog, place: Place, origin: Point | None = None) -> str | None:
+    """Name its station or district, unescaped. A station that is the `origin` goes without saying."""
     if not (landmark := place.point and catalog.surroundings.nearest(place.point)):
         return None
-    called = in_latin(landmark.name, landmark.other_names)
+    called = clip(landmark.latin_name, 30)
     if landmark.kind is not LandmarkKind.STATION:
-        return escape(called, 30)
-    return escape(called, 30) + ("" if "station" in called.lower() else " station")
+        return called
+    if landmark.point == origin:
+        return None
+    return called if "station" in called.lower() else f"{called} station"
 
 
 def known_diets(place: Place) -> str:
@@ -150,7 +151,7 @@ def named(place: Place) -> str:
 def label(catalog: ServerCatalog, place: Place) -> str:
     """Enough to tell branches apart, unescaped, for a button or a choice."""
     where = [place.address, None if catalog.single_area and place.address else place.city]
-    apart = None if place.address else from_centre(catalog, place)
+    apart = None if place.address else landmark_near(catalog, place) or from_centre(catalog, place)
     state = "closed" if place.closed else "may have closed" if place.may_have_closed else None
     return dotted([place.name[:50], *where, apart, state])
 

@@ -9,6 +9,7 @@ from discord.ext import commands
 
 from bot.cards import lists
 from bot.cards.places import named
+from bot.commands.maps import map_button
 from bot.commands.place_lookup import complete_place, with_place
 from bot.framework.actions import Request, action, no_state
 from bot.framework.card import ANYONE, ActionCall, Audience, Button, Card
@@ -107,7 +108,7 @@ async def show(request: Request, page: int) -> Card:
         if shown and request.private and request.context.server
         else []
     )
-    return _card(request, "Press a number to open one." if own else empty, shown, page, [*buttons, *share])
+    return _card(request, "" if own else empty, shown, page, [*buttons, *share])
 
 
 @action("wants.post", secret=True, changes=no_state)
@@ -136,7 +137,9 @@ def _card(request: Request, line: str, shown: Sequence[int], page: int, buttons:
     catalog = request.context.catalog
     items = [lists.Item(catalog.place(place)) for place in shown]
     if shown:
-        request.effects.listed = NumberedList(dict(enumerate(shown, page * PAGE + 1)), page * PAGE + 1)
+        numbers = dict(enumerate(shown, page * PAGE + 1))
+        request.effects.listed = NumberedList(numbers, page * PAGE + 1)
+        buttons = [map_button(numbers), *buttons]
     listed = lists.numbered(
         catalog, "Want to try", [line], items, open_button, first=page * PAGE + 1, at=request.now
     )

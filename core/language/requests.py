@@ -375,7 +375,7 @@ def _is_setting(entity: Entity) -> bool:
 
 
 def _near(landmark: Landmark) -> Near:
-    return Near(landmark.name, *landmark.point)
+    return Near(landmark.latin_name, *landmark.point)
 
 
 def _start(span: Span[object]) -> int:

@@ -19,7 +19,7 @@ from core.places.fields import coordinates
 from core.places.hours import Point
 from core.places.place import Place
 from core.places.search import NameIndex
-from core.places.spelling import spelled_out
+from core.places.spelling import in_latin, spelled_out
 
 
 class LandmarkKind(StrEnum):
@@ -46,6 +46,11 @@ class Landmark:
     @property
     def point(self) -> Point:
         return self.latitude, self.longitude
+
+    @property
+    def latin_name(self) -> str:
+        """Its English name, where its own is in another script."""
+        return in_latin(self.name, self.other_names)
 
 
 _RANK = {kind: rank for rank, kind in enumerate(LandmarkKind)}

@@ -6,6 +6,8 @@ from datetime import date
 from enum import StrEnum
 from typing import Self
 
+from core.places.spelling import in_latin
+
 BOOKING_ONLY = "reservation required"  # the one feature that bears on the likely price
 OVERTURE = "overture"  # the source that adds to the others, and overrules none
 
@@ -57,6 +59,11 @@ class Details:
     @property
     def point(self) -> tuple[float, float] | None:
         return None if self.latitude is None or self.longitude is None else (self.latitude, self.longitude)
+
+    @property
+    def latin_name(self) -> str:
+        """Its English name, where its own is in another script."""
+        return in_latin(self.name, (name for name in self.other_names if name not in self.former_names))
 
     @property
     def descriptive_name(self) -> str:

@@ -234,3 +234,27 @@ async def test_a_food_that_a_note_faults_is_no_match_for_it(chat):
     assert "Iron Skillet" in replies.numbered and not {"Pronto Pie", "Trattoria Vesuvio"} & set(
         replies.numbered
     )
+
+
+async def test_a_place_that_is_shut_today_comes_after_one_that_opens_later(settings):
+    shut = sample_places.entry("Day Off", "thai", hours="Tu-Su 12:00-22:00")
+    later = sample_places.entry("Evenings", "pizza", hours="Mo-Su 18:00-22:00")
+    await sample_places.install(settings, [shut, later, sample_places.entry("Lotus", "thai")])
+    async with open_chat(settings) as chat:
+        today = await chat("ana: !rate Lotus 5", "ana: !recommend")
+        assert today.numbered == ["Evenings", "Day Off"]
+        assert "Opens at 18:00" in today and "Closed until Tue 12:00" in today
+        assert (await chat("ana: !recommend tomorrow 19:00")).numbered == ["Day Off", "Evenings"]
+
+
+async def test_anyone_gets_a_pages_map_in_private_and_it_is_the_same_wherever_they_live(prefix_chat):
+    async def map_for(name):
+        replies = await prefix_chat(f"{name}: [Map]")
+        [picture] = prefix_chat.sim.messages()[-1].attachments
+        return replies, prefix_chat.sim.download(picture)
+
+    await prefix_chat("ben: /prefs home:Far Orchard", "ben: [Yes]")
+    page = await prefix_chat("ana: !recommend", "ana: [More]")
+    (key, bens), (_, anas) = await map_for("ben"), await map_for("ana")
+    assert not key.public and bens == anas
+    assert all(f"{number}. {name}" in key for number, name in enumerate(page.numbered, 6))

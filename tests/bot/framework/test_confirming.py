@@ -41,7 +41,7 @@ async def test_stars_in_words_are_read_or_asked_about(prefix_chat):
     for typed in ("3 and a half", "3 and a half stars", "3 stars and a half", "3 & ½", "3 point five"):
         assert "3.5 for Pho 88." in await prefix_chat(f"ana: /rate Pho 88 {typed}"), typed
     for typed in ("3 or 4", "3 and a quarter", "4 minus", "3, no wait, 4 stars really"):
-        assert "Shall I" in await prefix_chat(f"ana: /rate Pho 88 {typed}"), typed
+        assert "not sure" in await prefix_chat(f"ana: /rate Pho 88 {typed}"), typed
     assert await prefix_chat.stars("ana") == {"Pho 88": 3.5}
     assert "5 for Pho 88, with your note" in await prefix_chat("ana: /rate Pho 88 5 one of the best")
 

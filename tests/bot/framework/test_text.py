@@ -22,6 +22,10 @@ def test_escaped_text_has_no_live_markup_and_reads_the_same(text):
     assert re.sub(r"\\(.)", r"\1", escaped).replace("\u200b", "") == " ".join(text.split())
 
 
+def test_a_name_that_runs_from_right_to_left_cannot_reorder_the_figures_round_it():
+    assert escape("زوبا") == "\u200eزوبا\u200e" and escape("Zooba\u200f") == "Zooba"
+
+
 @given(st.text("a🍕é", max_size=30), st.integers(2, 20))
 def test_clipped_text_fits_however_it_is_counted(text, limit):
     assert len(clip(text, limit).encode("utf-16-le")) <= 2 * limit
