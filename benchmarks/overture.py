@@ -1,8 +1,8 @@
 """Measure what Overture adds to the map, and what it costs.
 
-    python -m benchmarks.overture cut DATA/overture       the confidence above which a place is suggested
-    python -m benchmarks.overture join DATA/overture      Santa Barbara: places found, and the first day's order
-    python -m benchmarks.overture cost DATA/listings/brussels/places.json     memory, bytes and lists, on Linux
+    python -m benchmarks.overture cut DATA/overture    the confidence above which a place is suggested
+    python -m benchmarks.overture join DATA/overture   Santa Barbara: places found, and the first day's order
+    python -m benchmarks.overture cost DATA/listings/CITY/places.json    memory, bytes and lists, on Linux
 
 `cost` sets a city up from simulated services. Its Overture is invented: each place of the map, twice as many
 again, and other businesses all over the planet.
@@ -16,7 +16,7 @@ import sys
 import tempfile
 import time
 import zlib
-from contextlib import AsyncExitStack, suppress
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from statistics import median
@@ -36,9 +36,13 @@ from core.diner import Diner
 from core.importers.osm.importer import import_osm
 from core.importers.overture.importer import import_overture
 from core.importers.overture.listing import LIKELY_OPEN
-from core.matching.same_place import SAME_BLOCK_KM, km_apart
-from core.places.place import Place
-from core.places.server_catalog import ServerCatalog
+from core.matching.names import name_evidence, telling_words
+from core.matching.same_place import SAME_BLOCK_KM, compare
+from core.places.area import distance_km
+from core.places.catalog import Catalog
+from core.places.confidence import Evidence
+from core.places.place import Details, Place
+from core.places.spelling import spell
 from core.progress import silent
 from core.ranking.recommender import Recommender
 from core.settings import Settings
@@ -46,10 +50,12 @@ from core.snapshot import take_snapshot
 from tests.support.fake_osm import hit, serve_maps
 from tests.support.fake_overture import parquet, record, serve_overture
 
-CHOICES = 5  # of a search's places, that a member is offered
+Row = dict[str, Any]
+
+NOW = datetime(2027, 3, 1, 12, tzinfo=UTC)
 CATEGORIES = ["restaurant", "restaurant/thai_restaurant", "restaurant/pizza_restaurant", "casual_eatery/cafe"]
 OTHERS_IN_TOWN, ELSEWHERE, ROW_GROUP = 150_000, 1_500_000, 20_000  # rows
-REQUESTS = ["/recommend", "/recommend cheap thai tonight", "/recommend pizza"]
+REQUESTS = ["!recommend", "!recommend cheap thai tonight", "!recommend pizza"]
 
 app = typer.Typer(help=__doc__)
 
@@ -59,7 +65,9 @@ def cut(data: Path) -> None:
     """Choose the cut with the fewest closed places on one half of the sample, and import the other half."""
     tree = pl.read_csv(data / "food-categories.csv").drop_nulls("old_category").unique("old_category")
     sample = pl.read_parquet(data / "us-open-or-closed.parquet")
-    sample = sample.with_columns(old_category=pl.col("categories").struct.field("primary")).join(tree, "old_category")
+    sample = sample.with_columns(old_category=pl.col("categories").struct.field("primary")).join(
+        tree, "old_category"
+    )
     sample = sample.with_columns(taxonomy=pl.struct(pl.col("hierarchy").str.split(" > ")))
     first = pl.Series([zlib.crc32(id_.encode()) % 2 == 0 for id_ in sample["id"]])
     tuning, held_out = sample.filter(first), sample.filter(~first)
@@ -88,36 +96,57 @@ def cut(data: Path) -> None:
 
 @app.command()
 def join(data: Path, show: bool = False) -> None:
-    """Search for each restaurant that was open in 2022. `--show` prints the inexact finds, for reading."""
+    """Ask `place` for each restaurant that was open in 2022. `--show` prints the inexact finds, to read."""
     known = pl.read_csv(data / "santa-barbara-known.csv").filter(open_in_2022=1).rows(named=True)
     rated: dict[int, float] = {}
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(_env_file=None, data_dir=Path(folder))
         for source, load in (("osm", import_osm), ("overture", import_overture)):
             load(settings, silent, data / f"santa-barbara-{source}.geojson")
-            catalog = ServerCatalog.of(take_snapshot(settings.folder).catalog)
-            found = [(row, place) for row in known if (place := find(catalog, row))]
+            catalog = take_snapshot(settings.folder).catalog
+            found = asyncio.run(find_all(settings, catalog, known))
             rated = rated or {place.id: row["stars"] for row, place in found}  # the map's own places
-            stars = Recommender.untrained(catalog.places).forecast(Diner({}), np.array(list(rated))).stars
-            print(
-                f"With {source}: {len(catalog.places)} places, {len(found) / len(known):.1%} of {len(known)} "
-                f"found; order on {len(rated)} of the map's {spearmanr(stars, list(rated.values()))[0]:.3f}"
-            )
+            stars = Recommender.untrained(catalog).forecast(Diner({}), np.array(list(rated))).stars
+            order = spearmanr(stars, list(rated.values()))[0]
+            print(f"With {source}: {len(catalog)} places, and {len(found)} of {len(known)} restaurants found")
+            print(f"  ({len(found) / len(known):.1%}). The order of {len(rated)} on the map: {order:.3f}")
     for row, place in found if show else ():
-        if row["name"] != place.name:
-            print(row["name"], place.name, catalog.find(row["name"]).confidence.name, sep=" | ")
+        if name_evidence(row["name"], place.name) < Evidence.FOOD_WORD_ADDED:
+            print(row["name"], place.name, sep=" | ")
 
 
-def find(catalog: ServerCatalog, known: dict[str, Any]) -> Place | None:
-    """Give the place on the restaurant's own block among those that a search for its name offers."""
-    spot, offered = (known["latitude"], known["longitude"]), catalog.find(known["name"]).varied(CHOICES)
-    return next((place for place in offered if km_apart(spot, place.point) <= SAME_BLOCK_KM), None)
+async def find_all(settings: Settings, catalog: Catalog, known: list[Row]) -> list[tuple[Row, Place]]:
+    """A restaurant is found if the reply shows or offers a place on its block, with a name like its own."""
+    found = []
+    async with Simulator(settings).running(NOW) as sim:
+        transcript = Transcript(sim)
+        for row in known:
+            await chat.act(sim, f"ana: !place {row['name']}")
+            said = spell(" ".join(line for line in transcript.news() if not line.startswith("ana:")))
+            said = said.replace(f"like {spell(row['name'])}", "")  # as a question or a refusal repeats it
+            near = catalog.at(
+                distance_km(row["latitude"], row["longitude"], *catalog.coordinates) <= SAME_BLOCK_KM
+            )
+            shown = (
+                one for one in near if spell(one.name[:50]) in said and spell(one.address or "")[:12] in said
+            )
+            alike = (
+                one
+                for one in shown
+                if set(telling_words(one.name)) & set(telling_words(row["name"]))
+                or compare(Details(name=row["name"]), one).confidence
+            )
+            if best := max(alike, key=lambda one: name_evidence(row["name"], one.name), default=None):
+                found.append((row, best))
+    return found
 
 
 @app.command()
 def cost(city: Path) -> None:
     """Weigh a `setup` in the real process, and time lists with and without Overture's places."""
-    elements = [each for each in json.loads(city.read_bytes())["elements"] if "lat" in each and "tags" in each]
+    elements = [
+        each for each in json.loads(city.read_bytes())["elements"] if "lat" in each and "tags" in each
+    ]
     with tempfile.TemporaryDirectory() as folder:
         work, planet = Path(folder), invent_planet(elements)
         for name in ("map", "both"):
@@ -128,7 +157,7 @@ def cost(city: Path) -> None:
         asyncio.run(time_lists(work / "map", work / "both"))
 
 
-def invent_planet(elements: list[dict[str, Any]]) -> pl.DataFrame:
+def invent_planet(elements: list[Row]) -> pl.DataFrame:
     """Give rows in bands of latitude, so that each row group has small bounds, as Overture's have."""
     chance, rng = random.Random(0), np.random.default_rng(0)
     words = [word for each in elements for word in each["tags"].get("name", "").split()]
@@ -140,7 +169,9 @@ def invent_planet(elements: list[dict[str, Any]]) -> pl.DataFrame:
         row = record(number, name, 0, 0, chance.choice(CATEGORIES), 0.98 if chance.random() < 0.7 else 0.6)
         food.append(row | {"bbox": {"xmin": x, "xmax": x, "ymin": y, "ymax": y}})
     spots = np.array([(each["lat"], each["lon"]) for each in elements])
-    ys, xs = np.vstack([rng.choice(spots, OTHERS_IN_TOWN), rng.uniform((-60, -180), (70, 180), (ELSEWHERE, 2))]).T
+    ys, xs = np.vstack(
+        [rng.choice(spots, OTHERS_IN_TOWN), rng.uniform((-60, -180), (70, 180), (ELSEWHERE, 2))]
+    ).T
     text = pl.Series(rng.integers(1 << 62, size=len(ys))).cast(pl.String)
     others = pl.DataFrame({"id": text, "xmin": xs, "xmax": xs, "ymin": ys, "ymax": ys}).select(
         "id",
@@ -152,7 +183,7 @@ def invent_planet(elements: list[dict[str, Any]]) -> pl.DataFrame:
     return pl.concat([pl.DataFrame(food), others]).sort(pl.col("bbox").struct.field("ymin"))
 
 
-async def weigh_setup(data: Path, elements: list[dict[str, Any]], planet: pl.DataFrame) -> None:
+async def weigh_setup(data: Path, elements: list[Row], planet: pl.DataFrame) -> None:
     """The review comes first, so that GPT-2 is in memory."""
     centre = [median(each[axis] for each in elements) for axis in ("lat", "lon")]
     async with (
@@ -173,22 +204,26 @@ async def weigh_setup(data: Path, elements: list[dict[str, Any]], planet: pl.Dat
         while not talk.done():
             with suppress(psutil.Error, OSError, ValueError):  # a process has just ended
                 # Until it starts its own program, a child is reported with its parent's memory.
-                family = [bot, *(one for one in bot.children(recursive=True) if one.cmdline() != bot.cmdline())]
+                family = [
+                    bot,
+                    *(one for one in bot.children(recursive=True) if one.cmdline() != bot.cmdline()),
+                ]
                 peak = max(peak, sum(megabytes(one.pid, "VmHWM") for one in family))
             await asyncio.sleep(0.05)
         said = talk.result()[0].decode()
         if "OpenStreetMap and Overture answered" not in said or "AI-written" not in said:
             sys.exit(said)
         read, size = sum(overture.sent.values()) / 1e6, sum(map(len, overture.files.values())) / 1e6
-        print(f"A setup: at most {peak:,} MB in all processes. It read {read:.1f} of Overture's {size:.0f} MB.")
+        print(
+            f"A setup: at most {peak:,} MB in all processes. It read {read:.1f} of Overture's {size:.0f} MB."
+        )
 
 
 async def time_lists(*folders: Path) -> None:
     """CPU time of the whole command, with the simulated Discord. The folders take turns, and go twice."""
     for folder in folders * 2:
         settings = Settings(_env_file=None, data_dir=folder, retrain_after=10**9)
-        async with AsyncExitStack() as stack:
-            sim = await stack.enter_async_context(Simulator(settings).running(datetime(2027, 3, 1, 12, tzinfo=UTC)))
+        async with Simulator(settings).running(NOW) as sim:
             transcript, times = Transcript(sim), []
             await sim.app.reviewer.ready()
             await asyncio.to_thread(sim.app.language.get, 600)
@@ -201,7 +236,9 @@ async def time_lists(*folders: Path) -> None:
                 assert "1. " in "\n".join(transcript.news())
             low, middle, high = np.percentile(times[len(REQUESTS) :], [25, 50, 75])
             places = len((await sim.app.context(None)).catalog.places)
-            print(f"{places:,} places: a list takes {middle:.1f} ms of CPU (quartiles {low:.1f} and {high:.1f})")
+            print(
+                f"{places:,} places: a list takes {middle:.1f} ms of CPU (quartiles {low:.1f} and {high:.1f})"
+            )
 
 
 if __name__ == "__main__":

@@ -12,13 +12,13 @@ from itertools import repeat
 import numpy as np
 from opening_hours import OpeningHours, ParserError, State  # type: ignore[attr-defined]
 
-from core.arrays import Floats, floats
+from core.arrays import Floats, Mask, floats
 from core.food.chains import Chains
 from core.food.profile import profile_of
 from core.food.taxonomy import concepts, items, tables
 from core.places.area import EARTH_RADIUS_KM
 from core.places.catalog import Catalog
-from core.places.columns import Column, Index
+from core.places.columns import ONLY_IN_OVERTURE, Column, Index
 from core.places.spelling import chain_key
 
 _SIGNALS = {  # in stars
@@ -40,7 +40,7 @@ _CELL_KM, _MAX_NEIGHBOURS = 0.18, 80  # neighbours are counted in three cells by
 
 OWN_TAGS = Index(lambda place: {*(profile := profile_of(place)).listed, *profile.named})
 _BRANDED = Column(lambda place: bool(place.brand), np.bool_)
-_HAS_WEBSITE = Column(lambda place: bool(place.website), np.bool_)
+_HAS_WEBSITE = Column(lambda place: bool(place.website) and not place.website_from_overture, np.bool_)
 
 
 @dataclass(frozen=True)
@@ -72,13 +72,19 @@ def read_signals(catalog: Catalog, chains: Chains) -> dict[str, Floats]:
     """How many times each of the table's signals applies to each place."""
     starts = tuple(map(chain_key, items(tables()["worldwide_chains"])))
     worldwide = np.fromiter(map(str.startswith, chains.names, repeat(starts)), np.bool_)
-    branches = np.maximum(chains.sizes, _BRAND_BRANCHES * catalog.column(_BRANDED))
+    # The table was fitted on maps. Overture has three times the places, closed ones among them.
+    mapped = ~catalog.column(ONLY_IN_OVERTURE)
+    sizes = np.where(mapped, np.bincount(chains.of_places, mapped)[chains.of_places], chains.sizes)
+    branches = np.maximum(sizes, _BRAND_BRANCHES * catalog.column(_BRANDED))
     hours = catalog.column(_WEEKLY_HOURS)
     signals = {
         "worldwide_fast_food": worldwide[chains.of_places],
         "each_doubling_of_branches": np.log2(np.minimum(branches, _MAX_BRANCHES)),
         "each_20_hours_a_week_above_60": (hours > 0) * (hours.clip(*_HOURS_RANGE) - _USUAL_HOURS) / 20,
-        "each_20_neighbours": np.minimum(_count_neighbours(catalog), _MAX_NEIGHBOURS) / 20,
+        "each_20_neighbours": np.minimum(
+            _count_neighbours(catalog, mapped & ~catalog.closed), _MAX_NEIGHBOURS
+        )
+        / 20,
         "notable": catalog.notable,
         "price_3_or_4": catalog.prices >= 3,
         "has_website": catalog.column(_HAS_WEBSITE),
@@ -103,8 +109,8 @@ def _weekly_hours(hours: str) -> float:
 _WEEKLY_HOURS = Column(lambda place: _weekly_hours(place.hours) if place.hours else 0, np.float32)
 
 
-def _count_neighbours(catalog: Catalog) -> Floats:
-    """The other open places within about 300 m."""
+def _count_neighbours(catalog: Catalog, counted: Mask) -> Floats:
+    """The other `counted` places within about 300 m."""
     located = np.isfinite(catalog.latitudes + catalog.longitudes)
     north, east = np.radians(catalog.latitudes[located]), np.radians(catalog.longitudes[located])
     cells_per_radian, row = EARTH_RADIUS_KM / _CELL_KM, 1 << 20
@@ -112,7 +118,7 @@ def _count_neighbours(catalog: Catalog) -> Floats:
         np.radians(catalog.latitudes[located].round())
     )  # by whole degrees, so columns stay upright
     cells = np.floor(north * cells_per_radian) * row + np.floor(east * width * cells_per_radian)
-    taken, counts = np.sort(cells[~catalog.closed[located]]), np.zeros(len(catalog), np.float32)
+    taken, counts = np.sort(cells[counted[located]]), np.zeros(len(catalog), np.float32)
     for middle in (cells - row, cells, cells + row):
         counts[located] += taken.searchsorted(middle + 1, "right") - taken.searchsorted(middle - 1)
-    return floats(np.maximum(counts - 1, 0))
+    return floats(np.maximum(counts - counted, 0))

@@ -45,14 +45,15 @@ async def vouched(db: Database, server: int) -> frozenset[int]:
     """
     rows = await db.all(
         """WITH sharers AS (SELECT member_id FROM sharing WHERE server_id = ?1 AND shared)
-           SELECT place_id FROM listings WHERE may_have_closed AND place_id IN (
+           SELECT place_id FROM listings AS doubtful WHERE may_have_closed AND place_id IN (
                SELECT place_id FROM visits WHERE public_in = ?1
                UNION ALL SELECT place_id FROM visits WHERE member_id IN sharers
                UNION ALL SELECT place_id FROM wants WHERE public_in = ?1
                UNION ALL SELECT place_id FROM wants WHERE member_id IN sharers
                UNION ALL SELECT place_id FROM corrections WHERE server_id = ?1
-               UNION ALL SELECT place_id FROM options JOIN picks ON picks.id = pick_id
-                   WHERE server_id = ?1 AND suggested)""",
+               UNION ALL SELECT options.place_id FROM options JOIN picks ON picks.id = pick_id
+                   WHERE server_id = ?1 AND suggested
+           ) AND NOT EXISTS (SELECT 1 FROM listings WHERE place_id = doubtful.place_id AND source = 'osm')""",
         server,
     )
     return frozenset(place for (place,) in rows)
