@@ -3,7 +3,7 @@
 import io
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count
+from itertools import count, takewhile
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,7 +24,7 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 SIZE = 900
 _EDGE, _MARGIN, _PIN, _STATION, _DOT, _GAP = 16, 130, 34, 10, 4, 8
 _LETTERS = 35
-_LEAST_SPAN_KM = 0.5
+_LEAST_SPAN_KM, _DISTRICT_KM = 0.5, 1.5
 _MOST_LABELS = 6  # of each kind
 _DOTS, _MUTED = "#565963", "#a3a8b1"
 _KM_PER_DEGREE = math.radians(EARTH_RADIUS_KM)
@@ -124,14 +124,17 @@ class MapDrawing:
         return labelled
 
     def _draw_district(self, name: str, spot: Pixel) -> bool:
-        return any(self._label(name.upper(), spot, clear, _MUTED) for clear in (None, _PIN))
+        """A district is wide, so its name may move a little way to find room."""
+        reach = min(3 * _PIN, _DISTRICT_KM * self._frame.pixels_per_km)
+        nearby = takewhile(lambda at: math.dist(at, spot) <= reach, _outwards(spot))
+        return any(self._label(name.upper(), at, None, _MUTED) for at in nearby)
 
     def _label(self, text: str, at: Pixel, clear: float | None, colour: str) -> bool:
         """Write on the first side that has room, `clear` pixels away, or on the spot if that is None."""
         half_width, half_height = font(_LETTERS).getlength(text) / 2, _LETTERS * 0.6
         shifts: Iterable[Pixel] = [(0, 0)]
         if clear is not None:
-            across, down = clear + _GAP + half_width, clear + _GAP + half_height
+            across, down = clear + 1.5 * _GAP + half_width, clear + 1.5 * _GAP + half_height
             shifts = [(across, 0), (-across, 0), (0, -down), (0, down)]
         for x, y in np.add(at, list(shifts)).tolist():
             if text and self._take((x - half_width, y - half_height, x + half_width, y + half_height)):
@@ -147,7 +150,7 @@ class MapDrawing:
 
     def _is_free(self, box: Box) -> bool:
         inside = min(box) >= _EDGE and max(box) <= SIZE - _EDGE
-        return inside and not any(overlap(box, other, _GAP / 2) for other in self.taken)
+        return inside and not any(overlap(box, other, _GAP) for other in self.taken)
 
 
 class _Frame:

@@ -9,6 +9,8 @@ from core.ranking.cravings import CravingEvidence
 from core.ranking.explanations import Explanation, ExplanationKind
 from core.services.recommendations import Order, Recommendation
 
+_LONGEST_REASON = 36  # characters that are sure to fit one line of a phone
+
 
 def reasons(
     found: Sequence[Recommendation], order: Order, name_of: Callable[[int], Place]
@@ -44,13 +46,21 @@ def _personal(found: Recommendation, order: Order, name_of: Callable[[int], Plac
 def reason(why: Explanation, place: Place, name_of: Callable[[int], Place]) -> str | None:
     """It may name a place that they rated: a list is public only where their stars are, or they share it."""
     count, cuisine = why.count or 0, escape(why.cuisine or "", 30)
-    liked = why.place and f"{escape(name_of(why.place).name, 30)}, your {why.stars:g}\xa0★"
+
+    def liked(lead: str) -> str | None:
+        """Name the place that they liked, with their stars if the line has room."""
+        if not why.place:
+            return None
+        named = f"{lead} {escape(name_of(why.place).latin_name, 30)}"
+        full = f"{named}, your {why.stars:g}\xa0★"
+        return full if len(full) <= _LONGEST_REASON else named
+
     return {
         ExplanationKind.FRIENDS: f"{counted(count, 'friend')} of yours gave it 4\xa0★ or more",
-        ExplanationKind.CUISINE: f"Like {liked}" if liked else f"You like {cuisine}",
+        ExplanationKind.CUISINE: liked("Like") or f"You like {cuisine}",
         ExplanationKind.CHAIN: f"You gave another branch {why.stars or 0:g}\xa0★",
-        ExplanationKind.SIMILAR: f"Same crowd as {liked}",
-        ExplanationKind.NEARBY: f"Near {liked}",
+        ExplanationKind.SIMILAR: liked("Same crowd as"),
+        ExplanationKind.NEARBY: liked("Near"),
         ExplanationKind.AVERAGE: average(place),
         ExplanationKind.WELL_RATED: f"Well rated by {counted(count, 'diner')}",
         ExplanationKind.POPULAR: f"Popular: {counted(count, 'diner has', 'diners have')} rated it",

@@ -1,13 +1,13 @@
 """Numbered places, as every list and ballot shows them on a phone."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from datetime import datetime
 from enum import IntEnum, auto
 
 from bot.cards import hours, places
 from bot.framework.card import Button, Entry, Panel, panel
-from bot.framework.text import dotted, phone_lines, starred
+from bot.framework.text import dotted, phone_lines, small_lines, starred, unbroken
 from core.places.hours import Point
 from core.places.landmarks import LandmarkKind
 from core.places.place import Diet, Place
@@ -124,7 +124,7 @@ def _wordings(
 ) -> dict[_Detail, str]:
     place = item.place
     forecast = starred(stars_figure(item.stars, item.rough, "~")) if item.stars else ""
-    mark = "  ".join(filter(None, [item.mark, forecast])).replace(" ", "\xa0")
+    mark = unbroken("  ".join(filter(None, [item.mark, forecast])))
     title = f"**{number}. {places.name(place, 40)}**"
     head = f"{title}  {mark}".rstrip()
     what, where = places.what(place), places.whereabouts(catalog, place, origin)
@@ -134,23 +134,12 @@ def _wordings(
     suits = [places.diet(place, diet) for diet in sorted(diets)]
     opening = None if item.warning else hours.at_moment(catalog, place, at)
     shut = opening if opening and "closed" in opening.lower() else None
-    needed, full = _small([*where, shut, *suits]), _small([*where, opening, *suits])
+    needed, full = small_lines([*where, shut, *suits]), small_lines([*where, opening, *suits])
     brief = full if len(full) == len(needed) else needed
     forms = {
         _Detail.NAME: [head],
-        _Detail.ONE_LINE: [head, *_small([*what, *where])[:1]],
+        _Detail.ONE_LINE: [head, *small_lines([*what, *where])[:1]],
         _Detail.FACTS: [*top, *brief],
         _Detail.REASON: [*top, *brief, f"-# {item.why}"] if item.why else [*top, *full],
     }
     return {detail: "\n".join(filter(None, [*lines, item.warning])) for detail, lines in forms.items()}
-
-
-def _small(facts: Iterable[str | None]) -> list[str]:
-    """Set facts in small print, on lines that break between two facts and not inside one."""
-    lines: list[str] = []
-    for fact in filter(None, facts):
-        if lines and phone_lines(longer := dotted([lines[-1], fact])) == 1:
-            lines[-1] = longer
-        else:
-            lines.append(f"-# {fact}")
-    return lines

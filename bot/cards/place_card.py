@@ -6,7 +6,7 @@ from bot.cards import hours
 from bot.cards.lists import stars_figure
 from bot.cards.places import average, contact, credit, known_diets, name, what, whereabouts
 from bot.framework.card import Entry, Panel, panel, titled
-from bot.framework.text import counted, dotted, escape, listed, small, star_row
+from bot.framework.text import counted, dotted, escape, listed, small_lines, star_row
 from core.places.place import Place
 from core.places.server_catalog import ServerCatalog
 from core.services.recommendations import Forecast
@@ -24,7 +24,7 @@ def summary(
     return panel(
         name(place),
         dotted(what(place)) or None,
-        small(dotted([*whereabouts(catalog, place), hours.at_moment(catalog, place, now)])),
+        *small_lines([*whereabouts(catalog, place), hours.at_moment(catalog, place, now)]),
         entries=[Entry(text) for text in (verdict, known, more) if text],
         footer=credit([place]),
     )

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from urllib.parse import quote, urlencode, urlsplit
 
 from bot.cards import hours
-from bot.framework.text import clip, counted, distance, dotted, escape
+from bot.framework.text import clip, counted, distance, dotted, escape, unbroken
 from core.food.odds import Verdict, likely_diet, likely_price
 from core.places.area import distance_km
 from core.places.hours import Point
@@ -19,7 +19,6 @@ MAX_URL = 300  # characters in a website's address
 IN_THE_CENTRE = "in the centre"
 
 _FAR_OUT_KM = 4  # from the centre
-_ENGLISH_NAME = 28  # characters that fit one line of a phone
 _TWO_CUISINES = 18  # characters that leave room for the price on their line
 
 _MAPS = "https://www.google.com/maps/search/"
@@ -36,8 +35,7 @@ def name(place: Place, limit: int = 80) -> str:
     """Return a place's name, with its English one if it is in another script."""
     if place.latin_name == place.name:
         return escape(place.name, limit)
-    unbroken = escape(place.latin_name, _ENGLISH_NAME).replace(" ", "\xa0")  # it goes to the next line whole
-    return f"{escape(place.name, limit)} ({unbroken})"
+    return f"{escape(place.name, limit)} ({unbroken(escape(place.latin_name, limit))})"
 
 
 def facts(

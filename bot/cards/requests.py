@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from bot.framework.text import clip, day_and_time, distance, dotted, escape, listed
+from bot.framework.text import clip, day_and_time, distance, dotted, escape, listed, unbroken
 from core.filters import Filters, Part, Term
 from core.food.dishes import ingredient_named
 from core.language.lexicon import look_up
@@ -17,7 +17,7 @@ def reading(catalog: ServerCatalog, filters: Filters) -> str:
     ingredients = [escape(term.name, 30) for term in filters.avoided if ingredient_named(term.name)]
     return dotted(
         [
-            *(escape(words, 300) for words in parts(catalog, filters).values()),
+            *(unbroken(escape(words, 300)) for words in parts(catalog, filters).values()),
             f"I read {listed(guesses, 5)}" if guesses else None,
             f"I have no menus, so ask about {listed(ingredients, 5)}" if ingredients else None,
             f"**Left out:** {listed(left_out, 5)}" if left_out else None,

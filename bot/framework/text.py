@@ -52,9 +52,25 @@ def small(text: str) -> str:
     return "\n".join(f"-# {line}" for line in text.splitlines())
 
 
+def small_lines(facts: Iterable[str | None]) -> list[str]:
+    """Set facts in small print, on lines that break between two facts and not inside one."""
+    lines: list[str] = []
+    for fact in filter(None, facts):
+        if lines and phone_lines(longer := dotted([lines[-1], fact])) == 1:
+            lines[-1] = longer
+        else:
+            lines.append(small(fact))
+    return lines
+
+
+def unbroken(text: str) -> str:
+    """Make a text go to the next line whole, if one line can hold it."""
+    return text.replace(" ", "\xa0") if len(text) <= _LINE else text
+
+
 def starred(figure: str) -> str:
     """Put a star before a figure, so that no line can break between them."""
-    return f"★\xa0{figure}"
+    return unbroken(f"★ {figure}")
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:
