@@ -6,7 +6,7 @@ of time and were not read.
 
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from core.errors import DinecastError
 from core.language.time_words import CALENDAR_WORDS, TIME_WORDS
@@ -14,6 +14,13 @@ from core.language.times import days_named, read_time
 
 _OR = re.compile(r"(?i),?\s+(?:or|/)\s+")
 _QUALIFIER = re.compile(r"(?i)(?<!\S)(?:not|no|except|but|before|until|till?|last|next|after)\s+$")
+_ASKS_THE_DAY = re.compile(
+    r"""\b(?:(?:when|(?:what|which)\ (?:day|night|evening|date)s?)\b(?!\s?[:=]|\ (?:it|I|we)\b)(?:['’]s)?
+        (?:\ (?:can|could|shall|should|would|is|are|do|does|we|you|guys|all|every(?:one|body)|people
+            |make|be|free|around|available|works?|suits?|good|best|for|to|go|out|get|have|eat|meet)\b)*
+        |some\ ?(?:time|day)(?:\ soon)?|one\ of\ these\ days)\??""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _CLOCK_GROUPS = ("hour", "twelve", "meal", "period", "late")
 
 
@@ -28,6 +35,24 @@ def take_alternatives(line: str) -> tuple[str, str]:
         if _OR.search(line[start:end]):
             return line[start:end], f"{line[:start]} {line[end:]}".strip()
     return "", line
+
+
+def take_open_day(line: str) -> tuple[bool, str]:
+    """Tell whether a line leaves the day to the group, as "when can everyone do dinner?" does.
+
+    Also return the line without the words that say so.
+    """
+    rest, count = _ASKS_THE_DAY.subn(" ", line)
+    return (True, " ".join(rest.split()).strip("?")) if count else (False, line)
+
+
+def coming_week(text: str, local_now: datetime) -> list[datetime]:
+    """Return the text's time of day on each of the seven days from tomorrow, or none if it names a day."""
+    phrases = list(TIME_WORDS.finditer(text))
+    if any(_aspect(found) != "clock" for found in phrases):
+        return []
+    clock = " ".join(found[0] for found in phrases)
+    return [read_time(f"{local_now.date() + timedelta(days)} {clock}", local_now) for days in range(1, 8)]
 
 
 def time_choices(text: str, local_now: datetime) -> list[datetime]:

@@ -258,7 +258,12 @@ class Sentence:
         return _is_outside(span, self.tagged.spans) and not re.match(r" (?:of us|people)\b", after)
 
     def _spans(self, *tags: Tag) -> list[Span[Tag]]:
-        return [span for span in self.tagged.spans if span.value in tags]
+        """Return the spans with these tags. The stand-in for a mention is a person, whatever its tag."""
+        return [
+            span
+            for span in self.tagged.spans
+            if span.value in tags and (span.value is Tag.PERSON or {*self._typed(span).split()} != {_SOMEONE})
+        ]
 
     def _typed(self, span: Span[object]) -> str:
         return self.text[span.start : span.end]

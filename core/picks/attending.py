@@ -1,24 +1,31 @@
-"""Joining a pick, leaving it, and inviting others."""
+"""Joining a pick, saying which days suit, leaving it, and inviting others."""
 
 from collections.abc import Collection
 from dataclasses import replace
+from datetime import timedelta
 
 from core.errors import DinecastError
-from core.picks import stages, suitability
-from core.picks.state import UNDER_WAY, Pick, Stage, Standing, Status
+from core.picks import days, stages, suitability, timing
+from core.picks.state import UNDECIDED, UNDER_WAY, Pick, Stage, Standing, Status
 from core.services import privacy
 from core.services.app import ServerContext
 
 MAX_ATTENDEES = 40
+LAST_MARKS = timedelta(minutes=15)  # that the vote on the day stays open once the last invitee has answered
 
 
 async def join(context: ServerContext, pick_id: int, member: int) -> Pick:
+    """Count a member in. While the day is put to the vote, that is for any of the days."""
     async with stages.locked(context, pick_id, *UNDER_WAY) as pick:
+        if pick.stage is Stage.SCHEDULING:
+            return await _save_days(context, pick, member, range(len(pick.days)))
         if member in pick.going:
             raise DinecastError("You are in already.")
-        last_awaited = pick.stage is Stage.GATHERING and pick.who(Standing.INVITED) == [member]
+        last_awaited = pick.stage is Stage.GATHERING and pick.invited == [member]
         pick = await joined(context, pick, member)
-        if last_awaited and not pick.repeat:
+        if last_awaited and not (
+            pick.repeat or pick.filters.min_price
+        ):  # a treat leaves time to lift budgets
             pick = await stages.advance(context, pick)
         return await stages.save(context, pick, member)
 
@@ -26,11 +33,24 @@ async def join(context: ServerContext, pick_id: int, member: int) -> Pick:
 async def joined(context: ServerContext, pick: Pick, member: int) -> Pick:
     """Count a member in. A latecomer's limits strike nothing unless shared, as all could tell whose."""
     _require_room(pick)
-    late = pick.stage is not Stage.GATHERING
-    pick = pick.with_attendee(member, standing=Standing.GOING, late=late)
+    late = pick.stage not in (Stage.SCHEDULING, Stage.GATHERING)
+    pick = _grown(context, pick.with_attendee(member, standing=Standing.GOING, late=late))
     if pick.stage is Stage.VOTING and await privacy.shares(context, member):
         return await _with_limits_of(context, pick, member) or pick
     return pick
+
+
+async def toggle_day(context: ServerContext, pick_id: int, member: int, day: int) -> Pick:
+    """Mark one of the pick's days as one that the member can make, or take that back."""
+    async with stages.locked(context, pick_id, Stage.SCHEDULING) as pick:
+        if day not in days.still_open(pick, context.app.now()):
+            raise DinecastError("That day has passed. Press another.")
+        return await _save_days(context, pick, member, pick.marked_by(member) ^ {day})
+
+
+async def set_days(context: ServerContext, pick_id: int, member: int, can_make: Collection[int]) -> Pick:
+    async with stages.locked(context, pick_id, Stage.SCHEDULING) as pick:
+        return await _save_days(context, pick, member, can_make)
 
 
 async def apply_limits(context: ServerContext, pick_id: int, member: int) -> Pick:
@@ -52,7 +72,7 @@ async def leave(context: ServerContext, pick_id: int, member: int) -> Standing:
     has voted, the card stops showing counts, since the drop would show how they voted.
     """
     async with stages.locked(context, pick_id, *UNDER_WAY, Stage.EATEN) as pick:
-        if member not in pick.going + pick.who(Standing.INVITED):
+        if member not in pick.going + pick.invited:
             raise DinecastError("You are not in this pick.")
         if member in pick.going and any(own.approves for own in pick.attendees.values()):
             pick = replace(pick, counts_hidden=True)
@@ -79,11 +99,11 @@ async def invite(
             require_going(pick, member)
         if not (new := [person for person in people if person not in pick.going]):
             raise DinecastError("They are going already.")
-        if len({*pick.going, *pick.who(Standing.INVITED), *new}) > MAX_ATTENDEES:
+        if len({*pick.going, *pick.invited, *new}) > MAX_ATTENDEES:
             raise DinecastError(f"A pick holds {MAX_ATTENDEES} people at most.")
         for person in new:
             pick = pick.with_attendee(person, standing=Standing.INVITED)
-        return await stages.save(context, pick, *new)
+        return await stages.save(context, _grown(context, pick), *new)
 
 
 async def meal_of(context: ServerContext, pick_id: int, member: int) -> int:
@@ -109,6 +129,27 @@ class NotGoing(DinecastError):
 def require_going(pick: Pick, member: int) -> None:
     if member not in pick.going:
         raise NotGoing
+
+
+async def _save_days(context: ServerContext, pick: Pick, member: int, can_make: Collection[int]) -> Pick:
+    """Whoever can make a day is going, and whoever can make none is not."""
+    now = context.app.now()
+    last_awaited = days.awaited(pick) == pick.invited == [member]
+    marked = frozenset(can_make).intersection(days.still_open(pick, now))
+    if marked and member not in pick.going:
+        _require_room(pick)
+    standing = Standing.GOING if marked else Standing.LEFT
+    pick = stages.in_good_time(context, pick.with_attendee(member, standing=standing, can_make=marked))
+    if last_awaited and pick.due_at:
+        pick = replace(
+            pick, due_at=min(pick.due_at, timing.after(pick, now, LAST_MARKS, context.catalog.zone))
+        )
+    return await stages.save(context, pick, member)
+
+
+def _grown(context: ServerContext, pick: Pick) -> Pick:
+    """A party that has become large enough to need a table is settled in time to book it."""
+    return stages.in_good_time(context, pick) if pick.stage in UNDECIDED else pick
 
 
 def _require_room(pick: Pick) -> None:

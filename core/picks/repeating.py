@@ -14,7 +14,6 @@ from core.services.app import App, ServerContext
 from core.store import picks, repeats
 
 MAX_REPEATS = 5  # for each server
-VOTE_AHEAD = timedelta(hours=3)  # of the meal, when the vote opens. The usual share could fall in the night
 KEEP_ENDED = timedelta(days=7)  # at least, which is as long as an Undo button lasts
 
 
@@ -118,7 +117,6 @@ async def post(app: App, repeat: Repeat) -> None:
         organiser=repeat.organiser,
         repeat=repeat.id,
         meal_at=due.meal_at,
-        due_at=due.meal_at - min(VOTE_AHEAD, (due.meal_at - now) / 2),
         attendees=dict.fromkeys(invited, Attendee(Standing.INVITED)),
     )
     pick = organising.planned(context, pick, Plan(repeat.filters, repeat.places)).telling(News.INVITED)

@@ -1,5 +1,6 @@
 """A pick that starts by itself, such as every Friday at 12:30, and the recurrence rule that it follows."""
 
+from calendar import FRIDAY
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
@@ -9,8 +10,19 @@ from typing import Self
 from dateutil import rrule
 
 from core.filters import Filters
+from core.picks import daytime
 
 SOONEST = timedelta(minutes=15)  # a meal that is closer than this gets no pick
+LONGEST_LEAD = timedelta(days=3)  # how long before a meal a series may post its pick
+PARTY = 6  # people, from which on a table should be booked
+
+
+def is_party(people: int, filters: Filters) -> bool:
+    return people >= PARTY or "good for groups" in filters.features
+
+
+def is_weekend_dinner(local: datetime) -> bool:
+    return local.weekday() >= FRIDAY and local.hour >= 17
 
 
 @dataclass(frozen=True)
@@ -61,11 +73,6 @@ class Schedule:
     def time_of_day(self) -> time:
         return time(*divmod(self.minutes % (24 * 60), 60))
 
-    @property
-    def lead(self) -> timedelta:
-        """How long before the meal its pick is posted. A near-daily one waits for the day itself."""
-        return timedelta(hours=72 if self.nth else 4 if len(self.weekdays) > 3 else 24)
-
 
 class RepeatStatus(StrEnum):
     RUNNING = "running"
@@ -97,7 +104,7 @@ class Repeat:
     def coming_meals(self, now: datetime, zone: tzinfo) -> Iterator[datetime]:
         """Yield the meals that have no pick yet. One day never gets two, even if the time has changed."""
         last = self.last_meal_at
-        if last and last > now + self.schedule.lead + timedelta(days=1):  # posted by a clock that was ahead
+        if last and last > now + LONGEST_LEAD + timedelta(days=1):  # posted by a clock that was ahead
             last = None
         for meal in self.schedule.meals_after(now + SOONEST, zone):
             if last is None or self.schedule.day_of(meal, zone) > self.schedule.day_of(last, zone):
@@ -107,5 +114,21 @@ class Repeat:
         """Return it waiting for its next meal, or finished if it has none left."""
         if (meal_at := next(self.coming_meals(now, zone), None)) is None:
             return replace(self, status=RepeatStatus.FINISHED, opens_at=None)
-        opens_at = meal_at - self.schedule.lead
+        opens_at = self._opening(meal_at, zone)
         return replace(self, status=RepeatStatus.RUNNING, meal_at=meal_at, opens_at=opens_at)
+
+    def _opening(self, meal_at: datetime, zone: tzinfo) -> datetime:
+        """Return when a meal's pick is posted: by day, and in time to book unless it is near-daily."""
+        if len(self.schedule.weekdays) > 3:
+            lead = timedelta(hours=4)
+        elif self.schedule.nth:
+            lead = LONGEST_LEAD
+        else:
+            to_book = is_party(len(self.regulars), self.filters) or is_weekend_dinner(
+                meal_at.astimezone(zone)
+            )
+            lead = timedelta(days=2 if to_book else 1)
+        if not daytime.is_night(opens_at := meal_at - lead, zone):
+            return opens_at
+        morning = daytime.next_morning(opens_at, zone)
+        return morning if meal_at - morning >= lead / 2 else daytime.after(morning, -timedelta(hours=4), zone)

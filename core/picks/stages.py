@@ -1,34 +1,25 @@
 """How a pick moves from stage to stage.
 
-    GATHERING → VOTING → DECIDED → EATEN
-                  ↓  ↖______/ only by request
-               NOWHERE
+    SCHEDULING or GATHERING → VOTING → DECIDED → EATEN
+                                ↓  ↖______/ only by request
+                             NOWHERE
 
-Any of the first three can end in CANCELLED. Each step reads the pick, changes it and saves it under a lock,
+A pick starts with a vote on the day if it has several, and with one named place it skips the vote on places.
+Until the meal it can end in CANCELLED. Each step reads the pick, changes it and saves it under a lock,
 so that none can happen twice.
 """
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from core.errors import DinecastError
-from core.picks import scoring, shortlists, suitability
+from core.picks import days, daytime, scoring, shortlists, suitability, timing
 from core.picks.state import MAX_LIVE, UNDECIDED, News, Pick, Stage, Status
+from core.picks.timing import AFTER_MEAL, SHORTEST_VOTE
 from core.services.app import App, ServerContext
 from core.store import picks, repeats
-
-AFTER_MEAL = timedelta(hours=2)  # when the ratings are asked for
-REMINDER = timedelta(hours=1)  # before the meal
-LONG_AHEAD = timedelta(hours=4)  # a meal that was fixed sooner than this needs no reminder
-SHORTEST_VOTE = timedelta(minutes=5)
-
-# A stage lasts this share of the time left until the meal, within these bounds.
-_LENGTHS = {
-    Stage.GATHERING: (1 / 4, timedelta(minutes=3), timedelta(hours=12)),
-    Stage.VOTING: (1 / 2, SHORTEST_VOTE, timedelta(hours=24)),
-}
 
 
 async def load(context: ServerContext, pick_id: int) -> Pick:
@@ -69,9 +60,12 @@ async def catch_up(app: App, pick_id: int, at_hand: Pick | None = None) -> Pick 
         if before is None or before.due_at is None:
             return before
         context = await app.context(before.server)
-        pick = await follow_places(context, before)
-        if pick.due_at and pick.due_at <= app.now():
-            pick = await advance(context, pick)
+        pick, now, zone = await follow_places(context, before), app.now(), context.catalog.zone
+        if pick.due_at and pick.due_at <= now:
+            if timing.is_quiet(pick, now, zone):  # the bot was down when it was due
+                pick = replace(pick, due_at=daytime.next_morning(now, zone))
+            else:
+                pick = await advance(context, pick)
         if pick == before:
             return before
         await save(context, pick)
@@ -102,11 +96,16 @@ async def advance(context: ServerContext, pick: Pick) -> Pick:
     now = context.app.now()
     if pick.stage is Stage.DECIDED:
         if now < pick.meal_at + AFTER_MEAL:
-            pick = replace(pick, due_at=pick.meal_at + AFTER_MEAL)
-            return pick.telling(News.REMINDER) if now < pick.meal_at else pick
+            news = News.PLEASE_BOOK if now < timing.reminder_at(pick, context.catalog.zone) else News.REMINDER
+            pick = enter(context, pick, Stage.DECIDED)
+            return pick.telling(news) if now < pick.meal_at else pick
         return end(pick, Stage.EATEN).telling(News.RATE) if pick.going else end(pick, Stage.CANCELLED)
     if now > pick.meal_at + AFTER_MEAL:  # the bot was down through the meal
         return end(pick, Stage.CANCELLED)
+    if pick.stage is Stage.SCHEDULING:
+        if day := days.best(pick, now):
+            return await set_day(context, pick, day)
+        return end(pick, Stage.CANCELLED).telling(News.NO_DAY)
     if not pick.going:
         return await _lapse(context, pick)
     if pick.stage is Stage.GATHERING:
@@ -114,8 +113,16 @@ async def advance(context: ServerContext, pick: Pick) -> Pick:
     return await _close_vote(context, pick)
 
 
+async def set_day(context: ServerContext, pick: Pick, meal_at: datetime) -> Pick:
+    """End the vote on the day, and go on to the place."""
+    pick = days.settled(pick, meal_at)
+    if pick.own_list and len(pick.live) == 1:
+        return enter(context, replace(pick, place=pick.live[0].place), Stage.DECIDED).telling(News.DECIDED)
+    return (await open_vote(context, pick)).telling(News.DAY_CHOSEN)
+
+
 async def open_vote(context: ServerContext, pick: Pick) -> Pick:
-    pick = enter(pick, Stage.VOTING, context.app.now())
+    pick = enter(context, pick, Stage.VOTING)
     if pick.own_list and pick.live:
         return pick
     return await shortlists.draw(context, pick, shortlists.MOST - len(pick.live))
@@ -150,16 +157,22 @@ async def refill(context: ServerContext, before: Pick, pick: Pick) -> Pick:
     if not any(map(pick.was_backed, gone)):
         return pick
     assert pick.due_at
-    return replace(pick, due_at=max(pick.due_at, context.app.now() + SHORTEST_VOTE)).telling(News.VOTE_AGAIN)
+    soonest = timing.after(pick, context.app.now(), SHORTEST_VOTE, context.catalog.zone)
+    return replace(pick, due_at=max(pick.due_at, soonest)).telling(News.VOTE_AGAIN)
 
 
-def enter(pick: Pick, stage: Stage, now: datetime) -> Pick:
+def enter(context: ServerContext, pick: Pick, stage: Stage) -> Pick:
     """Start a stage, or start its clock again."""
-    if stage is Stage.DECIDED:
-        long_ahead = pick.meal_at - now >= LONG_AHEAD
-        return replace(pick, stage=stage, due_at=pick.meal_at + (-REMINDER if long_ahead else AFTER_MEAL))
-    share, shortest, longest = _LENGTHS[stage]
-    return replace(pick, stage=stage, due_at=now + min(max((pick.meal_at - now) * share, shortest), longest))
+    return in_good_time(context, replace(pick, stage=stage, due_at=None))
+
+
+def in_good_time(context: ServerContext, pick: Pick) -> Pick:
+    """Bring the deadline forward if the party has grown, or an earlier day than before has been marked."""
+    now, zone = context.app.now(), context.catalog.zone
+    marked = [pick.days[day] for day in days.still_open(pick, now) if pick.free_on(day)]
+    meals = [pick.meal_at, *(marked if pick.stage is Stage.SCHEDULING else ())]
+    due_at = min(timing.deadline(replace(pick, meal_at=meal), now, zone) for meal in meals)
+    return replace(pick, due_at=min(due_at, pick.due_at or due_at))
 
 
 def end(pick: Pick, stage: Stage) -> Pick:
@@ -176,8 +189,8 @@ async def _close_vote(context: ServerContext, pick: Pick) -> Pick:
         if pick.notices != before.notices:  # one of them had votes, so the vote goes on
             return pick
     pick = pick.with_status([option.place for option in suitability.cannot_win(context, pick)], Status.SHUT)
-    pick = (await scoring.choose_winner(context, pick)).with_final_counts()
-    return enter(pick, Stage.DECIDED, context.app.now()).telling(News.DECIDED)
+    pick = (await scoring.choose_winner(context, pick)).with_final_counts().unbooked()
+    return enter(context, pick, Stage.DECIDED).telling(News.DECIDED)
 
 
 async def _lapse(context: ServerContext, pick: Pick) -> Pick:

@@ -55,8 +55,9 @@ class News(StrEnum):
     REOPENED = "reopened"
     VOTE_AGAIN = "vote again"
     DECIDED = "decided"
-    NOT_BOOKED = "not booked"
+    PLEASE_BOOK = "please book"
     BOOKED = "booked"
+    NOT_BOOKED = "not booked"
     MOVED = "moved"
     REMINDER = "reminder"
     WINNER_CLOSED = "winner closed"
@@ -103,7 +104,7 @@ class Pick:
     organiser: int | None
     repeat: int | None = None
     meal_at: datetime  # while the day is put to the vote, the last of `days`
-    days: tuple[datetime, ...] = ()  # the times that were put to the vote, in order
+    days: tuple[datetime, ...] = ()  # the times that are put to the vote, in order. Afterwards, the winner
     filters: Filters = field(default_factory=Filters)
     own_list: bool = False  # members named the places, so none is drawn unasked
     widened: bool = False  # past the distance in `filters`
@@ -146,6 +147,9 @@ class Pick:
     def free_on(self, day: int) -> list[int]:
         """Return those who can make the day at this position in `days`."""
         return [member for member in self.going if day in self.attendees[member].can_make]
+
+    def marked_by(self, member: int) -> frozenset[int]:
+        return self.attendees[member].can_make if member in self.going else frozenset()
 
     def having(self, *statuses: Status) -> list[Option]:
         return [option for option in self.options if option.status in statuses]

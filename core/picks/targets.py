@@ -11,12 +11,13 @@ from itertools import islice, takewhile
 from typing import Generic, TypeVar
 
 from core.filters import Filters
+from core.language.availability import choices_named
 from core.language.pick_verbs import FILLER
 from core.language.schedules import weekdays_named
 from core.language.time_words import TIME_WORDS
 from core.language.times import days_named, fits_time_of_day
 from core.picks.schedule import Repeat
-from core.picks.state import Pick
+from core.picks.state import Pick, Stage
 from core.places.spelling import fold
 from core.services.app import ServerContext
 
@@ -35,13 +36,20 @@ def days_in(context: ServerContext, words: str) -> list[date]:
 
 def picks_meant(context: ServerContext, found: Sequence[Pick], words: str) -> Meant[Pick]:
     """Find the picks that the words fit. One on another day than they name is no candidate at all."""
-    zone, days = context.catalog.zone, days_in(context, words)
+    zone, now, days = context.catalog.zone, context.app.now(), days_in(context, words)
 
     def fits(pick: Pick) -> bool:
         places = [pick.place] if pick.place else [option.place for option in pick.live]
         return _describes(context, words, pick.meal_at.astimezone(zone).time(), places, pick.filters)
 
-    return _narrowed([p for p in found if not days or p.meal_at.astimezone(zone).date() in days], fits, words)
+    def is_then(pick: Pick) -> bool:
+        if pick.stage is Stage.SCHEDULING:
+            return bool(
+                choices_named(_plain(words), [at.astimezone(zone) for at in pick.days], now.astimezone(zone))
+            )
+        return pick.meal_at.astimezone(zone).date() in days
+
+    return _narrowed([pick for pick in found if not days or is_then(pick)], fits, words)
 
 
 def repeats_meant(context: ServerContext, found: Sequence[Repeat], words: str) -> Meant[Repeat]:

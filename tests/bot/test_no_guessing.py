@@ -65,6 +65,12 @@ PICK_STORIES = [
     [
         "ana: !pick ~ Pho 88 ~ next week ~",
         "ana: [Wed 10 Mar]",
+        "ben: @Dinecast I can do wednesday",
+        "ben: [Yes, note it]",
+        "ana: !pick move ~ 8pm ~",
+        "ana: [Start the vote]",
+        "ben: [I've booked]",
+        "ben: [Undo]",
         "ana: !pick cancel",
         "ana: [Yes, call it off]",
     ],

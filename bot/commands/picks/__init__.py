@@ -1,7 +1,8 @@
 """`pick` and `suggest`, with all of a pick's actions, cards and messages.
 
-`starting` and `verbs` read a line. `voting`, `inviting`, `managing` and `repeating` are the actions. `cards`
-has the words and `buttons` the buttons. `messages` and `private_ballots` keep Discord in step with the store.
+`starting` and `verbs` read a line. `days`, `voting`, `inviting`, `booking`, `managing` and `repeating` are
+the actions. `cards` has the words and `buttons` the buttons. `messages` and `private_ballots` keep Discord
+in step with the store.
 """
 
 from typing import Literal
@@ -26,7 +27,7 @@ from core.picks import deadlines
 @commands.guild_only()
 @app_commands.describe(
     people="Mention who is going, or leave out and let people join. A request can follow",
-    when="Such as now, tonight or friday 19:30",
+    when="Such as tonight or friday 19:30. Several days, such as next week, are put to the vote",
     cuisine="Only this cuisine, or a request such as: cheap thai or indian",
     price="At most this: 1 to 4, or $ to $$$$",
     within="How far to go, such as 2km",

@@ -8,7 +8,7 @@ from bot.framework.card import Audience, Card, Link
 from bot.framework.text import mention, mentions
 from core.errors import DinecastError
 from core.picks import attending
-from core.picks.state import Pick, Stage, Standing
+from core.picks.state import Pick, Stage
 
 
 @action("picks.invite", secret=True, changes=no_state)
@@ -23,12 +23,16 @@ async def invite(request: Request, pick_id: int, people: tuple[int, ...]) -> Car
 async def remind(request: Request, pick_id: int, people: tuple[int, ...]) -> Card:
     """Notify these people, or else all the others. To single out those yet to vote would show who has."""
     pick = await attending.attended(request.context, pick_id, request.member)
-    others = [member for member in pick.going + pick.who(Standing.INVITED) if member != request.member]
+    others = [member for member in pick.going + pick.invited if member != request.member]
     if not (reminded := [member for member in others if member in people or not people]):
         raise DinecastError(
             f"There is nobody to remind. Invite them with {request.prefix}pick invite @person."
         )
-    step = {Stage.GATHERING: " Press **Join** if you are in.", Stage.VOTING: " The vote is open."}
+    step = {
+        Stage.SCHEDULING: " Press each day that you can make.",
+        Stage.GATHERING: " Press **Join** if you are in.",
+        Stage.VOTING: " The vote is open.",
+    }
     text = f"{mention(request.member)} reminds you of {choosing.meal(request, pick)}: {mentions(reminded)}."
     return _notifying(pick, reminded, text + step.get(pick.stage, ""))
 

@@ -3,19 +3,21 @@
 from dataclasses import replace
 from datetime import datetime
 
-from bot.commands.picks import choosing, voting
+from bot.commands.picks import choosing, days, voting
 from bot.commands.picks.cards import news
 from bot.commands.picks.cards.status import name, when
 from bot.commands.picks.messages import PickMessages
 from bot.framework.actions import Request, action, no_state
-from bot.framework.card import Audience, Card, Entry, panel
+from bot.framework.card import Audience, Button, Card, Entry, panel
 from bot.framework.confirming import Proposal, ask
 from bot.framework.paging import page_of
 from bot.framework.text import counted, day_and_time
 from core.errors import DinecastError
+from core.language.availability import choices_named
+from core.language.meal_times import amended_time
 from core.language.time_words import TIME_WORDS
 from core.language.times import read_move
-from core.picks import organising, stages, suitability
+from core.picks import organising, stages, suitability, targets
 from core.picks.state import Pick, Stage
 
 OUTINGS_A_PAGE = 6
@@ -37,6 +39,12 @@ async def end_stage(request: Request, pick_id: int, stage: Stage) -> None:
 def propose_move(request: Request, pick: Pick, time: str, later: bool) -> Proposal:
     if not time:
         raise DinecastError(f"Give the new time, such as {request.prefix}pick move 8pm.")
+    if pick.stage is Stage.SCHEDULING:
+        return (
+            _propose_day(request, pick, time)
+            if targets.days_in(request.context, time)
+            else days.propose_time(request, pick, time, later)
+        )
     zone = request.context.catalog.zone
     meal_at = read_move(time, pick.meal_at.astimezone(zone), request.now.astimezone(zone), later=later)
     would = f"move {choosing.meal(request, pick)} to **{day_and_time(meal_at)}**"
@@ -48,6 +56,19 @@ def propose_move(request: Request, pick: Pick, time: str, later: bool) -> Propos
     return Proposal(move_to(pick.id, meal_at), would, doubts, yes="Yes, move it")
 
 
+def _propose_day(request: Request, pick: Pick, time: str) -> Proposal:
+    """Propose the day that is named, in place of a vote on it."""
+    zone = request.context.catalog.zone
+    choices, now = [at.astimezone(zone) for at in pick.days], request.now.astimezone(zone)
+    if named := choices_named(time, choices, now):
+        day = choices[min(named)]
+        meal_at = read_move(amended_time(time, f"{day:%Y-%m-%d}"), day, now)
+    else:
+        meal_at = read_move(time, choices[-1], now)
+    would = f"set the meal for **{day_and_time(meal_at)}**"
+    return Proposal(move_to(pick.id, meal_at), would, ["That ends the vote on the day."], yes="Yes, set it")
+
+
 @action("picks.move")
 async def move(request: Request, pick_id: int, time: str) -> Card | None:
     pick = await stages.load(request.context, pick_id)
@@ -57,24 +78,31 @@ async def move(request: Request, pick_id: int, time: str) -> Card | None:
 @action("picks.move_to", changes=_meal)
 async def move_to(request: Request, pick_id: int, meal_at: datetime) -> Card | None:
     before = await stages.load(request.context, pick_id)
-    request.effects.undo = move_to(pick_id, before.meal_at)
+    request.effects.undo = None if before.stage is Stage.SCHEDULING else move_to(pick_id, before.meal_at)
     moved = await organising.move(request.context, pick_id, request.member, meal_at, admin=request.is_admin)
     await PickMessages.of(request).show(pick_id)
     return Card(f"Moved to {when(request.context, moved)}.") if request.interaction else None
 
 
 @action("picks.choose_again", changes=_meal)
-async def choose_again(request: Request, pick_id: int, confirmed: bool = False) -> Card | None:
-    """Reopen the vote. It asks first, unless the winner has closed or will be shut."""
+async def choose_again(
+    request: Request, pick_id: int, confirmed: bool = False, full: bool = False
+) -> Card | None:
+    """Reopen the vote. It asks why first, unless the winner has closed or will be shut."""
     context = request.context
     pick = await organising.managed(context, pick_id, request.member, admin=request.is_admin)
     if pick.place and not (confirmed or suitability.winner_in_doubt(context, pick)):
         would = f"give up **{name(context, pick.place)}** and open the vote again"
+        no_table = Button("Yes, it is fully booked", choose_again(pick_id, True, True))
         proposal = Proposal(
-            choose_again(pick_id, True), would, ["All other votes would stand."], yes="Yes, choose again"
+            choose_again(pick_id, True),
+            would,
+            ["All other votes would stand."],
+            [no_table],
+            "Yes, choose again",
         )
         return replace(ask(proposal), audience=Audience.PRIVATE)
-    await organising.choose_again(context, pick_id, request.member, admin=request.is_admin)
+    await organising.choose_again(context, pick_id, request.member, full=full, admin=request.is_admin)
     await PickMessages.of(request).show(pick_id)
     return Card("The vote is open again.") if confirmed else None
 

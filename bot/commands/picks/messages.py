@@ -17,8 +17,8 @@ from bot.framework.actions import Request
 from bot.framework.card import ANYONE, Card
 from bot.framework.client import Client
 from bot.framework.layout import as_edit, render
-from core.picks import deadlines, repeating, stages
-from core.picks.state import News, Pick
+from core.picks import deadlines, repeating, stages, timing
+from core.picks.state import Notice, Pick
 from core.runtime.locks import KeyedLock
 from core.services.app import ServerContext
 from core.store import picks
@@ -35,7 +35,7 @@ class PickMessages(commands.Cog):
         self,
         bot: Client,
         own_card: Callable[[ServerContext, Pick], Awaitable[Card]],
-        news_card: Callable[[ServerContext, Pick, News], Card | None],
+        news_card: Callable[[ServerContext, Pick, Notice], Awaitable[Card | None]],
         ballots: PrivateBallots,
     ) -> None:
         self._bot, self._app, self._own_card, self._news_card = bot, bot.app, own_card, news_card
@@ -101,10 +101,12 @@ class PickMessages(commands.Cog):
         except discord.HTTPException as error:
             if not (archived := error.code == THREAD_ARCHIVED and bool(pick.message)):
                 raise
+        silent = timing.is_quiet(pick, self._app.now(), context.catalog.zone)  # a member may act at night
         for notice in pick.notices:
-            if news := self._news_card(context, pick, notice.news):
+            if news := await self._news_card(context, pick, notice):
+                message = await self._render(pick, news)
                 # Discord drops a second message with this nonce, should we die before noting the first.
-                await self._channel(pick).send(nonce=f"notice {notice.id}", **await self._render(pick, news))
+                await self._channel(pick).send(nonce=f"notice {notice.id}", silent=silent, **message)
             await picks.mark_sent(self._app.db, notice)
         if archived:
             await self._update_archived(pick, card)

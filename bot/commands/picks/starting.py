@@ -10,14 +10,14 @@ from discord import ButtonStyle
 from bot.cards.requests import parts
 from bot.commands.picks import choosing, managing, repeating, verbs, voting
 from bot.commands.picks.cards import news
-from bot.commands.picks.cards.status import name, when
+from bot.commands.picks.cards.status import name, times_in_words, when
 from bot.commands.picks.messages import PickMessages
 from bot.commands.place_lookup import find, require_places, with_place
 from bot.framework.actions import Request, action, no_state
-from bot.framework.card import Button, Card, in_rows
-from bot.framework.confirming import Proposal, act_or_ask, dismiss, not_understood
+from bot.framework.card import Button, Card
+from bot.framework.confirming import Proposal, act_or_ask, not_understood
 from bot.framework.options import Options
-from bot.framework.text import day_and_time, dotted, escape, listed, mentions
+from bot.framework.text import dotted, escape, listed, mentions
 from core.errors import DinecastError
 from core.filters import Part
 from core.language import meal_times
@@ -50,6 +50,7 @@ class PendingPick:
     draws: bool = True
     names: tuple[Name, ...] = ()  # still to be looked up
     places: tuple[int, ...] = ()
+    open_day: bool = False  # it asks the group when
 
 
 @action("picks.start")
@@ -57,7 +58,7 @@ async def start(request: Request, line: str, options: Options = None) -> Card | 
     require_places(request)
     mentioned = dict.fromkeys(map(int, _MENTION.findall(line)))
     people = tuple(member for member in mentioned if member != request.bot.application_id and member < 2**63)
-    line = _MENTION.sub(" ", line).strip()
+    line = _MENTION.sub(" ", line).strip().rstrip("?")
     if _OTHER_MENTION.search(line):
         raise DinecastError("Mention people one by one, or name nobody and let them press Join.")
     options, schedule, order = dict(options or {}), None, read_verb(line)
@@ -65,6 +66,7 @@ async def start(request: Request, line: str, options: Options = None) -> Card | 
         return await request.run(suggest_here(order[1]))
     if order:
         return await verbs.obey(request, *order, people)
+    open_day, line = meal_times.take_open_day(line)
     beginning = find_schedule(line)
     if beginning and not request.context.catalog.names.exact(beginning[0]).places:  # as "Fridays" may be
         schedule, line = read_schedule(f"{line} {options.pop('when', '')}", _local_now(request))
@@ -72,7 +74,9 @@ async def start(request: Request, line: str, options: Options = None) -> Card | 
         alternatives, line = meal_times.take_alternatives(line)
         options |= {"when": f"{options.get('when', '')} {alternatives}"} if alternatives else {}
     found = await reading.read(request.context, line, options.pop("places", ""))
-    draft = PendingPick(line, found.request, options, people, schedule, found.draws, found.names)
+    draft = PendingPick(
+        line, found.request, options, people, schedule, found.draws, found.names, (), open_day
+    )
     return await request.run(go_on(draft))
 
 
@@ -84,16 +88,12 @@ async def go_on(request: Request, draft: PendingPick, place_id: int | None = Non
     if draft.names:
         return await _look_up(request, draft)
     plan, choices, doubts = await _read_plan(request, draft)
-    organising.check(request.context, plan)
     if draft.schedule:
+        organising.check(request.context, plan)
         would = f"repeat a pick **{news.schedule(draft.schedule)}**{_details(request, plan)}"
         return await act_or_ask(
             request, Proposal(repeating.set_up(draft.schedule, plan), would, doubts, yes="Yes, repeat it")
         )
-    if len(choices) > 1:
-        days = [Button(day_and_time(at), create(_timed(plan, at))) for at in choices[: choosing.MAX_CHOICES]]
-        question = "\n".join([*doubts, f"When shall the meal be{_details(request, plan)}?"])
-        return Card(question, rows=in_rows([*days, Button("None of these", dismiss())]))
     others = []
     says_nothing = not (choices or plan.places or plan.filters.parts) and (draft.line or plan.people)
     if says_nothing and (
@@ -103,11 +103,12 @@ async def go_on(request: Request, draft: PendingPick, place_id: int | None = Non
     ):
         doubts.append(f"A pick for {when(request.context, open_here[0])} is under way already.")
         others = [Button("Invite them to that one", verbs.invite_here(plan.people))] if plan.people else []
-    meal_at = choices[0] if choices else next_meal(_local_now(request))
-    would = f"start a pick for **{day_and_time(meal_at)}**{_details(request, plan)}"
-    return await act_or_ask(
-        request, Proposal(create(_timed(plan, meal_at)), would, doubts, others, "Yes, start it")
-    )
+    choices = choices or [next_meal(_local_now(request))]
+    plan = replace(plan, days=tuple(choices)) if len(choices) > 1 else _timed(plan, choices[0])
+    organising.check(request.context, plan)
+    does = "ask who can make" if plan.days else "start a pick for"
+    would = f"{does} **{times_in_words(choices)}**{_details(request, plan)}"
+    return await act_or_ask(request, Proposal(create(plan), would, doubts, others, "Yes, start it"))
 
 
 @action("picks.create", secret=True, changes=no_state)
@@ -138,7 +139,8 @@ async def _read_plan(request: Request, draft: PendingPick) -> tuple[Plan, Sequen
     """Return what the draft asks for, each time that it may mean, and the reasons to ask before starting."""
     now, words, options = _local_now(request), draft.request, dict(draft.options or {})
     timing = f"{words} , {options.get('when', '')}"
-    if choices := meal_times.time_choices(timing, now):
+    choices = meal_times.time_choices(timing, now)
+    if choices := choices or (meal_times.coming_week(timing, now) if draft.open_day else []):
         words = TIME_WORDS.sub(lambda found: found["meal"] or "", words)
         options.pop("when", None)
     filters = await read_request(request.context, words, options)

@@ -132,7 +132,7 @@ async def _show_status(request: Request, words: str, verb: Verb) -> Card:
     labels = choosing.labels(request, found)
     links = [Link(label, status.url(pick)) for pick, label in zip(found, labels, strict=False)]
     lines = [
-        f"For {choosing.meal(request, pick)}:\n{status.roll_call(pick)}"
+        f"For {choosing.meal(request, pick)}:\n{status.attendance(request.context, pick)}"
         for pick in found[:3]
         if verb is Verb.STATUS and pick.channel == request.channel.id
     ]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.commands.picks import choosing, inviting, managing, starting, verbs, voting
+from bot.commands.picks import booking, choosing, days, inviting, managing, starting, verbs, voting
 from bot.commands.picks.cards import status
 from bot.commands.talk.turns import Turn, name_meant, remember_topic, with_subject
 from bot.framework.actions import Request, action, no_state
@@ -15,8 +15,10 @@ from bot.framework.confirming import Proposal
 from bot.framework.text import counted, dotted, mention, mentions
 from core.errors import DinecastError
 from core.filters import Part
-from core.language.meal_times import amended_time
+from core.language.availability import Availability, read_availability
+from core.language.meal_times import amended_time, take_open_day
 from core.language.pick_verbs import Verb, read_reminder, read_verb
+from core.language.stance import first_negation
 from core.language.tagger import Intent, Tag
 from core.picks import organising, stages, targets
 from core.picks import voting as ballots
@@ -32,6 +34,9 @@ _ENDS_STAGE = re.compile(
     re.IGNORECASE,
 )
 _WITHDRAWS = re.compile(r"\b(?:un-?vote|(?:take|remove|withdraw|drop)(?: back)? my vote)", re.IGNORECASE)
+_FULL = re.compile(
+    r"\b(?:full|fully booked|booked (?:up|out|solid)|no (?:free )?(?:tables?|room|space))\b", re.IGNORECASE
+)
 _AS_WELL = re.compile(r"^and\b|\b(?:also|too|as well|plus)\b", re.IGNORECASE)
 
 
@@ -42,7 +47,12 @@ async def start(turn: Turn) -> Card | None:
     plan = await _plan(turn)
     if amends_proposal(turn) and turn.topic:
         before = turn.use(turn.topic)
-        when = amended_time(before.time_words, next(iter(turn.sentence.new_times), plan.time_words))
+        later = (
+            plan.time_words
+            if " or " in plan.time_words
+            else next(iter(turn.sentence.new_times), plan.time_words)
+        )
+        when = amended_time(before.time_words, later)
         parts, places = (*before.parts, *plan.parts), plan.places or before.places
         plan = replace(
             plan, time_words=when, parts=parts, places=places, people=(*before.people, *plan.people)
@@ -72,9 +82,9 @@ async def _obey(turn: Turn) -> Card | None:
     stage, verb = (Stage.GATHERING, "start") if found["starts"] else (Stage.VOTING, "close")
 
     def propose(pick: Pick) -> Proposal:
-        if pick.stage is not stage:
+        if pick.stage not in (stage, Stage.SCHEDULING):
             raise DinecastError(f"That pick has no vote to {verb} just now. Its card shows how it stands.")
-        return Proposal(managing.end_stage(pick.id, stage), f"{verb} the vote for {_meal(turn, pick)}")
+        return Proposal(managing.end_stage(pick.id, pick.stage), f"{verb} the vote for {_meal(turn, pick)}")
 
     return await _with_pick(turn, propose, "")
 
@@ -93,6 +103,7 @@ async def _plan(turn: Turn) -> Topic:
         if listed.search and (at := listed.search.filters.at) and at > turn.request.now:
             meal_time = meal_time or f"{at.astimezone(turn.request.context.catalog.zone):%Y-%m-%d %H:%M}"
     parts = [
+        "sometime" * take_open_day(said.text)[0],
         " or ".join(said.foods(Tag.WANTED)),
         *(diet for diet, wanted in said.diets.items() if wanted),
         *said.marked(Tag.CHEAP, Tag.MODERATE, Tag.UPMARKET),
@@ -104,9 +115,36 @@ async def _plan(turn: Turn) -> Topic:
     )
 
 
+def tells_days(turn: Turn) -> bool:
+    """Tell whether the line says which days suit, in a vote on the day."""
+    return any(_availability(turn, pick) for pick in turn.picks)
+
+
+def _availability(turn: Turn, pick: Pick) -> Availability | None:
+    if pick.stage is not Stage.SCHEDULING:
+        return None
+    zone, odds = turn.request.context.catalog.zone, turn.sentence.tagged.intents
+    choices, now = [at.astimezone(zone) for at in pick.days], turn.request.now.astimezone(zone)
+    declines = odds.get(Intent.LEAVE, 0) > max(odds.get(Intent.JOIN, 0), 0.5)
+    return read_availability(turn.heard.words, choices, now, declines=declines)
+
+
+async def _mark_days(turn: Turn) -> Card | None:
+    said = {pick.id: found for pick in turn.picks if (found := _availability(turn, pick))}
+    picks = [pick for pick in turn.picks if pick.id in said]
+    return await choosing.act_on_one(
+        turn.request, picks, lambda pick: days.propose_marks(turn.request, pick, said[pick.id])
+    )
+
+
 async def join(turn: Turn) -> Card | None:
+    if tells_days(turn):
+        return await _mark_days(turn)
+
     def propose(pick: Pick) -> Proposal:
-        if turn.request.member in pick.going:
+        if pick.stage is Stage.SCHEDULING and turn.sentence.time_words:
+            raise DinecastError(f"The days on offer are {status.when(turn.request.context, pick)}.")
+        if turn.request.member in pick.going and pick.stage is not Stage.SCHEDULING:
             raise DinecastError("You are going already.")
         return Proposal(count_in(pick.id), f"count you in for {_meal(turn, pick)}", yes="Yes, I'm in")
 
@@ -114,6 +152,9 @@ async def join(turn: Turn) -> Card | None:
 
 
 async def leave(turn: Turn) -> Card | None:
+    if tells_days(turn):
+        return await _mark_days(turn)
+
     def propose(pick: Pick) -> Proposal:
         return Proposal(count_out(pick.id), f"count you out of {_meal(turn, pick)}", yes="Yes, I'm out")
 
@@ -148,7 +189,7 @@ async def vote(turn: Turn) -> Card | None:
         places = places or ({turn.use(turn.place)} if turn.place else set())
 
     def propose(pick: Pick) -> Proposal:
-        if pick.stage not in UNDECIDED or not pick.live:
+        if pick.stage not in (Stage.GATHERING, Stage.VOTING) or not pick.live:
             raise DinecastError(
                 "The vote is over." if pick.place else "There is no ballot yet. Join, and wait for it."
             )
@@ -251,8 +292,30 @@ async def cancel(turn: Turn) -> Card | None:
     return await turn.request.run(verbs.call_off_here(turn.sentence.time_words))
 
 
-async def booked(turn: Turn) -> Card:
-    return Card("Good. I keep no record of bookings, so tell the others the name that it is under.")
+async def booked(turn: Turn) -> Card | None:
+    """Propose what a line about the booking says: that there is a table, or that there is none."""
+    text = turn.sentence.text
+
+    def propose(pick: Pick) -> Proposal:
+        if not pick.place:
+            raise DinecastError(
+                "No place is chosen yet. To skip the vote, start a pick with one place's name."
+            )
+        meal = _meal(turn, pick)
+        if _FULL.search(text):
+            would = f"give up {meal}, as it is fully booked, and open the vote again"
+            return Proposal(managing.choose_again(pick.id, True, True), would, yes="Yes, choose again")
+        if not first_negation(text):
+            return Proposal(
+                booking.book(pick.id, pick.place),
+                f"tell the others that you have booked {meal}",
+                yes="Yes, tell them",
+            )
+        if not pick.is_booked:
+            raise DinecastError("I have no booking noted. Once there is one, press I've booked.")
+        return Proposal(booking.unbook(pick.id), f"tell the others that {meal} is not booked after all")
+
+    return await _with_pick(turn, propose)
 
 
 async def how_it_stands(turn: Turn) -> Card | None:
@@ -270,7 +333,10 @@ def _standing(turn: Turn, pick: Pick) -> str:
     context = turn.request.context
     if pick.place:
         turn.request.effects.place = pick.place
-        return f"It is {_meal(turn, pick)}.\n{status.roll_call(pick)}"
+        booking_state = status.booking_line(context, pick) or "Nobody has said that they have booked."
+        return f"It is {_meal(turn, pick)}.\n{status.roll_call(pick)}\n{booking_state}"
+    if pick.stage is Stage.SCHEDULING:
+        return f"The day is not chosen yet.\n{status.attendance(context, pick)}"
     ranked = sorted(pick.live, key=lambda option: -pick.shown_votes(option.place))
     votes = dotted(
         f"{status.name(context, option.place)} has {counted(count, 'vote')}"

@@ -126,6 +126,8 @@ def _in_thread(turn: Turn, intent: Intent) -> Intent:
     said = turn.sentence
     if intent in _AMENDING and picks.amends_proposal(turn):
         return Intent.PICK
+    if _answers_day_vote(turn, intent):
+        return Intent.JOIN
     if TABLE[intent].needs is Needs.PICK and not turn.picks:
         return _with_no_pick(turn, intent)
     if intent is Intent.RATE and _counts_in_ballot(turn):
@@ -145,6 +147,16 @@ def _in_thread(turn: Turn, intent: Intent) -> Intent:
         if _is_about_pick(turn) and any(pick.stage in UNDECIDED for pick in turn.picks):
             return Intent.SUGGEST
     return _of_change(turn) if intent is Intent.CHANGE else intent
+
+
+def _answers_day_vote(turn: Turn, intent: Intent) -> bool:
+    """Tell whether a line with this intent only says which days suit: "I vote thursday", "none of those"."""
+    if intent is Intent.FIND or TABLE[intent].needs is Needs.LIST:
+        may_answer = _is_about_pick(turn) and _asks_for(turn) <= {Part.WHEN, Part.MOODS}
+    else:
+        is_unsure = intent in (Intent.MOVE, Intent.PICK) and intent is not turn.sentence.tagged.intent
+        may_answer = is_unsure or intent in (Intent.VOTE, Intent.LEAVE)
+    return may_answer and picks.tells_days(turn)
 
 
 def _of_change(turn: Turn) -> Intent:

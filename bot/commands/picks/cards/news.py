@@ -8,49 +8,84 @@ from discord.utils import format_dt
 
 from bot.cards.places import contact
 from bot.cards.requests import reading
-from bot.commands.picks.cards.status import name, warning, when
+from bot.commands.picks.cards.status import booking_line, name, warning, when
 from bot.framework.text import counted, day_and_time, dotted, listed, mention, mentions
-from core.picks import suitability
+from core.picks import booking, suitability
 from core.picks.schedule import Repeat, Schedule
-from core.picks.state import UNDER_WAY, News, Pick, Stage, Standing, Status
+from core.picks.state import UNDER_WAY, News, Notice, Pick, Stage, Standing, Status
 from core.services.app import ServerContext
 
 # News that waited for Discord is dropped if the pick has moved on meanwhile.
 _TRUE_AT = {
     News.INVITED: UNDER_WAY,
+    News.DAY_CHOSEN: (Stage.VOTING,),
     News.VOTE_OPEN: (Stage.VOTING,),
+    News.REOPENED: (Stage.VOTING,),
     News.VOTE_AGAIN: (Stage.VOTING,),
     News.DECIDED: (Stage.DECIDED,),
+    News.BOOKED: (Stage.DECIDED,),
+    News.NOT_BOOKED: (Stage.DECIDED,),
     News.MOVED: UNDER_WAY,
     News.REMINDER: (Stage.DECIDED,),
     News.WINNER_CLOSED: (Stage.DECIDED,),
 }
+_FOR_INVITEES_TOO = (News.DAY_CHOSEN, News.VOTE_OPEN, News.DECIDED, News.MOVED, News.CALLED_OFF)
+_WHY_GIVEN_UP: dict[Status | None, str] = {
+    Status.FULL: "is fully booked",
+    Status.SHUT: "will be shut then",
+    Status.CLOSED: "has closed for good",
+}
 
 
-def audience(pick: Pick, news: News) -> list[int] | None:
+def audience(context: ServerContext, pick: Pick, news: News) -> list[int] | None:
     """Return whom the news notifies, or None if it is no longer worth sending."""
     if pick.stage not in _TRUE_AT.get(news, Stage):
         return None
-    if news is News.INVITED:  # where the place is settled, its own news notifies those who are going
-        counted_in = [member for member in pick.going if member != pick.organiser and not pick.place]
-        return counted_in + pick.who(Standing.INVITED) or None
-    told_too = pick.who(Standing.INVITED) if news in (News.CALLED_OFF, News.MOVED) else []
-    return pick.going + told_too
-
-
-def words(context: ServerContext, pick: Pick, news: News, people: list[int]) -> str:
-    who, at, place = mentions(people), when(context, pick), pick.place and name(context, pick.place)
     match news:
+        case News.INVITED:  # where the place is settled, its own news notifies those who are going
+            counted_in = [member for member in pick.going if member != pick.organiser and not pick.place]
+            return counted_in + pick.invited or None
+        case News.PLEASE_BOOK:
+            return pick.going if booking.is_wanted(context, pick) else None
+        case News.BOOKED:
+            return [member for member in pick.going if member != pick.booker] if pick.is_booked else None
+    just_invited = any(notice.news is News.INVITED for notice in pick.notices)
+    invited = pick.invited if news in _FOR_INVITEES_TOO and not just_invited else []
+    return pick.going + invited + (_left_out(pick) if news in (News.DAY_CHOSEN, News.DECIDED) else [])
+
+
+def words(context: ServerContext, pick: Pick, notice: Notice, people: list[int]) -> str:
+    who, at, place = mentions(people), when(context, pick), pick.place and name(context, pick.place)
+    match notice.news:
         case News.INVITED:
             return invitation(context, pick, people, None if pick.repeat else pick.organiser)
-        case News.VOTE_OPEN if not pick.live:
+        case News.NO_DAY:
+            return f"Nobody marked a day, so the pick for {at} has ended. {who}".strip()
+        case News.VOTE_OPEN | News.DAY_CHOSEN if not pick.live:
             return f"No place fits everyone for {at}. Suggest one, or move the time: {who}"
         case News.VOTE_OPEN:
             return f"The vote is open, so cast yours: {who}"
+        case News.DAY_CHOSEN:
+            voters = mentions(pick.going + pick.invited)
+            return f"The day is **{at}**. Now vote on where: {voters}{_unable(pick)}"
+        case News.REOPENED:
+            assert notice.place
+            why = _given_up(context, pick, notice.place)
+            return f"{why}, so the vote is open again: {who}{_to_cancel(pick)}"
         case News.VOTE_AGAIN:
             return f"{_lost(context, pick)} If you had voted for it, please vote again: {who}"
         case News.DECIDED:
-            return _with_details(context, pick, f"It's **{place}**, {at}. Enjoy, {who}!")
+            text = f"It's **{place}**, {at}. Enjoy, {mentions(pick.going)}!"
+            if invited := [member for member in people if member in pick.invited]:
+                text += f" You can still join, {mentions(invited)}."
+            return _with_details(context, pick, text + _unable(pick))
+        case News.PLEASE_BOOK:
+            return _with_details(context, pick, f"**{place}** is tomorrow, and has not been booked: {who}")
+        case News.BOOKED:
+            assert pick.booker
+            return f"{mention(pick.booker)} has booked **{place}** for {at}. {who}".strip()
+        case News.NOT_BOOKED:
+            return _with_details(context, pick, f"**{place}** is not booked after all: {who}")
         case News.MOVED if place:
             return _with_details(context, pick, f"**{place}** has moved to **{at}**: {who}")
         case News.MOVED:
@@ -66,17 +101,26 @@ def words(context: ServerContext, pick: Pick, news: News, people: list[int]) -> 
         case News.NOWHERE:
             return f"No place fits everyone, so the pick for {at} has ended: {who}"
         case News.CALLED_OFF:
-            return f"{f'**{place}**' if place else 'The meal'} on {at} is called off. {who}".strip()
+            return (
+                f"{f'**{place}**' if place else 'The meal'} on {at} is called off. {who}".strip()
+                + _to_cancel(pick)
+            )
         case News.PAUSED:
             return "Nobody joined the last two times, so I have paused this repeating pick."
 
 
 def invitation(context: ServerContext, pick: Pick, people: Sequence[int], host: int | None) -> str:
     asks = f"{mention(host)} invites you" if host else "You are invited"
-    step = (
-        "Press **Join** on the card if you are in." if set(people) - set(pick.going) else "Vote on the card."
-    )
-    return f"{asks} to eat on **{when(context, pick)}**: {mentions(people)}. {step}"
+    where = f" at **{name(context, pick.place)}**" if pick.place else ""
+    if pick.stage is Stage.SCHEDULING:
+        step = "Press each day on the card that you can make."
+    elif set(people) - set(pick.going):
+        step = "Press **Join** on the card if you are in." + " The vote is open." * (
+            pick.stage is Stage.VOTING
+        )
+    else:
+        step = "Vote on the card."
+    return f"{asks} to eat{where} on **{when(context, pick)}**: {mentions(people)}. {step}"
 
 
 def outing(context: ServerContext, pick: Pick) -> str:
@@ -129,9 +173,36 @@ def repeating(context: ServerContext, repeat: Repeat) -> str:
 
 def _with_details(context: ServerContext, pick: Pick, text: str) -> str:
     assert pick.place
-    return "\n".join(
-        filter(None, [text, warning(context, pick, pick.place), contact(context.any_place(pick.place))])
+    details = (
+        warning(context, pick, pick.place),
+        booking_line(context, pick),
+        contact(context.any_place(pick.place)),
     )
+    return "\n".join(filter(None, [text, *details]))
+
+
+def _left_out(pick: Pick) -> list[int]:
+    """Return those who cannot make the day, if it has only just been chosen."""
+    one_place = pick.own_list and len(pick.options) == 1
+    return pick.who(Standing.LEFT) if pick.days and (one_place or not pick.place) else []
+
+
+def _unable(pick: Pick) -> str:
+    people = _left_out(pick)
+    return (
+        f"\n-# Not counted in: {mentions(people)}. Press **Join** if you can come after all."
+        if people
+        else ""
+    )
+
+
+def _given_up(context: ServerContext, pick: Pick, place: int) -> str:
+    option = pick.option(place)
+    return f"**{name(context, place)}** {_WHY_GIVEN_UP.get(option and option.status, 'has been given up')}"
+
+
+def _to_cancel(pick: Pick) -> str:
+    return f"\n{mention(pick.booker)}, please cancel the table." if pick.booker else ""
 
 
 def _lost(context: ServerContext, pick: Pick) -> str:

@@ -1,52 +1,67 @@
 """A pick's own card at each stage. It is public: it has counts, and nobody's forecast, limit or veto."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from textwrap import wrap
+from datetime import datetime
+from itertools import pairwise
 
 from discord.utils import format_dt
 
+from bot.cards.lists import Item, entries
 from bot.cards.places import contact, credit, facts
 from bot.cards.requests import parts, reading
 from bot.commands.picks.cards import reasons as reason_cards
 from bot.framework.card import Entry, Panel, panel
-from bot.framework.text import counted, day_and_time, dotted, escape, mentions
-from core.picks import suitability
+from bot.framework.text import counted, day_and_time, dotted, escape, mention, mentions, phone_lines
+from core.picks import booking, days, suitability
 from core.picks.reasons import Reason
-from core.picks.state import Option, Pick, Stage, Standing, Status
+from core.picks.state import Option, Pick, Stage, Status
 from core.services.app import ServerContext
 
 NAMES_SHOWN = 12  # of those going, and of those invited
+NAMES_A_DAY = 6
 SCREEN_LINES = 32  # that fit 750 pixels. A row of buttons takes two
 COUNTS_HIDDEN = "Counts are hidden, so that nobody can tell the votes of someone who left"
 TIE_BREAK = "A tie goes to the place whose backers have lost out most lately, then to the group's best fit."
 
-_MARKUP = re.compile(r"<@\d+>|<t:\d+:R>|[*~\\]")
-_SHOWN_AS = {"<@": 6, "<t": 11}  # characters, for a usual name and for "in 14 hours"
 _OFF_THE_LIST = {
     Status.STRUCK: "",
     Status.CLOSED: " (closed for good)",
     Status.SHUT: " (shut then)",
     Status.MERGED: " (a duplicate; its votes moved)",
+    Status.FULL: " (fully booked)",
+    Status.GIVEN_UP: " (given up)",
 }
 
 
 def roll_call(pick: Pick) -> str:
-    invited = pick.who(Standing.INVITED) if pick.due_at else []
+    if pick.stage is Stage.SCHEDULING:
+        awaited = days.awaited(pick)
+        return f"**Yet to answer:** {mentions(awaited, NAMES_SHOWN)}" if awaited else ""
+    invited = pick.invited if pick.due_at else []
     going = (
         f"**Going:** {mentions(pick.going, NAMES_SHOWN) or 'nobody yet'}" if pick.going or pick.due_at else ""
     )
     return going + (f"\n**Invited:** {mentions(invited, NAMES_SHOWN)}" if invited else "")
 
 
-def summary(context: ServerContext, pick: Pick, reasons: Mapping[int, Reason]) -> Panel:
+def attendance(context: ServerContext, pick: Pick) -> str:
+    """Say who is going, or while the day is put to the vote, who can make which."""
+    tally = day_tally(context, pick) if pick.stage is Stage.SCHEDULING else []
+    return "\n".join([*tally, roll_call(pick)]).strip()
+
+
+def summary(
+    context: ServerContext, pick: Pick, reasons: Mapping[int, Reason | None], tips: Sequence[str]
+) -> Panel:
     match pick.stage:
+        case Stage.SCHEDULING:
+            return _days(context, pick)
         case Stage.GATHERING | Stage.VOTING:
             return _ballot(context, pick, reasons)
         case Stage.DECIDED | Stage.EATEN:
-            return _decided(context, pick)
+            return _decided(context, pick, tips)
         case Stage.NOWHERE:
             hint = "Try another time, cuisine or price, or name the places yourselves."
             return panel(
@@ -63,7 +78,54 @@ def url(pick: Pick) -> str:
 
 
 def when(context: ServerContext, pick: Pick) -> str:
-    return day_and_time(pick.meal_at.astimezone(context.catalog.zone))
+    """Return the time of the meal, or the choice of them while none is chosen."""
+    times = pick.days if len(pick.days) > 1 else [pick.meal_at]
+    return times_in_words([at.astimezone(context.catalog.zone) for at in times])
+
+
+def times_in_words(local: Sequence[datetime]) -> str:
+    """Word one time, or a choice of several: "Thu 4 or Fri 5 Mar, 19:00", "Mon 8 to Sun 14 Mar, 19:00"."""
+    first, *others = local
+    if not others:
+        return day_and_time(first)
+    last = others[-1]
+    is_run = len(local) > 2 and all(b.toordinal() - a.toordinal() <= 1 for a, b in pairwise(local))
+    same_time = len({at.time() for at in local}) == 1
+    if same_time:
+        earlier = [f"{at:%a} {at.day}" + f" {at:%b}" * (at.month != last.month) for at in local[:-1]]
+    else:
+        earlier = [day_and_time(at) for at in local[:-1]]
+    return f"{f'{earlier[0]} to' if is_run else ' or '.join(earlier) + ' or'} {day_and_time(last)}"
+
+
+def day_labels(context: ServerContext, pick: Pick) -> list[str]:
+    """Name each of the days that are put to the vote, with its time if those differ."""
+    local = [at.astimezone(context.catalog.zone) for at in pick.days]
+    same_time = len({at.time() for at in local}) == 1
+    return [f"{at:%a} {at.day} {at:%b}" if same_time else day_and_time(at) for at in local]
+
+
+def day_tally(context: ServerContext, pick: Pick) -> list[str]:
+    """Say who can make each day that anyone has chosen. Those whom any day suits are named once."""
+    labels, coming = day_labels(context, pick), days.still_open(pick, context.app.now())
+    flexible = [member for member in pick.going if pick.marked_by(member).issuperset(coming)]
+    lines = [
+        f"**{labels[day]}**  👍\xa0{len(pick.free_on(day))}\n-# {mentions(chose, NAMES_A_DAY)}"
+        for day in coming
+        if (chose := [member for member in pick.free_on(day) if member not in flexible])
+    ]
+    return lines + [f"**Any day**\n-# {mentions(flexible, NAMES_A_DAY)}"] * bool(flexible)
+
+
+def booking_line(context: ServerContext, pick: Pick) -> str | None:
+    """Say who has booked, or ask someone to."""
+    if pick.booker:
+        moved = f"⚠️ {mention(pick.booker)} booked for another time. Change it, then press **I've booked**."
+        return f"✅ Booked by {mention(pick.booker)}." if pick.is_booked else moved
+    if not booking.is_wanted(context, pick):
+        return None
+    size = f" for {len(pick.going)}" if len(pick.going) > 1 else ""
+    return f"Could one of you book a table{size}, and then press **I've booked**?"
 
 
 def name(context: ServerContext, place: int) -> str:
@@ -76,7 +138,21 @@ def warning(context: ServerContext, pick: Pick, place: int) -> str | None:
     return "⚠️ By the map's hours it will be shut then." if suitability.is_shut(context, pick, place) else None
 
 
-def _ballot(context: ServerContext, pick: Pick, reasons: Mapping[int, Reason]) -> Panel:
+def _days(context: ServerContext, pick: Pick) -> Panel:
+    assert pick.due_at
+    lines = day_tally(context, pick)
+    places = " or ".join(name(context, option.place) for option in pick.live)
+    return panel(
+        "When shall we eat?",
+        _heading(context, pick),
+        f"-# {'At' if pick.own_list else 'On the ballot:'} {places}" if places else None,
+        f"-# Press every day that you can make. Closes {format_dt(pick.due_at, 'R')}.",
+        _treat(pick),
+        entries=[Entry("\n".join(lines))] if lines else [],
+    )
+
+
+def _ballot(context: ServerContext, pick: Pick, reasons: Mapping[int, Reason | None]) -> Panel:
     assert pick.due_at
     due = format_dt(pick.due_at, "R")
     tally = COUNTS_HIDDEN if pick.counts_hidden else f"{len(pick.voters)} of {len(pick.going)} have voted"
@@ -93,44 +169,43 @@ def _ballot(context: ServerContext, pick: Pick, reasons: Mapping[int, Reason]) -
         title,
         _heading(context, pick),
         f"-# {state}",
+        _treat(pick),
         "-# Too little fitted nearby, so I looked further out." if pick.widened else None,
         _off_the_list(context, pick),
         footer=credit(context.any_place(option.place) for option in pick.live),
     )
-    button_rows = math.ceil(len(pick.live) / 5) + 3
+    button_rows = math.ceil(len(pick.live) / 5) + 1  # the menu below them may be off the screen
     room = (
         SCREEN_LINES - 2 * button_rows - phone_lines(roll_call(pick), title, head.body, f"-# {head.footer}")
     )
-    wordings = zip(
-        *(_wordings(context, pick, option, reasons[option.place]) for option in pick.live), strict=True
+    near = pick.filters.near  # and never the middle of the homes, which is private
+    texts = entries(
+        context.catalog,
+        [_item(context, pick, option, reasons.get(option.place)) for option in pick.live],
+        at=pick.meal_at,
+        origin=(near.latitude, near.longitude) if near else None,
+        lines=room,
     )
-    texts: Sequence[str] = ()
-    for texts in wordings:
-        if phone_lines(*texts) <= room:
-            break
     return replace(head, entries=[Entry(text) for text in texts])
 
 
-def _wordings(context: ServerContext, pick: Pick, option: Option, reason: Reason) -> list[str]:
-    """Word an entry, from its fullest form to its shortest. My votes always has the facts."""
+def _treat(pick: Pick) -> str | None:
+    is_ahead = pick.filters.min_price and pick.stage is not Stage.VOTING
+    return "-# Budgets still hold. Lift yours under **More**, **My budget**." if is_ahead else None
+
+
+def _item(context: ServerContext, pick: Pick, option: Option, reason: Reason | None) -> Item:
     votes = pick.shown_votes(option.place)
-    head = f"**{option.number}. {name(context, option.place)}**" + (f"  👍 {votes}" if votes else "")
-    shut = "⚠️ Shut at that time" if suitability.is_shut(context, pick, option.place) else ""
-    near = pick.filters.near  # and never the middle of the homes, which is private
-    origin = (near.latitude, near.longitude) if near else None
-    what = facts(context.catalog, context.any_place(option.place), pick.meal_at, origin=origin)
-    why = shut or reason_cards.words(context, reason)
-    forms = [what, why], [dotted([why, what])], [why], [shut]
-    return ["\n".join([head, *(f"-# {line}" for line in lines if line)]) for lines in forms]
+    return Item(
+        context.any_place(option.place),
+        why=reason_cards.words(context, reason),
+        mark=f"👍 {votes}" if votes else "",
+        warning="⚠️ Shut at that time" if suitability.is_shut(context, pick, option.place) else None,
+        number=option.number,
+    )
 
 
-def phone_lines(*texts: str) -> int:
-    """About how many lines these take on a screen 390 pixels wide."""
-    lines = _MARKUP.sub(lambda found: "x" * _SHOWN_AS.get(found[0][:2], 0), "\n".join(texts)).splitlines()
-    return sum(len(wrap(line.removeprefix("-# "), 38 if line.startswith("-# ") else 31)) for line in lines)
-
-
-def _decided(context: ServerContext, pick: Pick) -> Panel:
+def _decided(context: ServerContext, pick: Pick, tips: Sequence[str]) -> Panel:
     assert pick.place
     place = context.any_place(pick.place)
     others = sorted((o.place for o in pick.live if o.place != place.id), key=pick.shown_votes, reverse=True)
@@ -143,6 +218,8 @@ def _decided(context: ServerContext, pick: Pick) -> Panel:
         facts(context.catalog, place, pick.meal_at) or None,
         contact(place) or None,
         warning(context, pick, place.id) if pick.stage is Stage.DECIDED and not place.closed else None,
+        booking_line(context, pick) if pick.stage is Stage.DECIDED else None,
+        *tips,
         _how_it_won(pick, others),
         f"-# {also}" if also else None,
         _off_the_list(context, pick),

@@ -119,20 +119,6 @@ async def test_words_that_were_not_read_start_nothing_until_confirmed(prefix_cha
     assert "Who's eating?" in await prefix_chat("ana: [Yes, start it]")
 
 
-@pytest.mark.parametrize(
-    ("line", "label", "meal"),
-    [
-        ("@ben dinner next week", "Wed 10 Mar, 19:00", "Wed 18:00"),
-        ("Pho 88 friday or saturday at 8", "Sat 6 Mar, 20:00", "Sat 19:00"),
-        ("lunch this weekend", "Sun 7 Mar, 12:30", "Sun 11:30"),
-    ],
-)
-async def test_several_days_are_a_question_with_a_button_for_each(chat, line, label, meal):
-    assert "When shall the meal be" in await chat(f"ana: %pick {line}") and await latest(chat) is None
-    await chat(f"ana: [{label}]")
-    assert await meals(chat) == [meal]
-
-
 async def test_a_meals_name_alone_is_its_time(prefix_chat):
     assert "Tue 2 Mar, 12:30" in await prefix_chat("ana: !pick lunch")
 

@@ -1,5 +1,6 @@
-"""Seeded play of every press and command, mixed with closures, merges, forgetting, restarts and time."""
+"""Seeded play of days, invitations, votes and bookings, with closures, merges, forgetting and restarts."""
 
+import json
 import random
 import re
 import sqlite3
@@ -9,7 +10,7 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from core.picks.state import UNDECIDED
+from core.picks.state import UNDECIDED, Stage
 from core.services.retraining import RetrainScheduler
 from core.store import picks
 from tests.support.picks import context_of, own_card, tally
@@ -18,7 +19,12 @@ from tests.support.sample_places import SAMPLE_PLACES
 NAMES = ["ana", "ben", "cho", "dev"]
 STEPS = 110
 ENDS = ("eaten", "nowhere", "cancelled")
-LAST_WORDS = {"rate": "How was", "nowhere": "has ended", "called off": "is called off. "}
+LAST_WORDS = {
+    "rate": "How was",
+    "nowhere": "No place fits everyone, so",
+    "no day": "Nobody marked",
+    "called off": "is called off. ",
+}
 LOG = """
     CREATE TABLE stage_log (pick_id, old, new);
     CREATE TRIGGER log_stage AFTER UPDATE OF stage ON picks WHEN OLD.stage != NEW.stage
@@ -28,6 +34,12 @@ LOG = """
         BEGIN INSERT INTO news_log VALUES (NEW.pick_id, NEW.news); END"""
 COUNTED = """FROM approvals JOIN attendees USING (pick_id, member_id) JOIN options USING (pick_id, place_id)
              WHERE pick_id = ? AND standing = 'going' AND status = 'live'"""
+
+
+def named(card, start):
+    return {
+        name for line in card.splitlines() if line.startswith(start) for name in re.findall(r"@(\w+)", line)
+    }
 
 
 class Play:
@@ -56,13 +68,15 @@ class Play:
             self.place(),
             f"@ana {self.place()} or {self.place()}",
         ]
-        await self.chat(f"{name}: {self.chance.choice('!/')}pick {self.chance.choice(ways)} in 5 hours")
+        when = self.chance.choice(["in 5 hours", "tomorrow or the day after tomorrow"])
+        await self.chat(f"{name}: {self.chance.choice('!/')}pick {self.chance.choice(ways)} {when}")
 
     async def command(self, name):
         lines = [f"suggest {self.place()}"] * 2 + [
             "pick move 2 hours later",
             "pick move in 20 min",
             "pick history",
+            *(f"pick invite @{other}" for other in NAMES[2:]),
         ]
         lines += ["pick every day lunch", "pick stop", "prefs diet:vegetarian", f"never {self.place()}"]
         if line := self.chance.choice([*lines, None, None]):
@@ -79,7 +93,9 @@ class Play:
         if not by_action:
             return
         weights = [
-            {"approve": 8, "join": 3}.get(one, 1) * (1 if one in self.pressed else 4) for one in by_action
+            {"approve": 8, "toggle_day": 8, "join": 3, "hurry": 3, "book": 8}.get(one, 1)
+            * (1 if one in self.pressed else 4)
+            for one in by_action
         ]
         [action] = self.chance.choices(list(by_action), weights)
         message, control = self.chance.choice(by_action[action][:8])
@@ -115,11 +131,29 @@ class Play:
         db, context = self.sim.app.db, await context_of(self.chat)
         for pick in await self.under_way():
             card = await own_card(self.chat, pick)
-            going = await db.all(
-                "SELECT member_id FROM attendees WHERE pick_id = ? AND standing = 'going'", pick.id
+            zone, rows = (
+                context.catalog.zone,
+                await db.all("SELECT * FROM attendees WHERE pick_id = ?", pick.id),
             )
-            assert set(re.findall(r"@(\w+)", card.splitlines()[0])) == {self.sim.name_of(m) for (m,) in going}
+            people = {self.sim.name_of(row["member_id"]): row for row in rows}
+            going = {name for name, row in people.items() if row["standing"] == "going"}
+            invited = {name for name, row in people.items() if row["standing"] == "invited"}
+            assert (
+                8 <= pick.due_at.astimezone(zone).hour < 23
+                or not 8 <= pick.meal_at.astimezone(zone).hour < 23
+            )
+            if pick.stage is Stage.SCHEDULING:
+                marks = {name: json.loads(people[name]["can_make"]) for name in going}
+                assert named(card, "Yet to answer") == invited | {name for name in going if not marks[name]}
+                for label, count in re.findall(r"^\w+ (\d+) \w+  👍.(\d+)", card, re.MULTILINE):
+                    day = [at.astimezone(zone).day for at in pick.days].index(int(label))
+                    assert int(count) == sum(day in own for own in marks.values())
+                continue
+            assert (named(card, "Going"), named(card, "Invited")) == (going, invited)
             if pick.stage not in UNDECIDED:
+                [(meal,)] = await db.all("SELECT meal_at FROM picks WHERE id = ?", pick.id)
+                booked = {name for name, row in people.items() if row["booked_for"] == meal}
+                assert named(card, "✅ Booked by") == booked and len(booked) <= 1
                 assert ("Closed for good" in card) == context.any_place(pick.place).closed
                 continue
             [(hidden,)] = await db.all("SELECT counts_hidden FROM picks WHERE id = ?", pick.id)
@@ -142,6 +176,7 @@ async def test_cards_match_the_store_and_each_pick_ends_once(prefix_chat, seed, 
     await chat.befriend(*NAMES[:3])
     with closing(sqlite3.connect(settings.folder.store)) as store:
         store.executescript(LOG)
+    await chat("ana: !pick @dev Pho 88 saturday", "ben: !pick @ana @cho thursday or friday")
     for _ in range(STEPS):
         await play.step()
         await play.check_cards()
@@ -164,4 +199,4 @@ async def test_cards_match_the_store_and_each_pick_ends_once(prefix_chat, seed, 
         assert len(sent) == list(dict(last).values()).count(news)
     for pick_id in made:
         assert "[" not in await own_card(chat, await picks.load(db, pick_id))  # no button is left
-    assert len(play.pressed) >= 10
+    assert len(play.pressed) >= 10 and {"toggle_day", "book", "join"} <= play.pressed

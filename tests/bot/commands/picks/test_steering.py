@@ -113,7 +113,7 @@ async def test_a_decided_meal_moves_with_its_calendar_file_and_its_questions(pre
     assert "No pick is under way" in await chat("ana: !pick move 8pm")
     moved = await chat("ana: !pick Pho 88 tonight", "ana: !pick move tomorrow 23:30")
     assert "will be shut then" in moved and "DTSTART:20270302T2" in moved and "[Choose again]" in moved
-    assert "How was" not in await chat("wait 1d") and "How was Pho 88" in await chat("wait 10h")
+    assert "How was" not in await chat("wait 39h") and "How was Pho 88" in await chat("wait 4h")
 
 
 async def test_a_long_ballot_gives_up_its_details_to_fit_a_phone(prefix_chat):

@@ -221,7 +221,7 @@ async def test_a_place_that_probably_does_not_suit_a_diet_is_flagged_in_private(
 
 
 async def test_the_heading_sets_apart_a_limit_that_the_list_does_not_keep(prefix_chat):
-    card = await prefix_chat("ana: /prefs budget:1", "ana: !pick @ana saturday 8pm fancy")
+    card = await prefix_chat("ana: /prefs budget:1", "ana: !pick saturday 8pm fancy", "ana: [Start the vote]")
     assert "Sat 6 Mar, 20:00\n" in card and "may not hold here: $$$ and up" in card
     card = await prefix_chat("ben: !pick @ben friday price:2")
     assert "Fri 5 Mar, 19:00 · up to $$" in card and "may not hold" not in card
