@@ -17,7 +17,8 @@ SELECT member_id, place_id, rated_at, stars, public_in, 1, note FROM ratings;
 
 -- A forecast reads this index alone, so earlier visits and notes cost it nothing.
 CREATE INDEX latest_visits ON visits (member_id, rated_at, place_id, stars, public_in, latest) WHERE latest;
-CREATE INDEX visits_by_place ON visits (place_id);
+-- Counting all the visits to each place reads this one alone.
+CREATE INDEX visits_by_place ON visits (place_id, member_id, rated_at, stars, public_in, dated, latest, pick_id);
 CREATE INDEX visits_by_pick ON visits (pick_id) WHERE pick_id IS NOT NULL;
 
 CREATE TRIGGER mark_latest_on_insert AFTER INSERT ON visits WHEN NEW.rated_at = (

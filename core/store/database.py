@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import UTC, datetime
 from importlib.resources import files
@@ -32,6 +32,10 @@ class Database:
 
     async def all(self, sql: str, *values: Any) -> list[sqlite3.Row]:
         return list(await self._reader.execute_fetchall(sql, values))
+
+    async def named(self, sql: str, values: Mapping[str, Any]) -> list[sqlite3.Row]:
+        """Read with parameters such as `:member`, of which the statement need not use all."""
+        return list(await self._reader.execute_fetchall(sql, dict(values)))
 
     async def one(self, sql: str, *values: Any) -> sqlite3.Row | None:
         return next(iter(await self.all(sql, *values)), None)

@@ -13,6 +13,11 @@ async def answer_of(db: Database, member: int, server: int) -> bool | None:
     return bool(row["shared"]) if row else None
 
 
+async def sharers(db: Database, server: int) -> set[int]:
+    sql = "SELECT member_id FROM sharing WHERE server_id = ? AND shared"
+    return {member for (member,) in await db.all(sql, server)}
+
+
 async def save_answer(db: Database, member: int, server: int, shared: bool, now: datetime) -> bool:
     """Whether this takes back ratings that the model may have learned from."""
     async with db.transaction() as tx:
