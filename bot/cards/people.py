@@ -1,21 +1,12 @@
 """Friends and their stars. These are a message's own text: in an embed, a mention can show as a bare id."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from bot.framework.text import escape, listed, mention, mentions, star_row
+from bot.framework.text import escape, listed, mention, mentions
 from core.diner import Friends
-from core.places.place import Place
 from core.services.favourites import Favourite
 
 FAVOURITES_A_PAGE = 6  # with six friends each, they fit in a message
-
-
-def visits(place: Place, own: float | None, friends: Mapping[int, float]) -> str:
-    by_stars = {stars: [who for who in friends if friends[who] == stars] for stars in set(friends.values())}
-    lines = [f"{star_row(own)} {own:g} from you"] if own else []
-    lines += [f"{star_row(s)} {s:g} from {mentions(by_stars[s], 7)}" for s in sorted(by_stars, reverse=True)]
-    lines += [] if friends else ["None of your friends has rated it yet."]
-    return "\n".join([f"**Who has been to {escape(place.name)}**", *lines])
 
 
 def favourites(shown: Sequence[Favourite], has_friends: bool, prefix: str) -> str:

@@ -5,21 +5,25 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
-from bot.cards import people, place_card
+from bot.cards import place_card, visits
 from bot.cards.places import maps_url, named
-from bot.commands import reviews, wants
+from bot.commands import reviews, tips, wants
 from bot.commands.place_lookup import with_place
-from bot.commands.stars import record_pressed, star_buttons
+from bot.commands.stars import record_pressed, remove_visit, star_buttons
 from bot.framework.actions import NotForChannel, Request, action
-from bot.framework.card import ANYONE, Audience, Button, Card, Link
+from bot.framework.card import ANYONE, Audience, Button, ButtonMenu, Card, Link, panel
 from bot.framework.text import escape, mention
 from core import charts
+from core.diner import Tip, Visit
 from core.errors import DinecastError
 from core.places.confidence import Confidence
 from core.places.place import Correction, Place
-from core.services import favourites, place_edits, preferences, recommendations, stats
+from core.services import own_ratings, place_edits, preferences, privacy, recommendations, stats
+from core.services import tips as friends_tips
 from core.services import wants as want_lists
 from core.services.privacy import Private
+
+REMOVABLE = 10  # of a member's latest visits, from the card
 
 
 @action("portraits.find_place")
@@ -45,16 +49,16 @@ async def show_with_forecast(request: Request, place_id: int) -> Card:
     verdict = place_card.verdict(request.name, found)
     if request.private and (allergies := (await preferences.of(request.context, request.member)).allergies):
         verdict += f"\n⚠️ Ask them about: {escape(allergies, 200)}"
-    return await _card(request, place, verdict, request.share_buttons(show(place.id)))
+    mine = [Button("My visits", show(place.id), owner=ANYONE, ephemeral=True)]
+    last = mine if found.own and not request.private else request.share_buttons(show(place.id))
+    return await _card(request, place, verdict, last)
 
 
 @action("ratings.visits", private=True)
 async def show_friends(request: Request, place_id: int) -> Card:
     place = request.context.catalog.place(place_id)
-    own = (await request.context.diner(request.member)).ratings.get(place.id)
-    liked = await favourites.of_friends(request.context, request.member)
-    theirs = next((favourite.stars for favourite in liked if favourite.place.id == place.id), {})
-    return Card(people.visits(place, own, theirs))
+    lines = visits.from_friends(*await _from_friends(request, place))
+    return Card(panel=panel(f"Your friends on {escape(place.name)}", *lines))
 
 
 @action("portraits.show_place")
@@ -103,13 +107,17 @@ async def _card(request: Request, place: Place, verdict: str, last: list[Button]
     request.effects.place = place.id
     menu = await asyncio.to_thread(context.loaded.menus.of, place)
     saved = request.private and place.id in (await want_lists.of(context, [own]))[own]
+    stars, shown_tips = await _from_friends(request, place)
+    own_visits = await own_ratings.visits(context, own, place) if request.private else []
+    known = visits.on_card(stars, shown_tips, own_visits, request.now.astimezone(context.catalog.zone))
+    has_more = not visits.fit_on_card(stars, shown_tips) or await _leaves_out_friends(request)
     calls = {
         **({"Unsave": wants.remove(place.id)} if saved else {"Save": wants.save(place.id)}),
-        "Friends": show_friends(place.id),
+        **({"Friends": show_friends(place.id)} if has_more else {}),
         "Write my review": reviews.write(place.id, None, None),
     }
     return Card(
-        panel=place_card.summary(context.catalog, place, verdict, menu, request.now),
+        panel=place_card.summary(context.catalog, place, verdict, menu, request.now, known),
         rows=[
             star_buttons(lambda given: record_pressed(place.id, given), ANYONE),
             [Button(label, call, owner=ANYONE, ephemeral=True) for label, call in calls.items()],
@@ -118,5 +126,32 @@ async def _card(request: Request, place: Place, verdict: str, last: list[Button]
                 Button("Details", show_details(place.id), owner=ANYONE, ephemeral=True),
                 *last,
             ],
+            *await _own_menu(request, place, own_visits),
         ],
     )
+
+
+async def _from_friends(request: Request, place: Place) -> tuple[dict[int, float], list[Tip]]:
+    """Return the friends' stars and the tips that whoever reads the answer may see."""
+    context, member, private = request.context, request.member, request.private
+    seen = await friends_tips.seen_by(context, [member], private=private, places=[place.id])
+    return await own_ratings.friends_stars(context, member, place, private=private), seen.get(place.id, [])
+
+
+async def _leaves_out_friends(request: Request) -> bool:
+    """Say whether friends keep stars or tips from the channel. It depends on no place, so it names none."""
+    if request.private:
+        return False
+    held = await privacy.held(request.context, request.member)
+    return Private.FRIENDS_STARS in held or await friends_tips.any_unseen(request.context, request.member)
+
+
+async def _own_menu(request: Request, place: Place, own_visits: list[Visit]) -> list[ButtonMenu]:
+    """Return the menu with which a private card's reader changes their tip and their visits, if any."""
+    tip = await friends_tips.own(request.context, request.member, place) if request.private else None
+    buttons = tips.buttons_for(place, tip)
+    now = request.now.astimezone(request.context.catalog.zone)
+    for rating in (visit.rating for visit in own_visits[:REMOVABLE]):
+        label = f"Remove my {rating.stars:g} ★ of {visits.day(rating, now) or 'no day'}"
+        buttons.append(Button(label, remove_visit(rating), ephemeral=True))
+    return [ButtonMenu("My tip and visits", buttons)] if tip or own_visits else []

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 
+from bot.cards import visits
 from bot.cards.places import named
+from bot.commands import tips
 from bot.framework.actions import Request, action, no_state
 from bot.framework.card import ActionCall, Button, Card, Form
-from bot.framework.text import escape, star_row
-from core.diner import Rating
+from bot.framework.text import escape
+from core.diner import MealDay, Rating
 from core.language.stars import MAX_WORDS
-from core.services import own_ratings
+from core.services import own_ratings, privacy
+from core.services.privacy import Private
+from core.services.same_visit import Report
 
 NOTE = Form("Add a note", "What did you eat, and how was it?", "Only you see it.", MAX_WORDS)
 
@@ -18,22 +22,32 @@ async def own_rating(request: Request, place_id: int, *_: object) -> object:
 
 
 @action("ratings.record", secret=True, changes=own_rating)
-async def record(request: Request, place_id: int, stars: float, note: str | None) -> Card:
-    place = request.context.catalog.place(place_id)
+async def record(
+    request: Request,
+    place_id: int,
+    stars: float,
+    note: str | None,
+    day: MealDay | None = None,
+    pick_id: int | None = None,
+) -> Card:
+    context, member, public = request.context, request.member, not request.private
+    with_earlier = not public or Private.STARS not in await privacy.held(context, member)
     report = await own_ratings.rate(
-        request.context, request.member, place.id, stars, note, public=not request.private
+        context, member, place_id, stars, note, public=public, day=day, pick=pick_id
     )
-    request.effects.place, rating, before = place.id, report.saved, report.replaced
-    # In public, say no more than they have just typed.
-    was = f" It was {before.stars:g}." if before and request.private and before.stars != stars else ""
-    kept = request.private and not note and before and before.note
-    was += " Your note stays." if kept else ""
-    was += " It replaces your earlier note." if request.private and note and before and before.note else ""
-    add = Button("Replace note" if kept else "Add a note", add_note(place.id), ephemeral=True)
-    return Card(
-        f"Saved: {star_row(stars)} {stars:g} for {named(place)}{', with your note' if note else ''}.{was}",
-        rows=[[Button("Undo", undo(rating, before)), *([] if note else [add])]],
-    )
+    request.effects.place = report.given.place
+    return _saved(request, report, with_earlier=with_earlier)
+
+
+@action("stars.show_saved", secret=True, private=True)
+async def show_saved(request: Request, report: Report) -> Card:
+    return _saved(request, report)
+
+
+@action("stars.reconsider", secret=True, changes=no_state)  # the store refuses it after any change
+async def reconsider(request: Request, report: Report) -> Card:
+    """Make a new visit of what was taken for a correction, or the reverse."""
+    return _saved(request, await own_ratings.reconsider(request.context, request.member, report))
 
 
 @action("ratings.record_stars", changes=own_rating)
@@ -49,13 +63,43 @@ def star_buttons(
 
 
 @action("ratings.undo", secret=True, changes=no_state)  # the store refuses it after any change
-async def undo(request: Request, rating: Rating, before: Rating | None) -> Card:
+async def undo(request: Request, rating: Rating | None, before: Rating | None) -> Card:
     await own_ratings.exchange(request.context, request.member, rating, before)
-    return Card(f"Undone: **{escape(request.context.any_place(rating.place).name)}** is as it was before.")
+    names = (escape(request.context.any_place(visit.place).name) for visit in (rating, before) if visit)
+    return Card(f"Undone: **{next(names, 'it')}** is as it was before.")
 
 
 @action("stars.add_note", private=True, form=NOTE, changes=own_rating)
 async def add_note(request: Request, place_id: int) -> Card:
     place = request.context.catalog.place(place_id)
     rating, before = await own_ratings.add_note(request.context, request.member, place, request.typed)
-    return Card(f"Saved your note on {named(place)}.", rows=[[Button("Undo", undo(rating, before))]])
+    buttons = [Button("Undo", undo(rating, before)), *tips.from_note(place.id, rating.note)]
+    return Card(f"Saved your note on {named(place)}. Only you see it.", rows=[buttons])
+
+
+@action("stars.remove_visit", secret=True, private=True, changes=no_state)  # the store checks it, as for undo
+async def remove_visit(request: Request, rating: Rating) -> Card:
+    await own_ratings.exchange(request.context, request.member, rating, None)
+    text = f"Removed that visit to {named(request.context.any_place(rating.place))}."
+    return Card(text, rows=[[Button("Undo", undo(None, rating))]])
+
+
+def _saved(request: Request, report: Report, *, with_earlier: bool = True) -> Card:
+    """Return the reply to a rating. Without `with_earlier`, it is the same whatever visits they had."""
+    context, given = request.context, report.given
+    place, now = context.any_place(given.place), request.now.astimezone(context.catalog.zone)
+    text = visits.saved(place, report, now, private=request.private)
+    kept_note = request.private and report.saved.note
+    add = Button("Replace note" if kept_note else "Add a note", add_note(place.id), ephemeral=True)
+    buttons = [
+        Button("Undo", undo(report.saved, report.replaced)),
+        *(tips.from_note(place.id, given.note) or [add]),
+    ]
+    if not with_earlier:
+        buttons.append(Button("My visits", show_saved(report), ephemeral=True))
+    elif report.previous:
+        text += visits.beside_previous(report, now, private=request.private)
+        buttons.append(
+            Button("It was a new visit" if report.corrects else "Just a correction", reconsider(report))
+        )
+    return Card(text, rows=[buttons])

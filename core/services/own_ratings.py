@@ -17,7 +17,6 @@ from core.services.same_visit import Report, day_of, told_at
 from core.store import outings, ratings
 
 RATES_A_PICK_FOR = timedelta(days=3)  # after its meal, a rating of the place with no day is of that meal
-_CHANGED = "That rating has changed since, so I left it as it is."
 
 
 async def rate(
@@ -49,13 +48,13 @@ async def rate(
         if pick:
             return meal.pick == pick
         if day:
-            return day.exact and day_of(meal.at, zone) == day.date
+            return day.exact and day_of(meal.at, zone) == day_of(given.rated_at, zone)
         return now - meal.at < RATES_A_PICK_FOR and all(told_at(visit) < meal.at for visit in held)
 
     meals = await outings.meals(context.db, member, context.entries(place), now)
     if meal := next(filter(is_meant, meals), None):
         given = replace(given, rated_at=meal.at, given_at=now, pick=meal.pick)
-    report = same_visit.report(given, held, zone)
+    report = replace(same_visit.report(given, held, zone), day=day)
     await _exchange(context, member, [report.replaced], [report.saved])
     return report
 
@@ -65,7 +64,7 @@ async def reconsider(context: ServerContext, member: int, report: Report) -> Rep
     held = await _visits_to(context, member, context.catalog.place(report.given.place))
     saved = next((visit for visit in held if visit.rated_at == report.saved.rated_at), report.saved)
     given = report.given if saved.note == report.saved.note else replace(report.given, note=saved.note)
-    other = Report(given, report.previous, not report.corrects)
+    other = replace(report, given=given, corrects=not report.corrects)
     await _exchange(context, member, report.visits, other.visits)
     return other
 
@@ -139,6 +138,14 @@ async def visits(context: ServerContext, member: int, place: Place) -> list[Visi
     return await ratings.visits(context.db, member, context.entries(place))
 
 
+async def friends_stars(
+    context: ServerContext, member: int, place: Place, *, private: bool
+) -> dict[int, float]:
+    """Return each friend's rating of a place. Unless `private`, it is the last that the server has seen."""
+    seen_by = None if private else context.required_server
+    return await ratings.friends_stars(context.db, member, context.entries(place), seen_by)
+
+
 async def history(context: ServerContext, member: int) -> list[Rating]:
     """Return their latest visit to each place, newest first."""
     return await ratings.history(context.db, member)
@@ -153,4 +160,4 @@ async def _exchange(
 ) -> None:
     present = [list(filter(None, each)) for each in (old, new)]
     if not await ratings.exchange(context.db, member, present[0], present[1], context.app.now()):
-        raise DinecastError(_CHANGED)
+        raise DinecastError("That rating has changed since, so I left it as it is.")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta, tzinfo
 
-from core.diner import Rating
+from core.diner import MealDay, Rating
 
 _DAY_BEGINS = timedelta(hours=4)  # a rating given just after midnight is of that evening's meal
 
@@ -18,6 +18,8 @@ class Report:
     previous: Rating | None = None
     """The visit that it corrects, or else the one that it most likely would."""
     corrects: bool = False
+    day: MealDay | None = None
+    """When they said that they went."""
 
     @property
     def saved(self) -> Rating:

@@ -4,8 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from core.diner import Tip
-from core.errors import DinecastError
-from core.language.stars import MAX_WORDS
+from core.language.tips import check_tip
 from core.places.place import Place
 from core.services.app import ServerContext
 from core.store import tips
@@ -37,10 +36,8 @@ async def own(context: ServerContext, member: int, place: Place) -> Tip | None:
 
 async def give(context: ServerContext, member: int, place: Place, words: str, *, public: bool) -> Tip:
     """Save a tip in place of their last on the place. A `public` one was typed in the server's channel."""
-    words = " ".join(words.split())
-    if not words or len(words) > MAX_WORDS:
-        raise DinecastError(f"A tip has 1 to {MAX_WORDS} characters, and that has {len(words):,}.")
-    tip = Tip(member, place.id, words, context.app.now(), context.server, context.server if public else None)
+    words, server = check_tip(words), context.server
+    tip = Tip(member, place.id, words, context.app.now(), server, server if public else None)
     await put(context, member, place, tip)
     return tip
 
@@ -69,3 +66,8 @@ async def restore(context: ServerContext, member: int, words: Mapping[int, str])
     ]
     await tips.save_all(context.db, member, [], new, now)
     return len(new)
+
+
+async def any_unseen(context: ServerContext, member: int) -> bool:
+    """Say whether the member's friends have a tip, on any place, that this server's channels may not see."""
+    return await tips.any_unseen(context.db, member, context.required_server)

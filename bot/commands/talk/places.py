@@ -5,18 +5,21 @@ from datetime import date, datetime, timedelta
 
 from bot.cards import answers
 from bot.cards.places import credit, maps_url, named
-from bot.commands import place_card, reviews, stars, wants
+from bot.cards.visits import on_day
+from bot.commands import place_card, reviews, stars, tips, wants
 from bot.commands.talk.turns import Turn, several_meant, with_subject
 from bot.framework.actions import Request, action, no_state
 from bot.framework.card import ANYONE, Button, Card, Link, in_rows
 from bot.framework.confirming import Proposal, act_or_ask
+from core.diner import MealDay
 from core.errors import DinecastError
+from core.language.meal_days import day_and_note
 from core.language.meal_times import amended_time, moment_asked, unread_times
 from core.language.positions import find_times
-from core.language.sentences import note_in
 from core.language.stars import MAX_WORDS, check_stars
 from core.language.tagger import Intent, Tag
 from core.language.times import days_named
+from core.language.tips import check_tip
 from core.places.place import Place
 from core.ranking.weights import PAGE
 from core.services import wants as want_lists
@@ -75,19 +78,23 @@ async def answer_for_each(request: Request, shown: list[int], question: Topic) -
 
 async def rate(turn: Turn) -> Card | None:
     given, positions = turn.rating()
-    note = _note(turn)
+    now = turn.request.now.astimezone(turn.request.context.catalog.zone)
+    day, note = day_and_note(turn.sentence, now.date())
+    if note and len(note) > MAX_WORDS:
+        raise DinecastError(f"That note has {len(note)} characters, and the most is {MAX_WORDS}.")
     if given is None:
-        return await with_subject(turn, lambda place: ask_stars(place, note), positions=positions)
+        return await with_subject(turn, lambda place: ask_stars(place, note, day), positions=positions)
     checked = check_stars(given)
-    would = f"save {checked:g} ★ for {{}}{', with your words as a private note' if note else ''}"
-    return await with_subject(turn, lambda place: stars.record(place, checked, note), would, positions)
+    with_note = ", with your words as a private note" if note else ""
+    would = f"save {checked:g} ★ for {{}}{on_day(day, now)}{with_note}"
+    return await with_subject(turn, lambda place: stars.record(place, checked, note, day), would, positions)
 
 
 @action("talk.ask_stars", secret=True)
-async def ask_stars(request: Request, place_id: int, note: str | None) -> Card:
+async def ask_stars(request: Request, place_id: int, note: str | None, day: MealDay | None = None) -> Card:
     place = request.context.catalog.place(place_id)
     request.effects.place = place.id
-    buttons = stars.star_buttons(lambda given: stars.record(place.id, given, note), in_place=True)
+    buttons = stars.star_buttons(lambda given: stars.record(place.id, given, note, day), in_place=True)
     return Card(f"How many stars for {named(place)}? Nothing is saved yet.", rows=[buttons])
 
 
@@ -132,14 +139,11 @@ async def said(turn: Turn) -> Card | None:
     return await with_subject(turn, place_card.show_friends)
 
 
-async def tip(turn: Turn) -> Card:
-    return Card("I keep no tips for friends. Tell me your stars for a place, and your friends can see those.")
-
-
-def _note(turn: Turn) -> str | None:
-    if (note := note_in(turn.sentence.tagged)) and len(note) > MAX_WORDS:
-        raise DinecastError(f"That note has {len(note)} characters, and the most is {MAX_WORDS}.")
-    return note
+async def tip(turn: Turn) -> Card | None:
+    if not (marked := turn.sentence.marked(Tag.NOTE)):
+        return await with_subject(turn, tips.show)
+    words = check_tip(" ".join(marked))
+    return await with_subject(turn, lambda place: tips.give(place, words), tips.would(words))
 
 
 def _days_and_moment(words: str, now: datetime) -> tuple[list[date], datetime | None]:

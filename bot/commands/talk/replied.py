@@ -43,7 +43,7 @@ async def read_card(context: ServerContext, message: discord.Message) -> Replied
     search: Search | None = next(searches, None)
     first = min(entries, default=1)
     search = search and replace(search, page=first // lists.PAGE)
-    of_card = [call.args[0] for _, call in calls if call.name == place_card.show_friends.name]
+    of_card = [call.args[0] for _, call in calls if call.name == place_card.show_details.name]
     links = (_MESSAGE_LINK.fullmatch(button.url or "") for button in buttons)
     return Replied(
         NumberedList(entries, first, search) if entries or search else None,

@@ -1,0 +1,45 @@
+"""`place | words`, where the bar may be missing."""
+
+import re
+from dataclasses import dataclass
+
+from core.errors import DinecastError
+from core.language.links import split_link
+from core.language.stars import MAX_NAME, MAX_WORDS
+from core.places.confidence import Confidence
+from core.places.server_catalog import ServerCatalog
+
+_GAP = re.compile(r"\s*[,:;–—]\s*|\s+(?:-\s+)?")
+
+
+@dataclass(frozen=True)
+class ParsedTip:
+    name: str
+    words: str | None = None
+    is_guess: bool = False
+    """No bar said where the name ends."""
+
+
+def read_tip(catalog: ServerCatalog, line: str, words: str | None = None) -> ParsedTip:
+    """Split a line at its bar, or else after the longest exact name. A form gives `words` apart."""
+    link, rest = split_link(line)
+    name, bar, tail = (link, "|", rest.strip().removeprefix("|")) if link else rest.partition("|")
+    said = ParsedTip(" ".join(name.split()), " ".join((words or tail).split()) or None)
+    if not said.name:
+        raise DinecastError("Which place? Give its name, a | and your tip.")
+    if not (bar or said.words) and catalog.find(said.name[:MAX_NAME]).confidence < Confidence.SURE:
+        for gap in reversed(list(_GAP.finditer(said.name, 0, MAX_NAME))):
+            if catalog.names.exact(start := said.name[: gap.start()]).places:
+                said = ParsedTip(start, said.name[gap.end() :] or None, is_guess=True)
+                break
+    if said.words:
+        check_tip(said.words)
+    return said
+
+
+def check_tip(words: str) -> str:
+    """Return the words as one line, if they are a tip's length."""
+    line = " ".join(words.split())
+    if not 0 < len(line) <= MAX_WORDS:
+        raise DinecastError(f"A tip has 1 to {MAX_WORDS} characters, and that has {len(line):,}.")
+    return line
