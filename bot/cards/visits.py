@@ -63,9 +63,9 @@ def on_day(said: MealDay | None, local_now: datetime) -> str:
 
 def saved(place: Place, report: Report, local_now: datetime, *, private: bool) -> str:
     """Say what was saved. In a channel, that is no more than they have just typed."""
-    given, visit, said = report.given, report.saved, report.day
-    if private and visit.dated:
-        said = MealDay(visit.rated_at.astimezone(local_now.tzinfo).date())
+    given, said = report.given, report.day
+    if private and given.pick:  # it may be another server's
+        said = MealDay(given.rated_at.astimezone(local_now.tzinfo).date())
     rest = f"{on_day(said, local_now)}{', with your note' if given.note else ''}"
     return f"Saved: {star_row(given.stars)} {given.stars:g} for {named(place)}{rest}."
 
@@ -74,11 +74,14 @@ def beside_previous(report: Report, local_now: datetime, *, private: bool) -> st
     """Say whether a rating was taken for a new visit or a correction, and what became of the one before."""
     previous, given = report.previous, report.given
     assert previous
+    then = day(previous, local_now)
     if not report.corrects:
-        when = f" on {then}" if (then := day(previous, local_now)) else " before"
-        stands = ", which stays your rating" if previous.rated_at > given.rated_at else ""
-        return f" That is another visit: you gave it {previous.stars:g}{when}{stands}."
-    was = f" It was {previous.stars:g}." if previous.stars != given.stars else " That is the same visit."
+        stands = " Your latest visit sets your rating." if previous.rated_at > given.rated_at else ""
+        return (
+            f" That is another visit, beside your {previous.stars:g}{f' of {then}' if then else ''}.{stands}"
+        )
+    which = f" That corrects your visit on {then}." if then and then != day(given, local_now) else ""
+    was = which + (f" It was {previous.stars:g}." if previous.stars != given.stars else "")
     if private and previous.note:
         was += " It replaces your earlier note." if given.note else " Your note stays."
     return was

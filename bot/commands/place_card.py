@@ -12,7 +12,7 @@ from bot.commands.place_lookup import with_place
 from bot.commands.stars import record_pressed, remove_visit, star_buttons
 from bot.framework.actions import NotForChannel, Request, action
 from bot.framework.card import ANYONE, Audience, Button, ButtonMenu, Card, Link, panel
-from bot.framework.text import escape, mention
+from bot.framework.text import dotted, escape, mention
 from core import charts
 from core.diner import Tip, Visit
 from core.errors import DinecastError
@@ -152,6 +152,6 @@ async def _own_menu(request: Request, place: Place, own_visits: list[Visit]) -> 
     buttons = tips.buttons_for(place, tip)
     now = request.now.astimezone(request.context.catalog.zone)
     for rating in (visit.rating for visit in own_visits[:REMOVABLE]):
-        label = f"Remove my {rating.stars:g} ★ of {visits.day(rating, now) or 'no day'}"
+        label = dotted([f"Remove visit: {rating.stars:g} ★", visits.day(rating, now)])
         buttons.append(Button(label, remove_visit(rating), ephemeral=True))
     return [ButtonMenu("My tip and visits", buttons)] if tip or own_visits else []
