@@ -29,7 +29,7 @@ class Diner:
     liked_cuisines: frozenset[str] = frozenset()
 
     notes: Mapping[int, str] = field(default_factory=dict)
-    """Their notes on each place, a line for each visit. They shape their own results, and nothing else."""
+    """Their last note on each place, oldest first. They shape their own results, and nothing else."""
 
     rated_on: Mapping[int, date] = field(default_factory=dict)
     """The day of each rating, by place id. Only training is given them."""

@@ -21,6 +21,17 @@ CREATE INDEX latest_visits ON visits (member_id, rated_at, place_id, stars, publ
 CREATE INDEX visits_by_place ON visits (place_id, member_id, rated_at, stars, public_in, dated, latest, pick_id);
 CREATE INDEX visits_by_pick ON visits (pick_id) WHERE pick_id IS NOT NULL;
 
+CREATE INDEX visits_by_audience ON visits (member_id, public_in);
+
+-- It grows with each change to the member's visits, so that a copy in memory can be checked.
+ALTER TABLE members ADD COLUMN visits_revision INTEGER NOT NULL DEFAULT 0;
+CREATE TRIGGER revise_on_insert AFTER INSERT ON visits BEGIN
+    UPDATE members SET visits_revision = visits_revision + 1 WHERE id = NEW.member_id;
+END;
+CREATE TRIGGER revise_on_delete AFTER DELETE ON visits BEGIN
+    UPDATE members SET visits_revision = visits_revision + 1 WHERE id = OLD.member_id;
+END;
+
 CREATE TRIGGER mark_latest_on_insert AFTER INSERT ON visits WHEN NEW.rated_at = (
     SELECT max(rated_at) FROM visits WHERE member_id = NEW.member_id AND place_id = NEW.place_id
 ) BEGIN
@@ -42,6 +53,13 @@ SELECT member_id, place_id, stars, rated_at, public_in, (
     ORDER BY rated_at DESC
 ) AS note
 FROM visits WHERE latest;
+
+-- The model learns from a member's last visit that is private nowhere, whatever they said later in private.
+DROP VIEW training_ratings;
+CREATE VIEW training_ratings AS
+SELECT member_id, place_id, stars, max(rated_at) AS rated_at FROM visits
+WHERE public_in IS NOT NULL OR (SELECT min(shared) FROM sharing WHERE sharing.member_id = visits.member_id)
+GROUP BY member_id, place_id;
 
 -- A line for the writer's friends.
 CREATE TABLE tips (

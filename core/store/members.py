@@ -10,6 +10,7 @@ from core.diner import Diner, Preferences
 from core.errors import DinecastError
 from core.places.landmarks import Landmark
 from core.places.place import Diet
+from core.store import latest_stars
 from core.store.database import AMONG, Database, Transaction
 
 
@@ -17,9 +18,6 @@ def seen_by_server(table: str) -> str:
     """SQL that holds for a row with `public_in` if the server in the first parameter may see it."""
     return f"""({table}.public_in IS ?1 OR EXISTS (
         SELECT 1 FROM sharing WHERE sharing.member_id = {table}.member_id AND server_id = ?1 AND shared))"""
-
-
-SEEN_BY = seen_by_server("ratings")
 
 
 async def enrol(tx: Transaction, now: datetime, *members: int) -> None:
@@ -105,23 +103,19 @@ async def diners(db: Database, members: Collection[int], seen_by: int | None = N
     for member, friend in await db.all(f"SELECT * FROM friendships WHERE member_id {AMONG}", ids):
         friends[member].append(friend)
 
-    stars: dict[int, dict[int, float]] = defaultdict(dict)
-    everyone = json.dumps(list(set(members).union(*friends.values())))
-    sql = f"""SELECT member_id, place_id, stars FROM ratings
-              WHERE (?1 IS NULL OR {SEEN_BY} OR member_id {AMONG}) AND member_id {AMONG} ORDER BY rated_at"""
-    for member, place, given in await db.all(sql, seen_by, ids, everyone):
-        stars[member][place] = given
+    stars = await latest_stars.of(db, set().union(*friends.values()), seen_by)
+    stars |= await latest_stars.of(db, members)
 
     notes: dict[int, dict[int, str]] = defaultdict(dict)
-    sql = f"""SELECT member_id, place_id, group_concat(note, char(10)) FROM visits
-              WHERE member_id {AMONG} AND note IS NOT NULL GROUP BY member_id, place_id"""
-    for member, place, words in await db.all(sql, ids):
-        notes[member][place] = words
+    sql = f"""SELECT member_id, place_id, note, max(rated_at) AS at FROM visits
+              WHERE member_id {AMONG} AND note IS NOT NULL GROUP BY member_id, place_id ORDER BY at"""
+    for member, place, note, _ in await db.all(sql, ids):
+        notes[member][place] = note
 
     return dict.fromkeys(members, Diner()) | {
         member: Diner(
-            ratings=stars[member],
-            friends=tuple(stars[friend] for friend in friends[member]),
+            ratings=stars.get(member, {}),
+            friends=tuple(stars.get(friend, {}) for friend in friends[member]),
             alias=yelp_id and f"yelp:{yelp_id}",
             liked_cuisines=frozenset(json.loads(cuisines)),
             notes=notes[member],

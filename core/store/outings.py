@@ -5,8 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
+from core.store import latest_stars
 from core.store.database import AMONG, Database
-from core.store.members import SEEN_BY
 
 Fared = tuple[float, float, float | None]
 """At one outing: their best forecast, the chosen place's, and their rating of it."""
@@ -57,8 +57,8 @@ async def fared(db: Database, people: Collection[int], server: int) -> dict[int,
 
 async def public_stars(db: Database, people: Collection[int], server: int) -> list[tuple[int, float]]:
     """Return the place and the stars of each of their ratings that this server may see."""
-    sql = f"SELECT place_id, stars FROM ratings WHERE {SEEN_BY} AND member_id {AMONG} ORDER BY place_id"
-    return [(place, stars) for place, stars in await db.all(sql, server, json.dumps(list(people)))]
+    seen = await latest_stars.of(db, people, server)
+    return sorted(rating for given in seen.values() for rating in given.items())
 
 
 async def last_visits(db: Database, server: int, channel: int) -> dict[int, datetime]:

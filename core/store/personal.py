@@ -11,7 +11,7 @@ from typing import Any
 
 from core.files.folder import DataFolder
 from core.files.versioned_dir import fsync
-from core.store import kv
+from core.store import kv, latest_stars
 from core.store.database import AMONG, Database
 
 log = logging.getLogger(__name__)
@@ -116,6 +116,7 @@ async def _delete(db: Database, members: list[int]) -> None:
         for statement in ERASE:
             await tx.executemany(statement, [{"member": member} for member in members])
         await kv.add(tx, kv.MEMBERS_FORGOTTEN, len(members))
+    latest_stars.clear(db)
 
 
 async def _compact(db: Database) -> bool:

@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from core.diner import Rating, Visit
-from core.store import kv
+from core.diner import Rating, Ratings, Visit
+from core.store import kv, latest_stars
 from core.store.database import AMONG, Database, Transaction
-from core.store.members import SEEN_BY, enrol, seen_by_server
+from core.store.members import enrol, seen_by_server
 
 
 async def record(db: Database, member: int, rating: Rating) -> None:
@@ -89,24 +89,18 @@ async def friends_stars(
     return {friend: stars for friend, stars, _ in rows}
 
 
-async def by_friends(db: Database, member: int, seen_by: int | None = None) -> dict[int, dict[int, float]]:
-    """Stars by place id, oldest first, for each accepted friend who has given any that `seen_by` may see."""
-    given: dict[int, dict[int, float]] = {}
-    for friend, place, stars in await db.all(
-        f"""SELECT friend_id, place_id, stars FROM friendships JOIN ratings ON ratings.member_id = friend_id
-            WHERE (?1 IS NULL OR {SEEN_BY}) AND friendships.member_id = ?2 ORDER BY rated_at""",
-        seen_by,
-        member,
-    ):
-        given.setdefault(friend, {})[place] = stars
-    return given
+async def by_friends(db: Database, member: int, seen_by: int | None = None) -> dict[int, Ratings]:
+    """Return the ratings of each accepted friend who has given any that `seen_by` may see."""
+    friends = await db.all("SELECT friend_id FROM friendships WHERE member_id = ?", member)
+    given = await latest_stars.of(db, [friend for (friend,) in friends], seen_by)
+    return {friend: stars for friend, stars in given.items() if stars}
 
 
 async def of_places(db: Database, places: Sequence[int], seen_by: int | None) -> list[float]:
-    """The members' stars that this server may see."""
-    sql = f"SELECT stars FROM ratings WHERE ?1 IS NOT NULL AND {SEEN_BY} AND place_id {AMONG}"
-    rows = await db.all(sql, seen_by, json.dumps(places))
-    return [stars for (stars,) in rows]
+    """Return the last stars that this server has seen each member give these entries of one place."""
+    sql = f"""SELECT stars, max(rated_at) FROM visits
+              WHERE ?1 IS NOT NULL AND {seen_by_server("visits")} AND place_id {AMONG} GROUP BY member_id"""
+    return [stars for stars, _ in await db.all(sql, seen_by, json.dumps(places))]
 
 
 async def _insert(tx: Transaction, member: int, ratings: Sequence[Rating]) -> None:
@@ -127,10 +121,8 @@ async def _insert(tx: Transaction, member: int, ratings: Sequence[Rating]) -> No
            ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         rows,
     )
-    [(for_training,)] = await tx.execute_fetchall(
-        f"SELECT count(*) FROM training_ratings WHERE member_id = ? AND place_id {AMONG}", (member, places)
-    )
-    await kv.add(tx, kv.RATINGS_GIVEN, for_training)
+    [(shares,)] = await tx.execute_fetchall("SELECT min(shared) FROM sharing WHERE member_id = ?", (member,))
+    await kv.add(tx, kv.RATINGS_GIVEN, sum(bool(shares or rating.public_in) for rating in ratings))
 
 
 def _rating(row: sqlite3.Row) -> Rating:

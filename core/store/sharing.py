@@ -4,7 +4,7 @@ from datetime import datetime
 
 from core.store import kv
 from core.store.database import Database, Transaction
-from core.store.members import SEEN_BY, enrol, seen_by_server
+from core.store.members import enrol, seen_by_server
 
 
 async def answer_of(db: Database, member: int, server: int) -> bool | None:
@@ -37,10 +37,9 @@ async def unseen(db: Database, member: int, server: int) -> tuple[bool, ...]:
                 AND NOT EXISTS (SELECT 1 FROM sharing WHERE member_id = id AND server_id = ?1 AND shared)
             )
             SELECT
-                EXISTS (SELECT 1 FROM ratings WHERE member_id = ?2 AND NOT {SEEN_BY})
+                {_has_unseen_stars("?2")}
                     OR EXISTS (SELECT 1 FROM unshared WHERE cuisines != '[]' OR yelp_id IS NOT NULL),
-                EXISTS (SELECT 1 FROM friendships JOIN ratings ON ratings.member_id = friend_id
-                        WHERE friendships.member_id = ?2 AND NOT {SEEN_BY}),
+                EXISTS (SELECT 1 FROM friendships WHERE member_id = ?2 AND {_has_unseen_stars("friend_id")}),
                 EXISTS (SELECT 1 FROM unshared WHERE diets != '[]' OR budget OR within_km
                         OR allergies IS NOT NULL OR blocked_chains != '[]' OR blocked_cuisines != '[]'
                         OR id IN (SELECT member_id FROM blocks)),
@@ -51,6 +50,16 @@ async def unseen(db: Database, member: int, server: int) -> tuple[bool, ...]:
         member,
     )
     return tuple(map(bool, kinds))
+
+
+def _has_unseen_stars(member: str) -> str:
+    """Return SQL that holds if the member has a visit that the server in the first parameter may not see."""
+    elsewhere = " OR ".join(  # each is one step in an index, where "IS NOT" would read every visit
+        f"EXISTS (SELECT 1 FROM visits WHERE member_id = {member} AND public_in {test})"
+        for test in ("IS NULL", "< ?1", "> ?1")
+    )
+    return f"""(NOT EXISTS (SELECT 1 FROM sharing WHERE member_id = {member} AND server_id = ?1 AND shared)
+                AND ({elsewhere}))"""
 
 
 async def _training_ratings(tx: Transaction, member: int) -> int:

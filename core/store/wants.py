@@ -21,9 +21,10 @@ async def of(db: Database, people: Collection[int], seen_by: int | None) -> list
     rows = await db.all(
         f"""SELECT member_id, place_id FROM wants
             WHERE (?1 IS NULL OR {_SEEN_BY}) AND member_id {AMONG} AND NOT EXISTS (
-                SELECT 1 FROM ratings
-                WHERE (ratings.member_id, ratings.place_id) = (wants.member_id, wants.place_id)
-                AND rated_at >= added_at AND (?1 IS NULL OR {seen_by_server("ratings")})
+                SELECT 1 FROM visits
+                WHERE (visits.member_id, visits.place_id) = (wants.member_id, wants.place_id)
+                AND coalesce(given_at, rated_at) >= added_at
+                AND (?1 IS NULL OR {seen_by_server("visits")})
             )
             ORDER BY added_at DESC, place_id""",
         *(seen_by, json.dumps(list(people))),
