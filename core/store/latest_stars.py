@@ -17,7 +17,7 @@ _kept: WeakKeyDictionary[Database, dict[tuple[int, int | None], tuple[int, Ratin
 
 
 async def of(db: Database, members: Collection[int], seen_by: int | None = None) -> dict[int, Ratings]:
-    """Return each known member's ratings, oldest first. With `seen_by`, they are as that server knows them."""
+    """Return each known member's ratings, oldest first. With `seen_by`, as that server knows them."""
     kept, found = _kept.setdefault(db, {}), {}
     for member, revision, only_in in await db.all(
         f"""SELECT id, visits_revision, iif(
