@@ -90,10 +90,10 @@ def entries(
 def forecasts_differ(items: Sequence[Item]) -> bool:
     """Tell whether the forecasts are worth showing, which one figure on every row is not."""
     stars = [item.stars for item in items if item.stars]
-    if len(stars) < max(len(items), 2):
+    if len(stars) < 2:
         return bool(stars)
-    least = _ROUGH_STEP if all(item.rough for item in items) else 0
-    figures = {stars_figure(item.stars or 0, item.rough, "") for item in items}
+    least = _ROUGH_STEP if all(item.rough for item in items if item.stars) else 0
+    figures = {stars_figure(item.stars, item.rough, "") for item in items if item.stars}
     return len(figures) > 1 and max(stars) - min(stars) >= least
 
 

@@ -65,10 +65,6 @@ def shown_cuisines(place: Place) -> tuple[str, ...]:
     return place.cuisines[: 2 if len(", ".join(place.cuisines[:2])) <= _TWO_CUISINES else 1]
 
 
-def where(catalog: ServerCatalog, place: Place, origin: Point | None = None) -> str:
-    return dotted(whereabouts(catalog, place, origin))
-
-
 def whereabouts(catalog: ServerCatalog, place: Place, origin: Point | None = None) -> list[str]:
     """List its station, district or street, and its distance from `origin`, which can be private.
 

@@ -1,10 +1,11 @@
 """A member's private ballot."""
 
-from bot.cards.lists import stars_figure
-from bot.cards.places import facts
+from dataclasses import replace
+
+from bot.cards.lists import Item, entries
 from bot.commands.picks.cards.status import name
 from bot.framework.card import Entry, Panel, panel
-from bot.framework.text import escape, listed
+from bot.framework.text import escape, listed, unbroken
 from core.picks.ballots import Ballot
 from core.picks.state import Option, Stage
 from core.services.app import ServerContext
@@ -44,17 +45,16 @@ def summary(context: ServerContext, ballot: Ballot) -> Panel:
         lines.append("The vote is over.")
     else:
         lines.append("Press a number to change that." if ballot.options else "No place is on the list yet.")
-    entries = [_entry(context, ballot, option) for option in ballot.options]
-    return panel("Your ballot", f"-# {' '.join(lines)}", entries=entries)
+    items = [_item(context, ballot, option) for option in ballot.options]
+    texts = entries(context.catalog, items, at=ballot.pick.meal_at, diets=ballot.preferences.diets)
+    return panel("Your ballot", f"-# {' '.join(lines)}", entries=list(map(Entry, texts)))
 
 
-def _entry(context: ServerContext, ballot: Ballot, option: Option) -> Entry:
-    if option.place in ballot.ratings:
-        stars = f"you gave ★ {ballot.ratings[option.place]:g}"
-    else:
-        stars = f"★ {stars_figure(ballot.forecasts[option.place], ballot.rough[option.place], '~')}"
-    details = facts(
-        context.catalog, context.any_place(option.place), ballot.pick.meal_at, diets=ballot.preferences.diets
+def _item(context: ServerContext, ballot: Ballot, option: Option) -> Item:
+    own = ballot.ratings.get(option.place)
+    item = Item(
+        context.any_place(option.place), mark="✅" * (option in ballot.approved), number=option.number
     )
-    head = f"**{option.number}. {name(context, option.place)}**  {'✅ ' * (option in ballot.approved)}{stars}"
-    return Entry(f"{head}\n-# {details}" if details else head)
+    if own:
+        return replace(item, why=f"You gave it {unbroken(f'{own:g} ★')}")
+    return replace(item, stars=ballot.forecasts[option.place], rough=ballot.rough[option.place])
