@@ -15,7 +15,7 @@ from core.places.hours import Point
 from core.places.landmarks import Landmark, LandmarkKind
 from core.places.place import Place
 from core.places.server_catalog import ServerCatalog
-from core.places.surroundings import BESIDE_KM
+from core.places.surroundings import REACH_KM
 
 Pixel = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
@@ -112,12 +112,9 @@ class MapDrawing:
         return bool(stations or districts)
 
     def _draw_station(self, name: str, spot: Pixel) -> bool:
-        """One that is hidden by the pin of a place next to it is named beside that pin."""
         mark = _around(spot, _STATION)
         if not self._is_free(mark):
-            pin = min(self._pins, key=lambda pin: math.dist(pin, spot))
-            next_to = math.dist(pin, spot) <= min(2 * _PIN, BESIDE_KM * self._frame.pixels_per_km)
-            return next_to and self._label(name, pin, _PIN, BLUE)
+            return self._label_by_pin(name, spot, LandmarkKind.STATION, BLUE)
         if labelled := self._label(name, spot, _STATION, BLUE):
             self._pen.rounded_rectangle(mark, 4, BLUE)
             self.taken.append(mark)
@@ -127,7 +124,14 @@ class MapDrawing:
         """A district is wide, so its name may move a little way to find room."""
         reach = min(3 * _PIN, _DISTRICT_KM * self._frame.pixels_per_km)
         nearby = takewhile(lambda at: math.dist(at, spot) <= reach, _outwards(spot))
-        return any(self._label(name.upper(), at, None, _MUTED) for at in nearby)
+        in_place = any(self._label(name.upper(), at, None, _MUTED) for at in nearby)
+        return in_place or self._label_by_pin(name.upper(), spot, LandmarkKind.DISTRICT, _MUTED)
+
+    def _label_by_pin(self, name: str, spot: Pixel, kind: LandmarkKind, colour: str) -> bool:
+        """Name a landmark beside the pin that hides it, if that place is truly next to it."""
+        pin = min(self._pins, key=lambda pin: math.dist(pin, spot))
+        next_to = math.dist(pin, spot) <= min(2 * _PIN, REACH_KM[kind] * self._frame.pixels_per_km)
+        return next_to and self._label(name, pin, _PIN, colour)
 
     def _label(self, text: str, at: Pixel, clear: float | None, colour: str) -> bool:
         """Write on the first side that has room, `clear` pixels away, or on the spot if that is None."""

@@ -30,6 +30,7 @@ def at_moment(catalog: ServerCatalog, place: Place, at: datetime) -> str | None:
     same_day = state.until.date() == at.astimezone(state.until.tzinfo).date()
     soon = same_day or (state.open and (state.until - at).days == 0)
     until = f"{state.until:%H:%M}" if soon else f"{state.until:%a %H:%M}"
+    until = "midnight" if until == "00:00" else until
     return f"{'Open until' if state.open else 'Opens at' if same_day else 'Closed until'} {until}"
 
 

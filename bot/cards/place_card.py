@@ -4,9 +4,9 @@ from datetime import date, datetime
 
 from bot.cards import hours
 from bot.cards.lists import stars_figure
-from bot.cards.places import average, contact, credit, known_diets, name, what, whereabouts
-from bot.framework.card import Entry, Panel, panel, titled
-from bot.framework.text import counted, dotted, escape, listed, small_lines, star_row
+from bot.cards.places import average, contact, credit, facts, known_diets, name
+from bot.framework.card import Panel, in_sections, panel, titled
+from bot.framework.text import counted, dotted, escape, listed, star_row
 from core.places.place import Place
 from core.places.server_catalog import ServerCatalog
 from core.services.recommendations import Forecast
@@ -20,12 +20,11 @@ def summary(
 ) -> Panel:
     """Say what it is, then the verdict, what they and their friends know of it, and how to get there."""
     praise = f"People praise: {escape(', '.join(menu.praised[:4]), 120)}" if menu.praised else None
-    more = "\n".join(filter(None, [praise, known_diets(place), average(place), contact(place)]))
+    more = [praise, known_diets(place), average(place), contact(place)]
     return panel(
         name(place),
-        dotted(what(place)) or None,
-        *small_lines([*whereabouts(catalog, place), hours.at_moment(catalog, place, now)]),
-        entries=[Entry(text) for text in (verdict, known, more) if text],
+        facts(catalog, place, now),
+        entries=in_sections([verdict], [known], more),
         footer=credit([place]),
     )
 

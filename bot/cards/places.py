@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from urllib.parse import quote, urlencode, urlsplit
 
 from bot.cards import hours
-from bot.framework.text import clip, counted, distance, dotted, escape, unbroken
+from bot.framework.text import clip, counted, distance, dotted, escape, small_lines, unbroken
 from core.food.odds import Verdict, likely_diet, likely_price
 from core.places.area import distance_km
 from core.places.hours import Point
@@ -38,19 +38,10 @@ def name(place: Place, limit: int = 80) -> str:
     return f"{escape(place.name, limit)} ({unbroken(escape(place.latin_name, limit))})"
 
 
-def facts(
-    catalog: ServerCatalog,
-    place: Place,
-    at: datetime,
-    *,
-    origin: Point | None = None,
-    diets: Collection[Diet] = (),
-) -> str:
-    """Say in one line what a place is, where, and its hours at that time. An unknown takes no room."""
-    suits = (diet(place, one) for one in sorted(diets))
-    return dotted(
-        [*what(place), *whereabouts(catalog, place, origin), hours.at_moment(catalog, place, at), *suits]
-    )
+def facts(catalog: ServerCatalog, place: Place, at: datetime) -> str:
+    """Say what a place is, and below that where it is and its hours then. An unknown takes no room."""
+    below = small_lines([*whereabouts(catalog, place), hours.at_moment(catalog, place, at)])
+    return "\n".join([dotted(what(place)), *below]).strip()
 
 
 def what(place: Place) -> list[str]:
@@ -117,7 +108,9 @@ def contact(place: Place) -> str:
         host = (urlsplit(place.website).hostname or "").removeprefix("www.")
         # The angle brackets keep Discord from unfurling the site under a notice.
         site = f"[{escape(host, 40)}](<{quote(place.website, safe=':/?&=#%+,')}>)"
-    return dotted([place.address and escape(place.address), site, place.phone and escape(place.phone, 30)])
+    return dotted(
+        [place.address and escape(place.address), site, place.phone and unbroken(escape(place.phone, 30))]
+    )
 
 
 def _price(place: Place) -> str | None:

@@ -146,6 +146,11 @@ def panel(title: str, *lines: str | None, entries: Sequence[Entry] = (), footer:
     return Panel(title, "\n".join(line for line in lines if line is not None).strip(), entries, footer)
 
 
+def in_sections(*sections: Sequence[str | None]) -> list[Entry]:
+    """Make an entry of each section's lines, less the lines and sections that are empty."""
+    return [Entry("\n".join(filter(None, lines))) for lines in sections if any(lines)]
+
+
 def titled(texts: Mapping[str, str]) -> list[Entry]:
     """An entry for each title that has a text."""
     return [Entry(f"**{title}**\n{text}") for title, text in texts.items() if text]

@@ -8,18 +8,16 @@ from core.places.area import distance_km
 from core.places.hours import Point
 from core.places.landmarks import Landmark, LandmarkKind
 
-BESIDE_KM = 0.3  # from a station
-
 # The map gives each as a point, with no outline. The first kind that is within its reach names a spot.
-_REACH_KM = {LandmarkKind.STATION: BESIDE_KM, LandmarkKind.DISTRICT: 1.5, LandmarkKind.TOWN: 1.5}
+REACH_KM = {LandmarkKind.STATION: 0.3, LandmarkKind.DISTRICT: 1.5, LandmarkKind.TOWN: 1.5}
 
 
 class Surroundings:
     def __init__(self, mapped: Iterable[Landmark]) -> None:
-        self.landmarks = [landmark for landmark in mapped if landmark.kind in _REACH_KM]
+        self.landmarks = [landmark for landmark in mapped if landmark.kind in REACH_KM]
         self._points = np.array([landmark.point for landmark in self.landmarks]).reshape(-1, 2).T
-        self._reach = np.array([_REACH_KM[landmark.kind] for landmark in self.landmarks])
-        self._rank = np.array([list(_REACH_KM).index(landmark.kind) for landmark in self.landmarks])
+        self._reach = np.array([REACH_KM[landmark.kind] for landmark in self.landmarks])
+        self._rank = np.array([list(REACH_KM).index(landmark.kind) for landmark in self.landmarks])
 
     def nearest(self, point: Point) -> Landmark | None:
         """Return the station beside a point, or else the district or town that it is probably in."""

@@ -8,12 +8,13 @@ from itertools import pairwise
 
 from discord.utils import format_dt
 
+from bot.cards import places
 from bot.cards.lists import Item, entries
 from bot.cards.places import contact, credit, facts
 from bot.cards.requests import parts, reading
 from bot.commands.picks.cards import reasons as reason_cards
-from bot.framework.card import Entry, Panel, panel
-from bot.framework.text import counted, day_and_time, dotted, escape, mention, mentions, phone_lines
+from bot.framework.card import Entry, Panel, in_sections, panel
+from bot.framework.text import counted, day_and_time, dotted, escape, mention, mentions, phone_lines, small
 from core.picks import booking, days, suitability
 from core.picks.reasons import Reason
 from core.picks.state import Option, Pick, Stage, Status
@@ -129,7 +130,7 @@ def booking_line(context: ServerContext, pick: Pick) -> str | None:
 
 
 def name(context: ServerContext, place: int) -> str:
-    return escape(context.any_place(place).name, 40)
+    return places.name(context.any_place(place), 40)
 
 
 def warning(context: ServerContext, pick: Pick, place: int) -> str | None:
@@ -141,11 +142,11 @@ def warning(context: ServerContext, pick: Pick, place: int) -> str | None:
 def _days(context: ServerContext, pick: Pick) -> Panel:
     assert pick.due_at
     lines = day_tally(context, pick)
-    places = " or ".join(name(context, option.place) for option in pick.live)
+    names = " or ".join(name(context, option.place) for option in pick.live)
     return panel(
         "When shall we eat?",
         _heading(context, pick),
-        f"-# {'At' if pick.own_list else 'On the ballot:'} {places}" if places else None,
+        f"-# {'At' if pick.own_list else 'On the ballot:'} {names}" if names else None,
         f"-# Press every day that you can make. Closes {format_dt(pick.due_at, 'R')}.",
         _treat(pick),
         entries=[Entry("\n".join(lines))] if lines else [],
@@ -212,17 +213,20 @@ def _decided(context: ServerContext, pick: Pick, tips: Sequence[str]) -> Panel:
     also = dotted(
         f"{name(context, other)}: {pick.shown_votes(other)}" for other in others if pick.shown_votes(other)
     )
+    is_ahead = pick.stage is Stage.DECIDED
+    sections = (
+        [facts(context.catalog, place, pick.meal_at), *tips],
+        [
+            warning(context, pick, place.id) if is_ahead and not place.closed else None,
+            booking_line(context, pick) if is_ahead else None,
+            contact(place),
+        ],
+        [_how_it_won(pick, others), small(also), _off_the_list(context, pick)],
+    )
     return panel(
-        f"{'Closed for good' if place.closed else 'Locked in'}: {escape(place.name)}",
+        f"{'Closed for good' if place.closed else 'Locked in'}: {places.name(place)}",
         _heading(context, pick),
-        facts(context.catalog, place, pick.meal_at) or None,
-        contact(place) or None,
-        warning(context, pick, place.id) if pick.stage is Stage.DECIDED and not place.closed else None,
-        booking_line(context, pick) if pick.stage is Stage.DECIDED else None,
-        *tips,
-        _how_it_won(pick, others),
-        f"-# {also}" if also else None,
-        _off_the_list(context, pick),
+        entries=in_sections(*sections),
         footer=credit([place]),
     )
 
