@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -119,9 +120,9 @@ class MemberStars:
         keys = np.concatenate(list(map(_rating_keys, ratings)))
         of_diners = np.concatenate([part.rows for part in ratings]).astype(np.int64) << 48 | keys
         order = np.argsort(of_diners, kind="stable")
-        repeats = np.empty_like(order)
-        repeats[order] = np.arange(len(order)) - of_diners[order].searchsorted(of_diners[order])
-        seen = repeats < self.keys.searchsorted(keys, "right") - self.keys.searchsorted(keys)
+        keys, of_diners, seen = keys[order], of_diners[order], np.empty(len(order), np.bool_)
+        repeats = np.arange(len(order)) - of_diners.searchsorted(of_diners)
+        seen[order] = repeats < self.keys.searchsorted(keys, "right") - self.keys.searchsorted(keys)
         return np.split(seen, np.cumsum([len(part.data) for part in ratings[:-1]]))
 
 
@@ -168,8 +169,8 @@ def with_live_ratings(
 
 def _to_csr(people: Sequence[Ratings], catalog: Catalog) -> CSR:
     """Ratings of places that the catalog lacks are left out."""
-    places = np.array([place for ratings in people for place in ratings], np.int64)
-    stars = [stars for ratings in people for stars in ratings.values()]
+    places = np.fromiter(chain.from_iterable(people), np.int64)
+    stars = np.fromiter(chain.from_iterable(ratings.values() for ratings in people), np.float32)
     rows = catalog.rows(places)
     listed = rows < len(catalog)
     listed[listed] = catalog.ids[rows[listed]] == places[listed]

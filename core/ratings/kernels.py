@@ -25,15 +25,17 @@ def compiled(function: Function) -> Function:
 
 
 @compiled
-def dual_ridge(targets: CSR, vectors: CSR, width: int) -> Floats:
+def dual_ridge(targets: CSR, counts: Floats, vectors: CSR, width: int) -> Floats:
     """Ridge regression of each row of `targets` (diners × places) on the places' `vectors`, with penalty 1.
 
     It solves the dual form, (V Vᵀ + I) α = targets, by conjugate gradients, whose steps are linear in a row's
-    length. It gives an α for each entry, and `profile_dots` of those is the fitted value.
+    length. It gives an α for each entry, and `profile_dots` of those is the fitted value. An entry is the sum
+    of `counts` observations of its place, and its α is the sum of theirs.
     """
     size = len(targets.data)
     weights, applied = np.zeros(size, np.float32), np.empty(size, np.float32)
-    residual, direction = targets.data.copy(), targets.data.copy()
+    scales = np.sqrt(counts)  # scaling an entry's vector so keeps the equations symmetric
+    residual, direction = targets.data / scales, targets.data / scales
     scratch = np.zeros(width, np.float32)
     for diner in range(len(targets.indptr) - 1):
         first, last = targets.indptr[diner], targets.indptr[diner + 1]
@@ -42,9 +44,9 @@ def dual_ridge(targets: CSR, vectors: CSR, width: int) -> Floats:
             if norm <= RIDGE_TOLERANCE * (last - first):
                 break
             for at in range(first, last):
-                _add_row(vectors, targets.indices[at], direction[at], scratch)
+                _add_row(vectors, targets.indices[at], scales[at] * direction[at], scratch)
             for at in range(first, last):
-                applied[at] = direction[at] + _dot(vectors, targets.indices[at], scratch)
+                applied[at] = direction[at] + scales[at] * _dot(vectors, targets.indices[at], scratch)
             for at in range(first, last):
                 _clear_row(vectors, targets.indices[at], scratch)
             step, previous_norm = norm / _inner(direction, applied, first, last), norm
@@ -54,7 +56,7 @@ def dual_ridge(targets: CSR, vectors: CSR, width: int) -> Floats:
             norm = _inner(residual, residual, first, last)
             for at in range(first, last):
                 direction[at] = residual[at] + norm / previous_norm * direction[at]
-    return weights
+    return weights * scales
 
 
 @compiled

@@ -54,7 +54,9 @@ class DinerProfiles:
     circle_level: Floats
     """c_u."""
     update_weights: CSR
-    """Diners × places, with an entry for each friend's rating that training did not see: its dual weight."""
+    """Diners × places: the dual weight of the friends' ratings that training did not see."""
+    update_counts: CSR
+    """Diners × places: how many those ratings are."""
     friend_residuals: CSR
     """Friends × places: r_fi − μ − b_i − b_f."""
     friend_overlap: CSR
@@ -101,13 +103,14 @@ class LinearModel:
         level = friends.sums(damping * friend_bias[friends.indices])
         level /= friends.sums(precisions[friends.indices]) + 1 / _CIRCLE_VARIANCE
 
-        unseen = theirs.keep(~batch.of_friends.in_training).take(friends.indices)
-        unseen = unseen._replace(indptr=unseen.indptr[friends.indptr])  # one row for all a diner's friends
-        update = unseen.with_data(kernels.dual_ridge(unseen, self._bias_vectors, len(self._bias_columns)))
+        unseen, counts = theirs.keep(~batch.of_friends.in_training).pooled(friends, len(self.attributes))
+        weights = kernels.dual_ridge(unseen, counts, self._bias_vectors, len(self._bias_columns))
+        update = unseen.with_data(weights)
 
         own = self._residuals(batch.own.stars)
         own = own.with_data(own.data - level[own.rows] - self._update(update, own.pairs))
         own = self._left_out(own, batch.own.in_training)
+        tastes = kernels.dual_ridge(own, own.ones().data, self.place_vectors, len(self._column_groups))
         shared = kernels.row_dots(own.ones(), theirs.ones(), len(self.attributes), friends.pairs)
         own_sizes = own.lengths[friends.rows] + _OVERLAP_DAMPING
         friend_sizes = theirs.lengths[friends.indices] + _OVERLAP_DAMPING
@@ -115,9 +118,10 @@ class LinearModel:
             batch=batch,
             residuals=own,
             diner_bias=own.means(own.data, damping),
-            dual_weights=own.with_data(kernels.dual_ridge(own, self.place_vectors, len(self._column_groups))),
+            dual_weights=own.with_data(tastes),
             circle_level=level,
             update_weights=update,
+            update_counts=update.with_data(counts),
             friend_residuals=theirs,
             friend_overlap=friends.with_data(shared / np.sqrt(own_sizes * friend_sizes)),
         )
@@ -146,7 +150,7 @@ class LinearModel:
     def uncertainty(self, profiles: DinerProfiles, pairs: Pairs) -> Floats:
         """The share of the place's prior variance that its ratings and published average leave."""
         n_places = len(self.attributes)
-        unseen = kernels.product(profiles.update_weights.ones(), self._identity, n_places, pairs)
+        unseen = kernels.product(profiles.update_counts, self._identity, n_places, pairs)
         return floats(
             self.biases.uncertainty[pairs.places] / (1 + unseen * self.biases.variances[pairs.places])
         )

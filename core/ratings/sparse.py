@@ -80,6 +80,13 @@ class CSR(NamedTuple):
         """Each entry becomes 1 / (its row's length + 1), so a row adds up to a little under 1."""
         return self.with_data(np.repeat(1 / (self.lengths + 1), self.lengths))
 
+    def pooled(self, groups: "CSR", width: int) -> tuple["CSR", Floats]:
+        """Add up the rows that each row of `groups` lists. Also return the number of terms in each sum."""
+        # The imaginary part counts the terms, and keeps SciPy from dropping a sum of zero.
+        counted = sp.csr_array((self.data + 1j, self.indices, self.indptr), shape=(self.height, width))
+        sums = groups.ones().matrix(self.height) @ counted
+        return CSR(ints(sums.indptr), ints(sums.indices), floats(sums.data.real)), floats(sums.data.imag)
+
     def transposed(self, width: int) -> "CSR":
         return CSR.of(self.matrix(width).T.tocsr())
 

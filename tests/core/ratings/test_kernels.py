@@ -28,14 +28,21 @@ def sparse(dense):
 @given(seeds)
 def test_the_dual_fit_is_ridge_regression(seed):
     histories, vectors, pairs = draw(seed)
-    weights = sparse(histories).with_data(kernels.dual_ridge(sparse(histories), sparse(vectors), COLUMNS))
+    counts = np.random.default_rng(seed).integers(1, 4, histories.shape) * (histories != 0)
+    weights = kernels.dual_ridge(sparse(histories), sparse(counts).data, sparse(vectors), COLUMNS)
+    weights = sparse(histories).with_data(weights)
     parts = kernels.profile_dots(weights, sparse(vectors), ints(np.arange(COLUMNS) % 2), 2, pairs)
 
     for pair, (diner, place) in enumerate(zip(*pairs, strict=True)):
-        rated = vectors[histories[diner] != 0]
+        rated = vectors.repeat(counts[diner], axis=0)
         taste = np.linalg.solve(rated.T @ rated + np.eye(COLUMNS), vectors.T @ histories[diner])
         terms = taste * vectors[place]
         np.testing.assert_allclose(parts[:, pair], [terms[::2].sum(), terms[1::2].sum()], atol=1e-3)
+
+
+def test_pooled_rows_are_added_up_and_counted_even_where_they_cancel_out():
+    sums, counts = sparse([[1, 2, 0], [-1, 3, 0], [0, 0, 4]]).pooled(sparse([[1, 1, 0], [0, 0, 0]]), 3)
+    assert sums.matrix(3).toarray().tolist() == [[0, 5, 0], [0, 0, 0]] and counts.tolist() == [2, 2]
 
 
 @given(seeds)
