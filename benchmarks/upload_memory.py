@@ -23,11 +23,10 @@ from core.errors import DinecastError
 from core.importers.takeout import LARGEST_ENTRY_BYTES, LARGEST_UNPACKED_BYTES, MOST_COMMAS, MOST_FILES
 from core.runtime.process import release_memory
 from core.services.uploads import LARGEST_BYTES
-from core.spreadsheets import member_ratings
-from core.spreadsheets.own_history import MOST_ROWS
+from core.spreadsheets.own_history import LARGEST_TEXT_BYTES, MOST_ROWS
 
 CAP_MB = 150
-SHEET, UNPACKED = member_ratings.LARGEST_BYTES - 200, LARGEST_UNPACKED_BYTES - 200
+SHEET, UNPACKED = LARGEST_TEXT_BYTES - 200, LARGEST_UNPACKED_BYTES - 200
 WIDE = "\U00020000"  # one such letter makes Python hold its whole string at four bytes a character
 LONG = "\ufdfa"  # normalizes to 18 characters
 LINK = b"Alba,,https://maps.google.com/?q=Alba\n"

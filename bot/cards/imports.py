@@ -12,12 +12,13 @@ from core.services.place_matching import Outcome
 from core.services.uploads import Row, Saved, Upload
 from core.spreadsheets.own_history import OwnPlace
 
+WHO_SEES_ADDED = "Everyone in this server can find an added place. I do not say who added it."
 SHOWN = 3  # examples of each kind
 _EXAMPLES_WIDTH = 72  # characters
 
 
 def preview(context: ServerContext, upload: Upload, rated: Ratings) -> tuple[Panel, str]:
-    """A card that fits a phone, and every row as text for a file."""
+    """A card that fits a phone, and every row as text for a file, unless the card says it all."""
 
     def described(row: Row) -> str:
         entry, text = row.entry, f"{row.entry.where}: {given(row)}"
@@ -30,9 +31,6 @@ def preview(context: ServerContext, upload: Upload, rated: Ratings) -> tuple[Pan
         replaces = f" (replaces your {rated[place.id]:g})" if row.changes_rating and place.id in rated else ""
         return f"{text} → {label(context.catalog, place)}{replaces}"
 
-    def guess(row: Row) -> str:
-        return f"{clip(name_of(row.entry), 35)} → {clip(context.any_place(row.places[0]).name, 35)}"
-
     kinds = {
         "Matched": upload.of(Outcome.SURE),
         "Only guessed": upload.of(Outcome.GUESS),
@@ -40,11 +38,14 @@ def preview(context: ServerContext, upload: Upload, rated: Ratings) -> tuple[Pan
         "Not on my map": upload.of(Outcome.MISSING),
         "Outside this area": upload.of(Outcome.OUTSIDE),
     }
-    lines = [
-        _kind(kind, [(guess if kind == "Only guessed" else given)(row) for row in rows[:SHOWN]], len(rows))
-        for kind, rows in kinds.items()
-        if rows
-    ]
+    has_stars = any(row.entry.stars or row.entry.tip for row in upload.rows)
+
+    def example(row: Row) -> str:
+        if row.outcome is Outcome.GUESS:
+            return f"{clip(name_of(row.entry), 35)} → {clip(context.any_place(row.places[0]).name, 35)}"
+        return given(row) if has_stars else clip(name_of(row.entry), 40)
+
+    lines = [_kind(kind, list(map(example, rows[:SHOWN])), len(rows)) for kind, rows in kinds.items() if rows]
     unread = [f"{row.where}: {row.reason}" for row in upload.left_out]
     if unread:
         lines.append(_kind("Left out", unread[:2], len(unread)))
@@ -59,6 +60,8 @@ def preview(context: ServerContext, upload: Upload, rated: Ratings) -> tuple[Pan
         *lines,
         upload.warning and escape(upload.warning, 400),
     )
+    if not (has_stars or unread) and len(upload.rows) == len(kinds["Matched"]) <= SHOWN:
+        return shown, ""
     return shown, "\n\n".join("\n".join([kind, *texts]) for kind, texts in sections.items() if texts)
 
 
@@ -92,7 +95,7 @@ def missing(rows: Sequence[Row], later: int) -> Panel:
         f"**Places to eat:** {', '.join(eateries)}" if eateries else None,
         f"**Not sure that these serve food:** {listed(others, 8)}" if others else None,
         f"{later:,} more after these." if later else None,
-        footer="Everyone in this server can find an added place. They are not told who added it.",
+        footer=WHO_SEES_ADDED,
     )
 
 

@@ -12,12 +12,9 @@ from bot.framework.actions import Request, action, no_state
 from bot.framework.card import Audience, Card
 from bot.framework.confirming import Proposal, ask
 from bot.framework.options import list_subcommands
-from bot.framework.replies import CommandContext, Commands, acknowledge, answer, delete_command_message
+from bot.framework.replies import CommandContext, Commands, answer, delete_command_message
 from bot.framework.text import counted, escape
-from core.errors import DinecastError
 from core.services import forgetting, own_data
-from core.services.uploads import LARGEST_BYTES
-from core.spreadsheets.cells import read_top_mark
 
 LEFTOVERS_SHOWN = 6  # more are given as a file
 
@@ -33,22 +30,12 @@ async def mydata(ctx: CommandContext) -> None:
 # discord.py's types take a second positional parameter for a method's context.
 @mydata.command("import", usage="<attach a file> [out_of:10]")  # type: ignore[arg-type]
 @app_commands.describe(
-    file="Google Takeout's zip, reviews, saved places or a list; or a CSV with the columns place and stars",
+    file="Google Takeout's files, My Maps' KML or KMZ, a list as .txt or .md, or a CSV of places and stars",
     out_of="For a sheet whose best mark is not 5: 10, 20 or 100",
 )
 async def mydata_import(ctx: CommandContext, file: discord.Attachment, *, out_of: str | None = None) -> None:
-    """Bring ratings and saved places from Google Maps or a spreadsheet. You see the matches first."""
-    await acknowledge(ctx, private=True, slow=True)
-    try:
-        if file.size > LARGEST_BYTES:
-            raise DinecastError(
-                f"That file is over {LARGEST_BYTES >> 20} MB. Send a zip's files one at a time."
-            )
-        top_mark = read_top_mark(out_of) if out_of else None
-    except DinecastError:
-        await delete_command_message(ctx)
-        raise
-    await answer(ctx, uploads.receive(await file.read(), top_mark), secret=True)
+    """Bring ratings and saved places from Google Maps, a sheet or a list. You see the matches first."""
+    await uploads.answer_file(ctx, file, out_of)
 
 
 @mydata.command("export")

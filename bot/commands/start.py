@@ -13,9 +13,9 @@ from bot.cards.places import labels
 from bot.commands import friends, lists, sharing
 from bot.commands.place_lookup import require_places
 from bot.framework.actions import Request, action, no_state
-from bot.framework.card import ANYONE, Button, Card, Choice, Form, Panel, SelectMenu, in_rows, panel
+from bot.framework.card import ANYONE, Button, Card, Choice, Form, Panel, Row, SelectMenu, in_rows, panel
 from bot.framework.replies import CommandContext, Commands, answer
-from bot.framework.text import escape, listed
+from bot.framework.text import counted, escape, listed
 from core.places.place import Diet
 from core.services import favourite_names, friendships, preferences, privacy
 from core.services.favourite_names import Doubt
@@ -61,13 +61,27 @@ async def save_favourites(request: Request, lines: list[str], place_id: int | No
     found = await favourite_names.save(request.context, request.member, lines, chosen)
     saved = [f"**{escape(place.name, 40)}** {stars:g} ★" for place, stars in found.saved]
     doubtful = [f"**{escape(doubt.line, 40)}**" for doubt in found.doubtful]
+    missing = [f"**{escape(line, 40)}**" for line in found.missing]
     said = [
         f"Saved: {listed(saved, 20)}." if saved else None,
         f"Not saved: {listed([escape(why, 120) for why in found.refused], 8)}." if found.refused else None,
+        f"Not on my map: {listed(missing, len(missing))}." if missing else None,
         f"To save {listed(doubtful, 5)}, choose in the menu which you meant." if doubtful else None,
     ]
+    open_lines = [*(doubt.line for doubt in found.doubtful), *found.missing]
+    rows: list[Row] = [_which_were_meant(request, found.doubtful, open_lines)] if doubtful else []
+    if missing and request.context.server:
+        label = f"Add {counted(len(missing), 'place')} for this server"
+        rows.append([Button(label, add_favourites(found.missing, open_lines))])
     card = await _diet_question(request, "\n".join(filter(None, said)))
-    return replace(card, rows=[_which_were_meant(request, found.doubtful), *card.rows]) if doubtful else card
+    return replace(card, rows=[*rows, *card.rows])
+
+
+@action("start.add_favourites", secret=True, private=True, changes=no_state)
+async def add_favourites(request: Request, missing: list[str], lines: list[str]) -> Card | None:
+    """Add the places that the map lacks, and then read the unsaved lines again."""
+    context = await favourite_names.add_missing(request.context, request.member, missing)
+    return await replace(request, context=context).run(save_favourites(lines))
 
 
 @action("start.ask_diet", private=True)
@@ -110,14 +124,13 @@ async def _diet_question(request: Request, so_far: str) -> Card:
     return Card(so_far, shown, [*in_rows([nothing_more, *diets]), [Button("Name more", type_favourites())]])
 
 
-def _which_were_meant(request: Request, doubts: list[Doubt]) -> SelectMenu:
+def _which_were_meant(request: Request, doubts: list[Doubt], lines: list[str]) -> SelectMenu:
     """One menu settles every doubtful line, and may be left alone. Each line gets a like share of it."""
     each = max(MOST_CHOICES // len(doubts), 1)
     places = list(dict.fromkeys(place for doubt in doubts for place in doubt.places[:each]))
     named = zip(places, labels(request.context.catalog, places), strict=True)
     choices = [Choice(str(place.id), label) for place, label in named]
-    call = save_favourites([doubt.line for doubt in doubts])
-    return SelectMenu("Which did you mean?", choices, call, several=len(doubts) > 1)
+    return SelectMenu("Which did you mean?", choices, save_favourites(lines), several=len(doubts) > 1)
 
 
 async def _first_list(request: Request) -> Card | None:

@@ -1,26 +1,45 @@
-"""The steps of `mydata import`: a preview, saving what is sure, choosing branches, and adding places.
+"""The steps of a file or a pasted list: a preview, saving what is sure, choosing branches, adding places.
 
 `upload` is the number of the member's draft, so that no button has to carry thousands of rows.
 """
 
 from dataclasses import replace
 
-from discord import ButtonStyle
+from discord import Attachment, ButtonStyle
 
 from bot.cards import imports
 from bot.commands.place_lookup import MAX_BRANCHES, MAX_GUESSES, choice_rows, require_places
 from bot.framework.actions import Request, action, no_state
-from bot.framework.card import Audience, Button, Card, Choice, SelectMenu
+from bot.framework.card import Button, Card, Choice, SelectMenu
 from bot.framework.confirming import dismiss
-from bot.framework.text import counted, escape
+from bot.framework.replies import CommandContext, acknowledge, answer, delete_command_message
+from bot.framework.text import counted, escape, listed
 from core.diner import Rating
+from core.errors import DinecastError
 from core.runtime.background import in_background
 from core.services import own_ratings, place_edits, uploads
 from core.services.place_matching import Outcome
-from core.services.uploads import Row, Upload
+from core.services.privacy import Private
+from core.services.uploads import LARGEST_BYTES, Row, Upload
+from core.spreadsheets.cells import read_top_mark
 
 MISSING_A_PAGE = 25  # a menu's limit
 _DOUBTFUL = (Outcome.GUESS, Outcome.BRANCHES)
+
+
+async def answer_file(ctx: CommandContext, file: Attachment, out_of: str | None = None) -> None:
+    """Answer a command that came with a file, which may hold notes and so leaves the channel."""
+    await acknowledge(ctx, private=True, slow=True)
+    try:
+        if file.size > LARGEST_BYTES:
+            raise DinecastError(
+                f"That file is over {LARGEST_BYTES >> 20} MB. Send a zip's files one at a time."
+            )
+        top_mark = read_top_mark(out_of) if out_of else None
+    except DinecastError:
+        await delete_command_message(ctx)
+        raise
+    await answer(ctx, receive(await file.read(), top_mark), secret=True)
 
 
 @action("mydata.preview", secret=True)
@@ -29,8 +48,19 @@ async def receive(request: Request, sheet: bytes, top_mark: int | None = None) -
     return await request.run(preview(await uploads.receive(request.context, request.member, sheet, top_mark)))
 
 
+@action("uploads.paste", secret=True, draws_on=Private.STARS)  # its preview leaves out what they have rated
+async def paste(request: Request, sheet: bytes) -> Card:
+    require_places(request)
+    upload = await uploads.receive(request.context, request.member, sheet, public=not request.private)
+    return await _preview(request, upload)
+
+
 @action("uploads.preview", private=True)
 async def preview(request: Request, upload: int) -> Card:
+    return await _preview(request, upload)
+
+
+async def _preview(request: Request, upload: int) -> Card:
     context = request.context
     found, diner = await uploads.kept(context, request.member, upload), await context.diner(request.member)
     shown, report = await in_background(lambda: imports.preview(context, found, diner.ratings))
@@ -42,12 +72,14 @@ async def preview(request: Request, upload: int) -> Card:
     if steps := _next_steps(request, upload, found, 0):
         shown = replace(shown, footer="After saving, you can choose branches and add what is missing.")
     if steps and not sure:
-        shown, buttons = replace(shown, footer=""), buttons + steps
+        shown, buttons = (
+            replace(shown, footer=imports.WHO_SEES_ADDED if _eateries(request, found) else ""),
+            buttons + steps,
+        )
     return Card(
         panel=shown,
         rows=[[*buttons, Button("Cancel", dismiss())]] if buttons else [],
-        files=[("every-row.txt", report.encode())],
-        audience=Audience.PRIVATE,
+        files=[("every-row.txt", report.encode())] if report else [],
     )
 
 
@@ -55,14 +87,14 @@ async def _at_stake(request: Request, upload: int, guesses: bool) -> object:
     return await uploads.ratings_at_stake(request.context, request.member, upload)
 
 
-@action("uploads.save", private=True, changes=_at_stake)
+@action("uploads.save", draws_on=Private.STARS, changes=_at_stake)
 async def save(request: Request, upload: int, guesses: bool) -> Card:
     found = await uploads.kept(request.context, request.member, upload)
     guessed = found.of(Outcome.GUESS) if guesses else []
     chosen = [(row.entry, row.places[0]) for row in found.of(Outcome.SURE) + guessed]
     saved = await uploads.save(request.context, request.member, chosen)
     text = f"Saved {imports.amounts(saved)}. They shape your forecasts and lists from now on."
-    return Card(text, rows=[_next_steps(request, upload, found, len(guessed))])
+    return _with_next_steps(request, upload, found, len(guessed), text)
 
 
 @action("mydata.save", secret=True, changes=no_state)
@@ -100,6 +132,14 @@ async def choose(request: Request, upload: int, position: int, place_id: int | N
     )
 
 
+@action("uploads.add_eateries", private=True, changes=no_state)
+async def add_eateries(request: Request, upload: int, settled: int) -> Card:
+    """Add every missing place that serves food, and save its row."""
+    found = await uploads.kept(request.context, request.member, upload)
+    request, text = await _add(request, _eateries(request, found))
+    return _with_next_steps(request, upload, found, settled, text)
+
+
 @action("uploads.offer_missing", private=True)
 async def offer_missing(request: Request, upload: int, position: int) -> Card:
     return _offer(request, upload, await uploads.kept(request.context, request.member, upload), position)
@@ -107,14 +147,18 @@ async def offer_missing(request: Request, upload: int, position: int) -> Card:
 
 @action("uploads.add_missing", private=True, changes=no_state)
 async def add_missing(request: Request, upload: int, position: int, from_menu: bool) -> Card:
-    """The places chosen in the menu, or else the page's eateries."""
+    """Add the places chosen in the menu, or else every one that serves food."""
     found = await uploads.kept(request.context, request.member, upload)
-    page = _missing(request, found, position).items()
-    entries = [row.entry for at, row in page if (str(at) in request.chosen if from_menu else row.is_eatery)]
-    saved = await uploads.add_and_save(request.context, request.member, entries)
-    request = replace(request, context=await request.context.app.context(request.context.server))
-    text = f"Added {counted(len(entries), 'place')}, and saved {imports.amounts(saved)}."
+    chosen = [row for at, row in _missing(request, found).items() if str(at) in request.chosen]
+    request, text = await _add(request, chosen if from_menu else _eateries(request, found))
     return replace(_offer(request, upload, found, position), text=text)
+
+
+async def _add(request: Request, rows: list[Row]) -> tuple[Request, str]:
+    """Return the request with a catalog that has the new places, and what to tell the member."""
+    saved = await uploads.add_and_save(request.context, request.member, [row.entry for row in rows])
+    request = replace(request, context=await request.context.app.context(request.context.server))
+    return request, f"Added {counted(len(rows), 'place')}, and saved {imports.amounts(saved)}."
 
 
 @action("uploads.finish")
@@ -126,17 +170,26 @@ async def finish(request: Request) -> Card:
 
 def _next_steps(request: Request, upload: int, found: Upload, settled: int) -> list[Button]:
     """`settled` is how many of the doubtful rows are behind them."""
-    doubtful, missing = len(found.of(*_DOUBTFUL)) - settled, len(found.of(Outcome.MISSING))
+    doubtful, missing = len(found.of(*_DOUBTFUL)) - settled, _missing(request, found).values()
     steps = [Button(f"Choose for {counted(doubtful, 'row')}", ask(upload, settled))] if doubtful > 0 else []
-    if missing and request.context.server:
-        steps.append(Button(f"See {counted(missing, 'missing place')}", offer_missing(upload, 0)))
+    if eateries := sum(row.is_eatery for row in missing):
+        label = f"Add {counted(eateries, 'place')} to eat"
+        steps.append(Button(label, add_eateries(upload, settled), ButtonStyle.success))
+    if missing:
+        steps.append(Button(f"See {counted(len(missing), 'missing place')}", offer_missing(upload, 0)))
     return steps
+
+
+def _with_next_steps(request: Request, upload: int, found: Upload, settled: int, text: str) -> Card:
+    if names := [escape(row.entry.name, 30) for row in _eateries(request, found)]:
+        text += f"\nMy map lacks these places to eat: {listed(names, 20)}.\n-# {imports.WHO_SEES_ADDED}"
+    return Card(text, rows=[_next_steps(request, upload, found, settled)])
 
 
 def _question(request: Request, upload: int, found: Upload, position: int) -> Card:
     doubtful, catalog = found.of(*_DOUBTFUL), request.context.catalog
     if position >= len(doubtful):
-        return Card("That was the last to choose.", rows=[_next_steps(request, upload, found, position)])
+        return _with_next_steps(request, upload, found, position, "That was the last to choose.")
     row = doubtful[position]
     places = [catalog.places[id_] for id_ in row.places if id_ in catalog.places]
     places = places[: MAX_BRANCHES if row.outcome is Outcome.BRANCHES else MAX_GUESSES]
@@ -154,26 +207,30 @@ def _question(request: Request, upload: int, found: Upload, position: int) -> Ca
     )
 
 
-def _missing(request: Request, found: Upload, position: int) -> dict[int, Row]:
-    """A page of the missing places, by position, less those that are here by now."""
-    page = list(enumerate(found.of(Outcome.MISSING)))[position : position + MISSING_A_PAGE]
+def _missing(request: Request, found: Upload) -> dict[int, Row]:
+    """Return the places that the server could add, by position, less those that are here by now."""
+    rows = enumerate(found.of(Outcome.MISSING) if request.context.server else [])
     catalog = request.context.catalog
-    return {at: row for at, row in page if not place_edits.twin(catalog, place_edits.details_of(row.entry))}
+    return {at: row for at, row in rows if not place_edits.twin(catalog, place_edits.details_of(row.entry))}
+
+
+def _eateries(request: Request, found: Upload) -> list[Row]:
+    return [row for row in _missing(request, found).values() if row.is_eatery]
 
 
 def _offer(request: Request, upload: int, found: Upload, position: int) -> Card:
-    page, onward = _missing(request, found, position), position + MISSING_A_PAGE
-    later = max(len(found.of(Outcome.MISSING)) - onward, 0)
+    rest = [(at, row) for at, row in _missing(request, found).items() if at >= position]
+    page, later = dict(rest[:MISSING_A_PAGE]), rest[MISSING_A_PAGE:]
     if not page:
-        return _offer(request, upload, found, onward) if later else Card("No more places are missing.")
-    eateries, adding = sum(row.is_eatery for row in page.values()), add_missing(upload, position, False)
-    buttons = [Button(f"Add {counted(eateries, 'place')} to eat", adding, ButtonStyle.success)] * bool(
-        eateries
+        return Card("No more places are missing.")
+    eateries, adding = len(_eateries(request, found)), add_missing(upload, position, False)
+    buttons = (
+        [Button(f"Add {counted(eateries, 'place')} to eat", adding, ButtonStyle.success)] if eateries else []
     )
-    buttons.append(Button("Next", offer_missing(upload, onward)) if later else Button("Done", finish()))
+    buttons.append(Button("Next", offer_missing(upload, later[0][0])) if later else Button("Done", finish()))
     choices = [
         Choice(str(at), " · ".join(filter(None, [imports.given(row), row.entry.address])))
         for at, row in page.items()
     ]
     menu = SelectMenu("Choose which to add", choices, add_missing(upload, position, True), several=True)
-    return Card(panel=imports.missing(list(page.values()), later), rows=[menu, buttons])
+    return Card(panel=imports.missing(list(page.values()), len(later)), rows=[menu, buttons])

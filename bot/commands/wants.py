@@ -4,35 +4,49 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from discord import app_commands
+from discord import Attachment, app_commands
 from discord.ext import commands
 
 from bot.cards import lists
 from bot.cards.places import named
 from bot.commands.maps import map_button
 from bot.commands.place_lookup import complete_place, with_place
+from bot.commands.uploads import answer_file, paste
 from bot.framework.actions import Request, action, no_state
 from bot.framework.card import ANYONE, ActionCall, Audience, Button, Card
 from bot.framework.paging import page_of
 from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import mention
 from core.places.place import Place, Restriction
-from core.services import preferences, wants
+from core.services import preferences, uploads, wants
 from core.services.conversations import NumberedList
 from core.services.privacy import Private
+from core.spreadsheets.own_history import LARGEST_TEXT_BYTES
 
 PAGE = 5
 
 
-@commands.hybrid_command(usage="[place, map link or @friend]")
-@app_commands.describe(place="A name or a map link to save. Leave out to see your list, or mention a friend")
+@commands.hybrid_command(usage="[place, map link, list or @friend]")
+@app_commands.describe(
+    place="A name, a map link or a list to save. Leave out to see your list, or mention a friend"
+)
 @app_commands.autocomplete(place=complete_place)
 async def want(ctx: CommandContext, *, place: str = "") -> None:
     """Save a place that you want to try, or see the list."""
-    if friend := re.fullmatch(r"<@!?(\d{1,19})>", place.strip()):
+    if ctx.message.attachments and not place.strip():
+        await _answer_file(ctx, ctx.message.attachments[0])
+    elif friend := re.fullmatch(r"<@!?(\d{1,19})>", place.strip()):
         await answer(ctx, show(0) if int(friend[1]) == ctx.author.id else show_friends(int(friend[1]), 0))
     else:
         await answer(ctx, find_to_save(place) if place.strip() else show(0), private=True)
+
+
+async def _answer_file(ctx: CommandContext, file: Attachment) -> None:
+    """Take a text file as pasted, since Discord makes one of a long message."""
+    if file.filename.lower().endswith((".txt", ".md")) and file.size <= LARGEST_TEXT_BYTES:
+        await answer(ctx, paste(await file.read()), slow=True)
+    else:
+        await answer_file(ctx, file)
 
 
 @commands.hybrid_command(usage="<place>")
@@ -48,6 +62,8 @@ COMMANDS: Commands = [want, unwant]
 
 @action("wants.find_to_save")
 async def find_to_save(request: Request, name: str) -> Card | None:
+    if await uploads.is_list(request.context, name):
+        return await request.run(paste(name.encode(errors="replace")))
     return await with_place(request, name, save, would="put {} on your want-to-try list")
 
 
@@ -101,7 +117,7 @@ async def remove(request: Request, place_id: int) -> Card:
 @action("wants.show", draws_on=Private.WANTS)
 async def show(request: Request, page: int) -> Card:
     own = (await wants.of(request.context, [request.member], public=not request.private))[request.member]
-    empty = f"Nothing yet. Press **Save** on a place, or give `{request.prefix}want` a name or a map link."
+    empty = f"Nothing yet. Press **Save** on a place, or give `{request.prefix}want` a name, link or list."
     shown, buttons = page_of(own, page, PAGE, show)
     share = (
         [Button("Share", post(list(shown), page))]

@@ -1,4 +1,4 @@
-"""Google Takeout's reviews, saved places and saved lists.
+"""Google Takeout's reviews, saved places and saved lists, and the maps of My Maps.
 
 Takeout translates the names of files, folders and columns, so each file is known by its content.
 """
@@ -20,6 +20,7 @@ import msgspec
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from core.errors import DinecastError
+from core.importers import kml
 from core.places.fields import coordinates, tidy
 from core.places.map_links import URL, Description, read_url
 from core.runtime.background import paced
@@ -93,6 +94,10 @@ def is_json(data: bytes) -> bool:
     return bool(re.match(r'\s*(\{\s*["}]|\[\s*[]{])', _head(data)))
 
 
+def is_map(data: bytes) -> bool:
+    return kml.is_kml(_head(data))
+
+
 def is_saved_list(data: bytes) -> bool:
     """Tell whether a sheet has the English headings of a saved list."""
     return bool(re.search(r"\btitle\W+note\W+url\b", _head(data), re.IGNORECASE))
@@ -132,14 +137,14 @@ def _unpack(archive: zipfile.ZipFile) -> Iterator[tuple[str, bytes]]:
     room = LARGEST_UNPACKED_BYTES
     for member in archive.infolist():
         path = PurePosixPath(member.filename)
-        if path.suffix.lower() not in (".json", ".geojson", ".csv"):
+        if path.suffix.lower() not in (".json", ".geojson", ".csv", ".kml"):
             continue
         # The other methods unpack a whole block at once, whatever its size.
         if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise DinecastError("That zip has a password or an unusual packing. Send it as Google gave it.")
         with archive.open(member) as file:
             head = file.read(_HEAD_BYTES)
-            if not (b'"features"' in head if is_json(head) else has_links(head)):
+            if not (b'"features"' in head if is_json(head) else is_map(head) or has_links(head)):
                 continue
             if (room := room - member.file_size) < 0:
                 raise DinecastError(
@@ -163,6 +168,8 @@ def _history(entries: Iterable[OwnPlace | Unread]) -> OwnHistory:
 
 
 def _read(data: bytes, name: str) -> Iterator[OwnPlace | Unread]:
+    if is_map(data):
+        return iter(kml.read_pins(data, "" if name == "doc.kml" else name))  # which is a KMZ's one map
     return _features(data, name) if is_json(data) else _saved_list(data, name)
 
 

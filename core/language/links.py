@@ -1,4 +1,4 @@
-"""A map link in a member's line, with the name that a phone's Share button puts before it."""
+"""A map link in a member's line, with the name that a phone's Share button puts before or after it."""
 
 import re
 from dataclasses import replace
@@ -8,6 +8,8 @@ from core.places.fields import tidy
 from core.places.map_links import URL, Description, read_url
 
 MAX_LINK = 2000  # characters, with the name before it
+_AROUND_NAME = "<:,-–—· \n"
+_STARS = re.compile(r"[1-5](?:[.,]\d)?(?:\s|$)")
 
 
 def split_link(line: str) -> tuple[str, str]:
@@ -20,16 +22,26 @@ def split_link(line: str) -> tuple[str, str]:
     return line[:end], line[end:]
 
 
+def without_empty_link(line: str) -> str:
+    """Drop a link that says nothing and begins the line, if a name follows it."""
+    link, rest = split_link(line)
+    name = rest.lstrip(_AROUND_NAME)
+    is_empty = URL.match(link.lstrip("< \n")) and read_url(link) == Description()
+    return name if is_empty and not _STARS.match(name) and name[:1].isalnum() else line
+
+
 def read_link(line: str, *, prefer_typed: bool = False) -> Description | None:
     """None if the line has no map link. One that says nothing of a place is refused.
 
-    The words before it name the place if the link does not, or with `prefer_typed`.
+    The words before it, or else after it, name the place if the link does not, or with `prefer_typed`.
     """
-    pasted, _ = split_link(line)
+    pasted, after = split_link(line)
     if not (link := read_url(pasted)):
         return None
-    before = URL.split(pasted)[0].rstrip("<:,-–—· \n").strip()
-    name, address, *_ = [*map(tidy, re.split(r"\s*\n\s*| · ", before)), None]
+    words = URL.split(pasted)[0].strip(_AROUND_NAME)
+    if not (words or link.name or link.point or link.osm_id or _STARS.match(after.lstrip())):
+        words = after.partition("|")[0].strip(_AROUND_NAME)
+    name, address, *_ = [*map(tidy, re.split(r"\s*\n\s*| · ", words)), None]
     if name and (prefer_typed or not link.name):
         link = replace(link, name=name, address=link.address or address)
     if not (link.name or link.point or link.osm_id):

@@ -14,7 +14,7 @@ from core.language.positions import Position, find_positions, find_times
 from core.language.stars import find_stars
 from core.language.tagger import Stance, Tag, Tagged
 from core.places.confidence import Confidence
-from core.places.map_links import URL
+from core.places.map_links import URL, Description, read_url
 from core.places.place import Diet
 
 MENTION = re.compile(r"<@!?(\d{1,18}|[1-8]\d{18})>")
@@ -284,9 +284,9 @@ def read_sentence(line: str, vocabulary: Vocabulary) -> Sentence:
         and not isinstance(look_up(run.value), Food)
     )
     everyday = () if _POINTS_BACK.search(text) else tuple(exact)
-    return Sentence(
-        tagged, tuple(_names(tagged, exact, vocabulary)), everyday, people, link[0] if link else ""
-    )
+    named = tuple(_names(tagged, exact, vocabulary))
+    is_useful = link and not (named and read_url(link[0]) == Description())  # a short link holds no name
+    return Sentence(tagged, named, everyday, people, link[0] if link and is_useful else "")
 
 
 def note_in(tagged: Tagged) -> str | None:

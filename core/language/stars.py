@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from core.errors import DinecastError
-from core.language.links import split_link
+from core.language.links import split_link, without_empty_link
 from core.language.patterns import Span
 from core.language.positions import find_positions
 from core.language.time_words import NUMBERS
@@ -61,7 +61,7 @@ class ParsedLine:
 
 def may_hold_words(line: str) -> bool:
     """True of every line in which `read_line` finds words. It needs no catalog, and so errs towards yes."""
-    link = URL.search(line)
+    link = URL.search(line := without_empty_link(line))
     if "|" in line or (link and re.search(r"[^\W\d]", line[link.end() :])):
         return True
     line = " ".join(line.split())
@@ -75,7 +75,7 @@ def read_line(
 
     `stars` and `words` are for a form that asks for them apart.
     """
-    link, rest = split_link(line)
+    link, rest = split_link(without_empty_link(line))
     head, _, tail = (" ".join(part.split()) for part in rest.partition("|"))
     if link:
         link, stars, tail = _around_link(link, rest, stars)

@@ -11,7 +11,7 @@ from core.food.taxonomy import spell_cuisine
 from core.language.entities import Line, Location, Restaurant, Vocabulary, read_line
 from core.language.filters import MAX_LINE
 from core.language.lexicon import Food, describing_words, look_up
-from core.language.links import split_link
+from core.language.links import split_link, without_empty_link
 from core.language.patterns import PRICE_WORDS, Span
 from core.language.spelling import in_words
 from core.language.tagger import Stance, tag_by_rules
@@ -105,7 +105,7 @@ def _parts(vocabulary: Vocabulary, line: str) -> Iterator[_Alternative]:
         yield whole
         return
     refused = False
-    for piece in filter(str.strip, _OR.split(line)):
+    for piece in map(without_empty_link, filter(str.strip, _OR.split(line))):
         link, after = split_link(piece)
         if refused and not link:  # "anywhere but bæst or mother"
             yield _Alternative(piece)

@@ -10,9 +10,10 @@ from core.diner import Rating
 from core.errors import DinecastError
 from core.language.stars import read_line
 from core.places.confidence import Confidence
+from core.places.map_links import URL, Description
 from core.places.place import Place
 from core.places.server_catalog import ServerCatalog
-from core.services import own_ratings
+from core.services import own_ratings, place_edits
 from core.services.app import ServerContext
 
 MAX_NAMES, MAX_CHOICES = 30, 8
@@ -30,6 +31,8 @@ class Doubt:
 class SavedFavourites:
     saved: list[tuple[Place, float]] = field(default_factory=list)
     doubtful: list[Doubt] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    """The lines whose names are not on the map."""
     refused: list[str] = field(default_factory=list)
     """Each says why."""
 
@@ -73,13 +76,24 @@ async def save(
             given.append(
                 Rating(place.id, said.stars or FAVOURITE_STARS, context.app.now(), said.words, dated=False)
             )
+        elif URL.search(line):
+            outcome.refused.append("a link (type the place's name)")
         elif said.match.places:
             outcome.doubtful.append(Doubt(line, said.match.places[:MAX_CHOICES]))
         else:
-            outcome.refused.append(f"{line[:40]} (no such name on my map: try /rate or /place add)")
+            outcome.missing.append(line)
     await own_ratings.rate_all(context, member, given)
     outcome.saved.extend((context.catalog.place(rating.place), rating.stars) for rating in given)
     return outcome
+
+
+async def add_missing(context: ServerContext, member: int, lines: list[str]) -> ServerContext:
+    """Add a place for each of these lines, and return the context that has them."""
+    said = await asyncio.to_thread(lambda: [read_line(context.catalog, line) for line in lines])
+    await place_edits.add(
+        context, member, [place_edits.details_of(Description(name=one.name)) for one in said]
+    )
+    return await context.app.context(context.server)
 
 
 def _is_one_place(catalog: ServerCatalog, line: str) -> bool:

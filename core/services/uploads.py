@@ -1,5 +1,6 @@
 """A member's upload of old ratings and saved places: read and matched once, and then saved step by step."""
 
+import asyncio
 import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
@@ -10,7 +11,6 @@ from pydantic import TypeAdapter, ValidationError
 
 from core.diner import Rating
 from core.errors import DinecastError
-from core.importers import takeout
 from core.language.stars import MAX_NAME, MAX_WORDS
 from core.matching.names import is_other_venue, says_food
 from core.matching.same_place import SAME_DOOR_KM, km_apart
@@ -23,9 +23,8 @@ from core.runtime.background import in_background, paced
 from core.services import own_ratings, place_edits, tips, wants
 from core.services.app import ServerContext
 from core.services.place_matching import Found, Outcome, PlaceMatcher
-from core.spreadsheets.member_ratings import read_own_ratings
+from core.services.upload_formats import read_list, read_upload
 from core.spreadsheets.own_history import OwnHistory, OwnPlace, Unread
-from core.spreadsheets.reader import NoHeaderError
 from core.store import button_state, ratings
 
 LARGEST_BYTES = 25 << 20  # Takeout's zip holds photos too
@@ -75,12 +74,27 @@ class Saved:
 _LINE: TypeAdapter[Row | Unread | str] = TypeAdapter(Row | Unread | str)
 
 
-async def receive(context: ServerContext, member: int, data: bytes, top_mark: int | None = None) -> int:
-    """Read and match a file, and keep its rows as a draft, whose number this gives back."""
+async def is_list(context: ServerContext, typed: str) -> bool:
+    """Say whether a text holds more than one place's name, address and link."""
+    found = await asyncio.to_thread(read_list, context.catalog, typed.encode(errors="replace"))
+    return len(found.rows) + len(found.skipped) > 1
+
+
+async def receive(
+    context: ServerContext, member: int, data: bytes, top_mark: int | None = None, *, public: bool = False
+) -> int:
+    """Read and match a file, and keep its rows as a draft, whose number this gives back.
+
+    A `public` one was pasted in the server's channel.
+    """
     rated = {rating.place: rating for rating in await ratings.history(context.db, member)}
 
-    matched = await in_background(lambda: _match(context, _read(data, top_mark), rated))
-    upload = await _without_held(context, member, matched, rated)
+    def match() -> Upload:
+        found = read_upload(context.catalog, data, top_mark)
+        rows = tuple(replace(row, public=True) for row in found.rows) if public else found.rows
+        return _match(context, replace(found, rows=rows), rated)
+
+    upload = await _without_held(context, member, await in_background(match), rated)
 
     def prepare() -> bytes:
         lines: list[Row | Unread | str] = [*upload.rows, *upload.left_out, upload.warning or ""]
@@ -109,13 +123,13 @@ async def kept(context: ServerContext, member: int, draft: int) -> Upload:
 
 
 async def save(context: ServerContext, member: int, chosen: Sequence[tuple[OwnPlace, int]]) -> Saved:
-    """Save each entry, privately, as the place with that id. What is held already is left as it is."""
+    """Save each entry as the place with that id. Stars are private, and what is held stays as it is."""
     rated = {rating.place: rating for rating in await ratings.history(context.db, member)}
     fresh = [(entry, place) for entry, place in chosen if not _superseded(entry, place in rated)]
     given = [visit for entry, place in fresh for visit in _visits(context, entry, place)]
     wanted = [place for entry, place in fresh if not (entry.stars or entry.tip)]
     saved = await own_ratings.rate_all(context, member, given)
-    await wants.add_all(context, member, wanted)
+    await wants.add_all(context, member, wanted, public=any(entry.public for entry, _ in chosen))
     restored = await tips.restore(context, member, {place: entry.tip for entry, place in fresh if entry.tip})
     return Saved(saved, len(wanted), restored)
 
@@ -130,34 +144,6 @@ async def ratings_at_stake(context: ServerContext, member: int, draft: int) -> d
 async def add_and_save(context: ServerContext, member: int, entries: Sequence[OwnPlace]) -> Saved:
     ids = await place_edits.add(context, member, list(map(place_edits.details_of, entries)))
     return await save(context, member, list(zip(entries, ids, strict=True)))
-
-
-def _read(data: bytes, top_mark: int | None) -> OwnHistory:
-    if takeout.is_zip(data):
-        return _with_short_notes(takeout.read_zip(data))
-    if takeout.is_json(data):
-        return _with_short_notes(takeout.read_file(data))
-    if data.startswith(b"\x1f\x8b"):
-        raise DinecastError("That is a .tgz or .gz file. Unpack it, or export from Takeout as a .zip.")
-    try:
-        found = read_own_ratings(data, top_mark)
-    except NoHeaderError:
-        if not takeout.has_links(data):
-            raise
-        return takeout.read_file(data)
-    if takeout.is_saved_list(data) and not any(row.stars or row.address for row in found.rows):
-        return takeout.read_file(data)
-    if not (found.rows or found.skipped):
-        raise DinecastError("The file has a header, but no rows.")
-    return found
-
-
-def _with_short_notes(found: OwnHistory) -> OwnHistory:
-    """A published review is often longer than a note, and Google still has all of it."""
-    long = {row for row in found.rows if len(row.note or "") > MAX_WORDS}
-    rows = (replace(r, note=f"{(r.note or '')[: MAX_WORDS - 1]}…") if r in long else r for r in found.rows)
-    warning = f"Reviews cut to a note's {MAX_WORDS} characters: {len(long):,}." if long else None
-    return OwnHistory(tuple(rows), found.skipped, warning)
 
 
 def _match(context: ServerContext, found: OwnHistory, rated: Mapping[int, Rating]) -> Upload:

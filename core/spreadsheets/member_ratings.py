@@ -1,6 +1,7 @@
 """Read the spreadsheet in which a member kept their own ratings, or the places that they want to try."""
 
 import datetime
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -11,11 +12,18 @@ from core.places.fields import coordinates, tidy
 from core.places.map_links import Description, read_url
 from core.runtime.background import paced
 from core.spreadsheets import cells
-from core.spreadsheets.own_history import LONGEST_NOTE, MOST_ROWS, OwnHistory, OwnPlace, Unread
+from core.spreadsheets.own_history import (
+    LARGEST_TEXT_BYTES,
+    LONGEST_NOTE,
+    MOST_ROWS,
+    OwnHistory,
+    OwnPlace,
+    Unread,
+)
 from core.spreadsheets.reader import NoHeaderError, Sheet, Skipped, read_sheet
 
-LARGEST_BYTES = 2 << 20
 _LONGEST_VALUE = 60  # bytes of a number or a date
+_TABLE_RULE = re.compile(r":?-{2,}:?")  # under the header of a Markdown table
 _NO_STARS = "No column is headed stars or rating, so I read these as places to try."
 
 _SYNONYMS = {
@@ -92,6 +100,8 @@ def read_own_ratings(data: bytes, top_mark: int | None = None) -> OwnHistory:
     scale = "whole or half stars from 1 to 5" if top == 5 else f"a mark out of {top}"
     rows, skipped = [], list(sheet.skipped)
     for row in paced(table.iter_rows(named=True)):
+        if _TABLE_RULE.fullmatch(row["place"] or ""):
+            continue
         if not tidy(row["place"]):
             skipped.append(Skipped(row["line"], "no place"))
         elif row["stars"] is None and row["tip for friends"]:
@@ -109,8 +119,8 @@ def read_own_ratings(data: bytes, top_mark: int | None = None) -> OwnHistory:
 
 def _read(data: bytes) -> Sheet:
     """Find a header with places and stars or, failing that, one with places."""
-    if len(data) > LARGEST_BYTES:
-        raise DinecastError(f"The file is over {LARGEST_BYTES >> 20} MB. Split it.")
+    if len(data) > LARGEST_TEXT_BYTES:
+        raise DinecastError(f"The file is over {LARGEST_TEXT_BYTES >> 20} MB. Split it.")
     try:
         sheet = read_sheet(data, ("place", "stars"), list(_SYNONYMS), _SYNONYMS, MOST_ROWS)
     except NoHeaderError as error:

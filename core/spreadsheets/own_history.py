@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from core.places.map_links import Description
 
 MOST_ROWS = 5000
+LARGEST_TEXT_BYTES = 2 << 20  # of a sheet or a list
 LONGEST_NOTE = 600  # characters kept of one, which is more than a rating's note may have
 
 
@@ -23,6 +24,7 @@ class OwnPlace(Description):
     reference: str | None = None  # an export's own
     tip: str | None = None  # likewise
     other_visits: "tuple[OwnPlace, ...]" = ()  # the file's earlier rows with stars for the same place
+    public: bool = False  # it was pasted in the server's channel
     serves_food: bool = False  # the file says so; a map's export also holds hotels and museums
 
 

@@ -34,7 +34,13 @@ STORIES = [
     ["ben: !place fix ~ Pho 88 ~ cuisine:thai ~ price:3 ~ diet:vegan ~ hours:daily 11-22 ~", "ben: [Undo]"],
     ["ana: !place merge ~ Ember Grill ~ | ~ Iron Skillet ~", "ana: !place unmerge ~ Iron Skillet ~"],
     ["cho: !place Pho 88", "cho: [Details]", "cho: [Report closed]", "dev: [Undo]"],
-    ["dev: /start", "dev: [Name places you love] Pho 88 4", "dev: [Halal]", "dev: [Yes, it may]"],
+    [
+        "dev: /start",
+        "dev: [Name places you love] Pho 88 4; Green Gate",
+        "dev: [Add 1]",
+        "dev: [Halal]",
+        "dev: [Yes, it may]",
+    ],
     ["dev: /rate Lunch Hatch 2 or 3", "dev: [No]"],
     [
         "eve: /prefs diet:vegan",
@@ -85,7 +91,13 @@ ONLY_READ = {
 # These need a map service, a training run, a file, a written review or a past meal, and have their own tests.
 COMMANDS_ELSEWHERE = {"setup", "retrain", "mydata import"}
 ACTIONS_ELSEWHERE = {"setup.load_area", "reviews.share", "places.fix"}
-ACTIONS_ELSEWHERE |= {"mydata.save", "uploads.save", "uploads.choose", "uploads.add_missing"}
+ACTIONS_ELSEWHERE |= {
+    "mydata.save",
+    "uploads.save",
+    "uploads.choose",
+    "uploads.add_missing",
+    "uploads.add_eateries",
+}
 # These read no words, and their buttons stand for as long as a pick's card does.
 ACTIONS_ELSEWHERE |= {"picks.new_list", "picks.apply_limits", "picks.resume_repeat", "picks.join"}
 STANDING = ("★]", "[Keep private]", "[Report closed]")

@@ -76,7 +76,7 @@ async def steps_against_ana(chat, actions):
         **dict.fromkeys(("text", "where", "circle", "why", "typed"), ("anything",)),
         **{"pick_id": [pick.id], "stage": [Stage.VOTING], "account": [YELP_ID], "minutes": ["1"]},
         **{"rating": [rating], "chosen": [[]], "skipped": [[]], "diets": [{}], "key": ["diet"]},
-        **{"diet": [Diet.VEGAN], "noted": [""]},
+        **{"diet": [Diet.VEGAN], "noted": [""], "settled": [0], "missing": [["Hers"]]},
         "group": [Group(GroupKind.CHAIN, "Pronto Pie")],
         **{"place_ids": [places], "numbers": [[1, 2, 3, 4]]},
         **{"title": ["Eat"], "shown": [places], "lines": [["Secret Supp"]], "gone": [["nuts"]]},

@@ -38,17 +38,18 @@ async def test_a_home_and_a_budget_are_asked_for_by_the_first_list_that_needs_th
     assert "[Set home]" not in await chat("ana: !recommend")
     assert "Noted" in await chat("ana: [Cheaper]", "ana: [Always up to $]")
     near = await chat("ben: !recommend near me", "ben: [Set home] Mill Road")
-    assert "distances are from home" in near.private and not near.public
+    assert "near home" in near.private and not near.public
     assert "Budget: up to $\n" in await chat("ana: /prefs")
 
 
 async def test_typed_favourites_are_saved_asked_about_or_named_as_missing(prefix_chat):
-    typed = "pho 88, five guys 3,5, pronto pie 4, Zzyzx, golden"
+    typed = "pho 88, five guys 3,5, pronto pie 4, Zzyzx 3, golden"
     asked = await prefix_chat("ana: /start", f"ana: [Name places you love] {typed}")
-    assert "Zzyzx (no such name" in asked and "To save pronto pie 4, golden" in asked
+    assert "Not on my map: Zzyzx 3" in asked and "To save pronto pie 4, golden" in asked
     assert await prefix_chat.stars("ana") == {"Pho 88": 5, "Five Guys": 3.5}
     assert "To save golden" in await prefix_chat("ana: {Which did you mean?} Pronto Pie · 90")
-    assert await prefix_chat.stars("ana") == {"Pho 88": 5, "Five Guys": 3.5, "Pronto Pie": 4}
+    await prefix_chat("ana: [Add 1 place for this server]")
+    assert await prefix_chat.stars("ana") == {"Pho 88": 5, "Five Guys": 3.5, "Pronto Pie": 4, "Zzyzx": 3}
 
 
 @pytest.mark.parametrize(

@@ -54,6 +54,38 @@ async def test_a_takeout_zip_is_saved_step_by_step(chat, upload):
     assert "no place here" in await chat("ben: !rate Hotel Norden")
 
 
+async def test_a_pasted_list_is_saved_in_the_open_and_one_press_adds_what_is_missing(prefix_chat):
+    chat, new = (
+        prefix_chat,
+        [f"{first}{second}ix" for first in "BDFGKLMNPR" for second in ("ao", "uuv", "yzz")],
+    )
+    pasted = "\n".join(["To try:", "- Pho 88 – the broth", "- [x] Five Guys", *(f"- {name}" for name in new)])
+    assert "Not on my map: 30" in (await chat(f"ana: !want {pasted}")).public
+    assert "Saved 1 place to try" in (await chat("ana: [Save]")).public
+    assert "Added 30 places" in await chat("ana: [Add 30 places to eat]")
+    assert await wanted(chat, "ana") == {"Pho 88", *new}
+    assert (await chat("ana: !recommend")).numbered  # the channel saw the list, so nothing is private
+
+
+async def test_want_takes_a_text_file_or_names_with_commas(prefix_chat, tmp_path):
+    (file := tmp_path / "eats.md").write_text("# Eats\n1. **Golden Lotus**\n2. Far Orchard\n")
+    await prefix_chat(f"ana: !want file:{file}", "ana: [Save 2 places to try]")
+    await prefix_chat("ana: /want pho 88, five guys", "ana: [Save 2 places to try]")
+    assert "on your want-to-try list" in await prefix_chat("ana: !want Pronto Pie, Mill Road")
+    assert len(await wanted(prefix_chat, "ana")) == 5
+
+
+async def test_a_short_link_goes_by_the_name_before_or_after_it(prefix_chat):
+    link = "https://maps.app.goo.gl/Ab1?g_st=ic"
+    await prefix_chat(f"ana: !want Pho 88\n{link}", f"ana: !want {link}\nFar Orchard")
+    await prefix_chat(
+        f"ana: @Dinecast save Ember Grill {link}", "ana: [Yes]", f"ana: !rate {link} Five Guys 4"
+    )
+    assert await wanted(prefix_chat, "ana") == {"Pho 88", "Far Orchard", "Ember Grill"}
+    assert await prefix_chat.stars("ana") == {"Five Guys": 4}
+    assert "holds no name" in await prefix_chat(f"ana: !rate {link} 4")
+
+
 async def test_an_old_review_does_not_replace_a_newer_rating(prefix_chat, upload):
     reviews = collection(place("Pho 88", 0.2, 1), place("Five Guys", 0.2, 3))
     preview = await prefix_chat("ana: !rate Pho 88 5", f"ana: /mydata import {upload(reviews)}")

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import DinecastError
-from core.spreadsheets.member_ratings import LARGEST_BYTES, read_own_ratings
-from core.spreadsheets.own_history import MOST_ROWS
+from core.spreadsheets.member_ratings import read_own_ratings
+from core.spreadsheets.own_history import LARGEST_TEXT_BYTES, MOST_ROWS
 
 
 def read(text):
@@ -79,7 +79,7 @@ def test_a_date_is_read_only_where_it_is_plain_what_it_means(cells, expected):
         pytest.param(b"place,stars" + b"," * 40_000 + b"\nA,4", "wider than", id="columns"),
         pytest.param(b"place,stars\n" + b"A," * 200_000, "line 2: the row is over", id="cells"),
         pytest.param(b"place,stars\n" + b"A,4,x\n" * (MOST_ROWS + 1), "the most is", id="skipped rows"),
-        pytest.param(b" " * (LARGEST_BYTES + 1), "over 2 MB", id="bytes"),
+        pytest.param(b" " * (LARGEST_TEXT_BYTES + 1), "over 2 MB", id="bytes"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(data, cause):
