@@ -67,7 +67,7 @@ async def test_what_the_public_list_leaves_out_is_one_private_press_away(prefix_
     await sharing_group(chat)
     await chat("ana: /prefs home:Mill Road", "ana: /rate Siam Garden 5 | thai curry")
     assert "Your home stays out of the channel" in (await chat("ana: !recommend near me")).public
-    assert "distances are from home" in (await chat("ana: [Near home]")).private
+    assert "near home" in (await chat("ana: [Near home]")).private
     assert "your usual list" in (await chat("ana: !recommend by:text")).public
     assert "From your own words" in (await chat("ana: [From my notes]")).private
 

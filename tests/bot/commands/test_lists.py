@@ -141,7 +141,7 @@ async def test_a_wanted_place_is_lifted_and_says_so(prefix_chat):
 
 
 async def test_near_home_needs_a_home_and_is_then_private(prefix_chat):
-    assert "/prefs home:" in await prefix_chat("ana: !recommend near me")
+    assert "[Set home]" in await prefix_chat("ana: !recommend near me")
     await prefix_chat("ana: /prefs home:Far Orchard", "ana: [Yes]")
     assert (await prefix_chat.privately("ana: !recommend within 1km")).numbered == ["Far Orchard"]
 
