@@ -1,13 +1,13 @@
 """Which of the times on offer someone can make: "can't do friday but saturday is good", "mon to wed"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
-from itertools import pairwise
 
 from core.errors import DinecastError
+from core.language.meal_times import spell_out_ranges
 from core.language.stance import first_negation
 from core.language.time_words import TIME_WORDS
 from core.language.times import days_named, fits_time_of_day
@@ -15,8 +15,7 @@ from core.language.times import days_named, fits_time_of_day
 _CLAUSE_END = re.compile(r"[,.;!?]|\b(?=(?:but|except|apart from|other than|though|and|or|nor)\b)")
 _EXCEPTION = re.compile(r"\s*(?:but|except(?: for| on)?|apart from|other than)\b")
 _LISTED = re.compile(r"\s*(?:and|or|nor) (?:mon|tue|wed|thu|fri|sat|sun|tom|the \d|\d)")
-_JOINING = re.compile(r"\b(?:and|or|nor|on|also|too|either|to|through|thru|until|till|plus)\b|\W")
-_RANGE = re.compile(r"\s*(?:to|through|thru|until|till)\s*")
+_JOINING = re.compile(r"\b(?:and|or|nor|on|also|too|either|plus)\b|\W")
 _UNABLE = re.compile(
     r"\b(?:busy|away|out|off the table|bad|working|taken|impossible|unavailable|none|neither)\b"
 )
@@ -31,7 +30,7 @@ class Availability:
     """Its sets hold positions among the times on offer."""
 
     can: frozenset[int]
-    cannot: frozenset[int]
+    cannot: frozenset[int] = frozenset()
 
     def applied_to(self, before: frozenset[int], count: int) -> frozenset[int]:
         """Return the days that they can make now. A first answer that only rules some out means the rest."""
@@ -62,14 +61,14 @@ def read_availability(
 
     `declines` is what the line as a whole was taken for, which decides where no word of it does.
     """
-    line = re.sub(r"(?<=[a-z])\s?[-–]\s?(?=[a-z])", " to ", line.lower()).replace("&", " and ")
-    line = _NO_OBJECTION.sub("fine", re.sub(r"(?<=[a-z])/(?=[a-z])", " or ", line))
+    line = re.sub(r"(?<=[a-z])\s?[/&]\s?(?=[a-z])", " or ", spell_out_ranges(line.lower()))
+    line = _NO_OBJECTION.sub("fine", line)
     clauses = list(filter(str.strip, _CLAUSE_END.split(line)))
     stances = _stances(clauses, declines and not any(map(_refuses, clauses)))
     everything = frozenset(range(len(choices)))
     said: dict[int, bool] = {}
     for clause, can in zip(clauses, stances, strict=True):
-        if named := frozenset(_named(clause, choices, local_now)):
+        if named := choices_named(clause, choices, local_now):
             said |= dict.fromkeys(named, can)
         elif _ANY_DAY.search(clause) and not TIME_WORDS.search(clause):
             said = dict.fromkeys(everything, can) | said
@@ -104,12 +103,3 @@ def _stances(clauses: list[str], declines: bool) -> list[bool]:
 
 def _refuses(clause: str) -> bool:
     return bool(first_negation(clause) or _UNABLE.search(clause))
-
-
-def _named(clause: str, choices: Sequence[datetime], local_now: datetime) -> Iterator[int]:
-    """Yield the choices that a clause names, with those that lie within a range such as "mon to wed"."""
-    named = choices_named(clause, choices, local_now)
-    yield from named
-    phrases = list(TIME_WORDS.finditer(clause))
-    if named and any(_RANGE.fullmatch(clause, a.end(), b.start()) for a, b in pairwise(phrases)):
-        yield from range(min(named), max(named))

@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from core.errors import DinecastError
-from core.language.time_words import CALENDAR_WORDS, TIME_WORDS
+from core.language.time_words import CALENDAR_WORDS, TIME_WORDS, WEEKDAY, WEEKDAYS
 from core.language.times import days_named, read_time
 
 _OR = re.compile(r"(?i),?\s+(?:or|/)\s+")
@@ -21,11 +21,24 @@ _ASKS_THE_DAY = re.compile(
         |some\ ?(?:time|day)(?:\ soon)?|one\ of\ these\ days)\??""",
     re.IGNORECASE | re.VERBOSE,
 )
+_DAY_RANGE = re.compile(rf"(?i)\b({WEEKDAY})(?:\s?[-–]\s?|\s(?:to|through|thru|until|till)\s)({WEEKDAY})\b")
+_NEXT_DAY = re.compile(rf"(?i)\b({WEEKDAY})(?:\s?[/&]\s?|,?\s(?:and\s)?)(?=(?!\1)(?:{WEEKDAY})\b)")
 _CLOCK_GROUPS = ("hour", "twelve", "meal", "period", "late")
 
 
+def spell_out_ranges(line: str) -> str:
+    """Write "mon-wed" as "mon or tue or wed"."""
+
+    def days(found: re.Match[str]) -> str:
+        first, last = (WEEKDAYS.index(name[:3].lower()) for name in found.groups())
+        return " or ".join(WEEKDAYS[(first + offset) % 7] for offset in range((last - first) % 7 + 1))
+
+    return _DAY_RANGE.sub(days, line)
+
+
 def take_alternatives(line: str) -> tuple[str, str]:
-    """Return a run of times such as "friday or saturday at 7", and the line without it."""
+    """Return a run of times such as "friday or saturday at 7" or "thu/fri", and the line without it."""
+    line = _NEXT_DAY.sub(r"\1 or ", spell_out_ranges(line))
     runs: list[tuple[int, int]] = []
     for found in TIME_WORDS.finditer(line):
         gap = line[runs[-1][1] : found.start()] if runs else "."

@@ -34,6 +34,7 @@ MONTH = (
     "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
+WEEKDAY = "(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
 _NTH = "(?:st|nd|rd|th)"
 _AT = r"(?:at|around|about|by)\s+|[@~]\s?"
 
@@ -66,14 +67,14 @@ _DATE = rf"""
      (?:,?\s+(?P<year>20\d\d))?
     |(?!24/7\b)(?P<numeric>\d\d?/\d\d?(?:/(?:20)?\d\d)?|\d\d?[.-]\d\d?[.-]20\d\d){_NO_AMOUNT_AFTER}
     |the\s+(?P<ordinal>\d\d?){_NTH}"""
-_DAY = r"""
+_DAY = rf"""
     (?:(?P<weeks_on>a|one|two|three|four|[1-8])\s+weeks?\s+(?:from|on)\s+)?
     (?:(?P<today>today)|(?:later\s+(?=ton))?(?P<tonight>tonight|tonite)
     |(?P<tomorrow>(?:(?:the\s+)?day\s+after\s+)?(?:tomm?orr?ow|tmrw?|tmw|tomoz))
     |(?P<week>(?:next|this)\s+week|(?:the\s+)?week\s+after\s+next)
     |(?:(?P<next>next)\s+|coming\s+|the\s+(?=weekend))?
      (?:(?P<weekend>weekend)
-       |(?P<weekday>(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?)\.?))"""
+       |(?P<weekday>{WEEKDAY})\.?))"""
 _PERIOD = r"""
     (?P<meal>breakfast|brunch|lunch|dinner|supper)(?:\s?time)?
     |(?:in\s+the\s+|(?P<this>this)\s+)?(?P<period>morning|afternoon|evening|night)

@@ -74,6 +74,9 @@ PICK_STORIES = [
         "ben: @Dinecast I can do wednesday",
         "ben: [Yes, note it]",
         "ana: !pick move ~ 8pm ~",
+        "ben: /prefs budget:2",
+        "ben: [My budget]",
+        "ben: [Lift my budget]",
         "ana: [Start the vote]",
         "ben: [I've booked]",
         "ben: [Undo]",
@@ -148,7 +151,7 @@ async def play(chat, stories, chance):
         presses.clear()
         await chat(" ".join("".join(pieces).split()))
         for press in presses[:1] if line.endswith("]") else ():
-            used.append((line, name, press["data"]["custom_id"]))
+            used.append((line, name, next(iter(press["data"].get("values", ())), press["data"]["custom_id"])))
     before = await consequences(chat)
     for line, name, custom_id in chance.sample(used, len(used)):
         # Such a button is for anyone at any time, and does just what its label says.

@@ -88,7 +88,7 @@ async def steps_against_ana(chat, actions):
         **{"repeat_id": [1], "time": ["8pm"], "given": [True], "standing": [Standing.GOING]},
         **{"meal_at": [pick.meal_at + timedelta(hours=1)], "people": [(ana,)], "skips": [True]},
         **{"schedule": [Schedule((0,), 720)], "days": [(date(2027, 3, 7),)]},
-        **{"day": [0], "marks": [[0]], "times": [(pick.meal_at,)], "full": [True]},
+        **{"day": [0], "marks": [[0]], "times": [(pick.meal_at,)], "full": [True], "lifted": [True]},
         "plan": [Plan(Filters(), (added, rating.place))],
         "draft": [PendingPick("", "", places=(added, rating.place))],
         **{"top_mark": [None], "from_menu": [False], "choice_id": [1], "own": [Preferences()]},

@@ -41,7 +41,7 @@ def propose_move(request: Request, pick: Pick, time: str, later: bool) -> Propos
         raise DinecastError(f"Give the new time, such as {request.prefix}pick move 8pm.")
     if pick.stage is Stage.SCHEDULING:
         return (
-            _propose_day(request, pick, time)
+            _propose_day(request, pick, time, later)
             if targets.days_in(request.context, time)
             else days.propose_time(request, pick, time, later)
         )
@@ -56,15 +56,18 @@ def propose_move(request: Request, pick: Pick, time: str, later: bool) -> Propos
     return Proposal(move_to(pick.id, meal_at), would, doubts, yes="Yes, move it")
 
 
-def _propose_day(request: Request, pick: Pick, time: str) -> Proposal:
+def _propose_day(request: Request, pick: Pick, time: str, later: bool) -> Proposal:
     """Propose the day that is named, in place of a vote on it."""
     zone = request.context.catalog.zone
     choices, now = [at.astimezone(zone) for at in pick.days], request.now.astimezone(zone)
-    if named := choices_named(time, choices, now):
+    named = choices_named(time, choices, now)
+    if len({choices[position].date() for position in named}) > 1:
+        raise DinecastError("That is several of the days. Name one, or leave it to the vote.")
+    if named:
         day = choices[min(named)]
         meal_at = read_move(amended_time(time, f"{day:%Y-%m-%d}"), day, now)
     else:
-        meal_at = read_move(time, choices[-1], now)
+        meal_at = read_move(time, choices[-1], now, later=later)
     would = f"set the meal for **{day_and_time(meal_at)}**"
     return Proposal(move_to(pick.id, meal_at), would, ["That ends the vote on the day."], yes="Yes, set it")
 

@@ -104,10 +104,9 @@ async def go_on(request: Request, draft: PendingPick, place_id: int | None = Non
         doubts.append(f"A pick for {when(request.context, open_here[0])} is under way already.")
         others = [Button("Invite them to that one", verbs.invite_here(plan.people))] if plan.people else []
     choices = choices or [next_meal(_local_now(request))]
-    plan = replace(plan, days=tuple(choices)) if len(choices) > 1 else _timed(plan, choices[0])
-    organising.check(request.context, plan)
-    does = "ask who can make" if plan.days else "start a pick for"
+    does = "ask who can make" if len(choices) > 1 else "start a pick for"
     would = f"{does} **{times_in_words(choices)}**{_details(request, plan)}"
+    organising.check(request.context, plan := _timed(plan, choices))
     return await act_or_ask(request, Proposal(create(plan), would, doubts, others, "Yes, start it"))
 
 
@@ -163,8 +162,10 @@ async def _read_plan(request: Request, draft: PendingPick) -> tuple[Plan, Sequen
     return Plan(filters, draft.places, draft.people, draft.draws), choices, doubts
 
 
-def _timed(plan: Plan, meal_at: datetime) -> Plan:
-    return replace(plan, filters=replace(plan.filters, at=meal_at))
+def _timed(plan: Plan, choices: Sequence[datetime]) -> Plan:
+    if len(choices) > 1:
+        return replace(plan, days=tuple(choices))
+    return replace(plan, filters=replace(plan.filters, at=choices[0]))
 
 
 def _details(request: Request, plan: Plan) -> str:

@@ -136,7 +136,7 @@ async def new_list(request: Request, pick_id: int) -> None:
 @action("picks.rate")
 async def rate(request: Request, pick_id: int, stars: float) -> Card | None:
     place = request.context.catalog.place(await attending.meal_of(request.context, pick_id, request.member))
-    saved = await request.run(star_ratings.record(place.id, stars, None))
+    saved = await request.run(star_ratings.record(place.id, stars, None, None, pick_id))
     if saved and (buttons := confirm_facts(place)):
         return saved.followed_by("The map lacks these. If you noticed, one tap helps the next pick.", buttons)
     return saved

@@ -16,7 +16,7 @@ from bot.framework.text import counted, dotted, mention, mentions
 from core.errors import DinecastError
 from core.filters import Part
 from core.language.availability import Availability, read_availability
-from core.language.meal_times import amended_time, take_open_day
+from core.language.meal_times import amended_time, take_alternatives, take_open_day
 from core.language.pick_verbs import Verb, read_reminder, read_verb
 from core.language.stance import first_negation
 from core.language.tagger import Intent, Tag
@@ -115,6 +115,12 @@ async def _plan(turn: Turn) -> Topic:
     )
 
 
+def offers_days(turn: Turn) -> bool:
+    """Tell whether the line is only a choice of times, with no pick that it could be about."""
+    times, rest = take_alternatives(turn.heard.words.rstrip("?"))
+    return bool(times) and not (rest or turn.picks)
+
+
 def tells_days(turn: Turn) -> bool:
     """Tell whether the line says which days suit, in a vote on the day."""
     return any(_availability(turn, pick) for pick in turn.picks)
@@ -142,9 +148,11 @@ async def join(turn: Turn) -> Card | None:
         return await _mark_days(turn)
 
     def propose(pick: Pick) -> Proposal:
-        if pick.stage is Stage.SCHEDULING and turn.sentence.time_words:
-            raise DinecastError(f"The days on offer are {status.when(turn.request.context, pick)}.")
-        if turn.request.member in pick.going and pick.stage is not Stage.SCHEDULING:
+        if pick.stage is Stage.SCHEDULING:
+            if turn.sentence.marked(Tag.TIME):
+                raise DinecastError(f"The choice is {status.when(turn.request.context, pick)}.")
+            return days.propose_marks(turn.request, pick, Availability(frozenset(range(len(pick.days)))))
+        if turn.request.member in pick.going:
             raise DinecastError("You are going already.")
         return Proposal(count_in(pick.id), f"count you in for {_meal(turn, pick)}", yes="Yes, I'm in")
 
@@ -305,7 +313,7 @@ async def booked(turn: Turn) -> Card | None:
         if _FULL.search(text):
             would = f"give up {meal}, as it is fully booked, and open the vote again"
             return Proposal(managing.choose_again(pick.id, True, True), would, yes="Yes, choose again")
-        if not first_negation(text):
+        if not first_negation(text.lower().partition("book")[0]):
             return Proposal(
                 booking.book(pick.id, pick.place),
                 f"tell the others that you have booked {meal}",

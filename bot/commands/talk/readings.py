@@ -74,7 +74,7 @@ def _exact_intent(turn: Turn) -> Intent | None:
         return Intent(words.lower())
     if _REQUEST_KEY.search(words):
         return Intent.FIND
-    if picks.gives_order(turn):
+    if picks.gives_order(turn) or picks.offers_days(turn):
         return Intent.PICK
     if _lifts_a_limit(turn):
         return Intent.CHANGE

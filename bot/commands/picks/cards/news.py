@@ -80,7 +80,7 @@ def words(context: ServerContext, pick: Pick, notice: Notice, people: list[int])
                 text += f" You can still join, {mentions(invited)}."
             return _with_details(context, pick, text + _unable(pick))
         case News.PLEASE_BOOK:
-            return _with_details(context, pick, f"**{place}** is tomorrow, and has not been booked: {who}")
+            return _with_details(context, pick, f"**{place}**, {at}, is not booked yet: {who}")
         case News.BOOKED:
             assert pick.booker
             return f"{mention(pick.booker)} has booked **{place}** for {at}. {who}".strip()

@@ -71,7 +71,7 @@ async def test_a_booking_follows_the_meal_through_a_move_a_full_house_and_a_call
     assert "book a table for 2" in await chat("ana: [Start the vote]", "ana: [Close the vote]")
     assert "Press Join first" in await chat("cho: [I've booked]")
     await chat.sim.restart(4 * 86400 + 3 * 3600)
-    assert "Pho 88 is tomorrow, and has not been booked" in await chat("wait 1s")
+    assert "Pho 88, Sat 6 Mar, 19:00, is not booked yet" in await chat("wait 1s")
     assert "@ben has booked Pho 88" in await chat("ben: @Dinecast booked it", "ben: [Yes]")
     assert "@ben booked for another time" in await chat("ana: !pick move 8pm")
     again = await chat("ana: [Choose again]", "ana: [Yes, it is fully booked]")

@@ -38,7 +38,7 @@ async def test_a_place_beside_a_cuisine_is_joined_by_drawn_ones(prefix_chat):
 
 async def test_a_doubtful_name_is_asked_about_before_any_pick_starts(chat):
     assert "Which Pronto Pie" in await chat("ana: %pick pronto pie or vesuvio tonight")
-    assert "Is it one of these" in await chat("ana: [Pronto Pie · 90]") and await latest(chat) is None
+    assert "Do you mean" in await chat("ana: [Pronto Pie · 90]") and await latest(chat) is None
     await chat("ana: [Trattoria Vesuvio]")
     assert await options(chat) == ["Pronto Pie", "Trattoria Vesuvio"]
     assert 'no place here like "zzyzx"' in await chat("ana: %pick Pho 88 or zzyzx")
