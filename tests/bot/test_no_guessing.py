@@ -70,7 +70,7 @@ PICK_STORIES = [
     ["ana: !pick cancel ~", "ana: [Yes, call it off]"],
     [
         "ana: !pick ~ Pho 88 ~ next week ~",
-        "ana: [Wed 10 Mar]",
+        "ana: [Wed 10]",
         "ben: @Dinecast I can do wednesday",
         "ben: [Yes, note it]",
         "ana: !pick move ~ 8pm ~",

@@ -116,7 +116,7 @@ def _buttons(context: ServerContext, pick: Pick) -> list[Row]:
     on_map = [map_button({option.number: option.place for option in pick.live})] if pick.live else []
     match pick.stage:
         case Stage.SCHEDULING:
-            labels = status.day_labels(context, pick)
+            labels = status.day_labels(context, pick, short=True)
             marks = [
                 Button(labels[day], days.toggle_day(pick.id, day), ButtonStyle.primary)
                 for day in still_open(pick, context.app.now())

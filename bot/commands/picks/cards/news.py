@@ -30,7 +30,7 @@ _TRUE_AT = {
     News.WINNER_CLOSED: (Stage.DECIDED,),
 }
 _FOR_INVITEES_TOO = (News.DAY_CHOSEN, News.VOTE_OPEN, News.DECIDED, News.MOVED, News.CALLED_OFF)
-_WHY_GIVEN_UP: dict[Status | None, str] = {
+_WHY_GIVEN_UP = {
     Status.FULL: "is fully booked",
     Status.SHUT: "will be shut then",
     Status.CLOSED: "has closed for good",
@@ -178,7 +178,7 @@ def _with_details(context: ServerContext, pick: Pick, text: str) -> str:
         booking_line(context, pick),
         contact(context.any_place(pick.place)),
     )
-    return "\n".join(filter(None, [text, *details]))
+    return "\n".join([text, "", *filter(None, details)]).strip()
 
 
 def _left_out(pick: Pick) -> list[int]:
@@ -198,7 +198,8 @@ def _unable(pick: Pick) -> str:
 
 def _given_up(context: ServerContext, pick: Pick, place: int) -> str:
     option = pick.option(place)
-    return f"**{name(context, place)}** {_WHY_GIVEN_UP.get(option and option.status, 'has been given up')}"
+    why = _WHY_GIVEN_UP.get(option.status) if option else None
+    return f"**{name(context, place)}** {why or 'has been given up'}"
 
 
 def _to_cancel(pick: Pick) -> str:

@@ -99,11 +99,13 @@ def times_in_words(local: Sequence[datetime]) -> str:
     return f"{f'{earlier[0]} to' if is_run else ' or '.join(earlier) + ' or'} {day_and_time(last)}"
 
 
-def day_labels(context: ServerContext, pick: Pick) -> list[str]:
-    """Name each of the days that are put to the vote, with its time if those differ."""
+def day_labels(context: ServerContext, pick: Pick, *, short: bool = False) -> list[str]:
+    """Name each day of the vote, with its time if those differ. `short` is for buttons."""
     local = [at.astimezone(context.catalog.zone) for at in pick.days]
     same_time = len({at.time() for at in local}) == 1
-    return [f"{at:%a} {at.day} {at:%b}" if same_time else day_and_time(at) for at in local]
+    return [
+        f"{at:%a} {at.day}" + f" {at:%b}" * (not short) if same_time else day_and_time(at) for at in local
+    ]
 
 
 def day_tally(context: ServerContext, pick: Pick) -> list[str]:

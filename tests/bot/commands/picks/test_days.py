@@ -56,6 +56,12 @@ async def test_days_are_told_in_words_and_the_vote_ends_soon_after_the_last_answ
     assert "The day is Sat 6 Mar, 20:00" in await chat("wait 16m")
 
 
+async def test_a_bare_choice_of_days_offers_a_vote_on_them(prefix_chat):
+    assert "ask who can make Thu 4 to Sat 6 Mar" in await prefix_chat(
+        "ana: @Dinecast thursday or friday or saturday?"
+    )
+
+
 async def test_a_near_day_shortens_the_vote_once_it_is_marked_and_no_marks_end_the_pick(prefix_chat):
     chat = prefix_chat
     assert "Closes in 24 hours" in await chat("ana: !pick Pho 88 this week")
