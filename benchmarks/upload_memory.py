@@ -92,8 +92,8 @@ SHAPES: dict[str, Callable[[], bytes]] = {
         ).encode(),
         name="a.csv",
     ),
-    "a list of brackets": lambda: sheet("- a", lambda n: f"- {n}{'[*_(' * 100}"),
-    "a list of commas": lambda: sheet("- a", lambda n: f"- {n}{WIDE}{', ab' * 100}"),
+    "a list of brackets": lambda: sheet("", lambda n: f"- {n}{'[*_(' * 100}"),
+    "a list of commas": lambda: sheet("", lambda n: f"- {n}{WIDE}{', ab' * 100}"),
     "a map of tags": lambda: zipped(b"<kml>" + b"<a/>" * (UNPACKED // 4 - 9) + b"</kml>", name="a.kml"),
     "a map with one name": lambda: zipped(
         b"<kml><Placemark><name>" + b"a\n" * (UNPACKED // 2 - 30) + b"</name></Placemark></kml>", name="a.kml"

@@ -31,6 +31,7 @@ def read_pins(data: bytes, name: str) -> list[OwnPlace | Unread]:
     reader, parser, title = _Reader(name), expat.ParserCreate(), name or "The file"
     parser.StartElementHandler, parser.EndElementHandler = reader.start, reader.end
     parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = reader.add_text, _refuse_doctype
+    parser.buffer_text = True  # or each line of a text is a call
     try:
         for start in paced(range(0, len(data), LONGEST_TAG_BYTES)):
             if start - parser.CurrentByteIndex > LONGEST_TAG_BYTES + 1:

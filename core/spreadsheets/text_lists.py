@@ -35,7 +35,7 @@ _SEPARATOR = re.compile(
     r"\s[-–|·/@=>→]+\s|-\s|[—\t(\[]|[:,;.!]\s|\s(?=\d(?:[.,]\d)?\s?(?:/\s?\d|[★⭐*]|stars?\b))|\s[★⭐$€£]"
 )
 _CELL_BORDER = re.compile(r'[,;](?=\S)|\t|^\s*\||", ')
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("strikethrough")
+_MARKDOWN = MarkdownIt("commonmark", {"html": False, "maxNesting": 4}).enable("strikethrough")
 
 
 @dataclass(frozen=True)
