@@ -6,7 +6,7 @@ from bot.cards import hours
 from bot.cards.lists import stars_figure
 from bot.cards.places import average, contact, credit, facts, known_diets, name
 from bot.framework.card import Panel, in_sections, panel, titled
-from bot.framework.text import counted, dotted, escape, listed, star_row
+from bot.framework.text import counted, escape, listed, small_lines, star_row
 from core.places.place import Place
 from core.places.server_catalog import ServerCatalog
 from core.services.recommendations import Forecast
@@ -33,17 +33,15 @@ def verdict(who: str, found: Forecast) -> str:
     """Their own rating, or else their forecast and what stands behind it."""
     friends = f"{counted(found.friends, 'friend has', 'friends have')} been" if found.friends else None
     if found.own:
-        return f"## {star_row(found.own)} {found.own:g}\n" + dotted([f"{escape(who)}'s own rating", friends])
+        stars = f"## {star_row(found.own)} {found.own:g}"
+        return "\n".join([stars, f"{escape(who)}'s own rating", *small_lines([friends])])
     step = 10 if found.rough else 5
     chance = min(max(round(found.chance * 100 / step) * step, step), 100 - step)
     learned = f"Learned from {counted(found.ratings, 'rating')} of it" if found.ratings else None
     guess = "A guess, until more people rate it" if found.rough else None
-    return (
-        f"## {star_row(found.stars)} {stars_figure(found.stars, found.rough)}\n"
-        f"The forecast for {escape(who)}\n"
-        f"-# **{chance}%** chance of 4 stars or more\n"
-        f"-# {dotted([friends, learned, guess])}"
-    ).removesuffix("\n-# ")
+    stars = f"## {star_row(found.stars)} {stars_figure(found.stars, found.rough)}"
+    basis = small_lines([f"**{chance}%** chance of 4 stars or more", friends, learned, guess])
+    return "\n".join([stars, f"The forecast for {escape(who)}", *basis])
 
 
 def details(place: Place, menu: Menu, charted: bool, today: date) -> Panel:
