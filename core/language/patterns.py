@@ -90,6 +90,7 @@ _PRICE_WORD = _compile(
       |(?P<moderate>mid[\s-]?(?:range|priced?)
         |(?:(?:moderate|fair)(?:ly)?|reasonabl[ey]|average|medium)[\s-]pric(?:e[ds]?|ing)|moderate)
       |expensive|price?y|costly|posh|upscale|upmarket|high[\s-]end|fancier|splurge|blow-?out|splash(?:ing)?\s+out
+      |michelin(?:[\s-](?:star(?:red|s)?|guide))?
       |treat(?:ing)?\s+(?:our|my)sel(?:f|ves)|treat(?=\s+(?:night|evening|dinner|lunch|meal)\b)
       |(?<!\bi\s)(?<!\bwe\s)(?<!you\s)(?<!one\s)(?<!n't\s)(?<!n’t\s)(?<!dont\s)fancy(?!\s+(?:an?|some\w*|any)\b))"""
 )

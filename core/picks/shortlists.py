@@ -27,7 +27,7 @@ class _Search:
     fill_to: int  # it is tried only while fewer places than this are on the list
     avoided: Collection[int] = ()
     cooldown: bool = True  # leave out what `group.on_cooldown` names
-    related: bool = False  # take the foods that are related to those wanted
+    related: bool = False  # take related foods, or failing those the places closest in meaning
     whole_meal: bool = True  # it stays open for `Occasion.stay`, and not just for the shortest meal
     suits_meal: bool = True
 
@@ -108,7 +108,7 @@ def _add(
         excluded.update(catalog.places.ids[meal.unsuitable(catalog.places)].tolist())
     stay = meal.stay if search.whole_meal else SHORTEST_MEAL
     limits = replace(limits.widened(search.reach), excluded=frozenset(excluded), stay=stay)
-    found = requests.match(context, filters, limits)
+    found = requests.match(context, filters, limits, at_least=int(search.related))
     if not len(ids := found.places):
         return pick
 

@@ -51,6 +51,7 @@ class Limits:
     open_at: datetime | None = None
     stay: timedelta = timedelta(0)  # how long it must stay open after `open_at`
     excluded: frozenset[int] = frozenset()
+    vouched: frozenset[int] = frozenset()  # by one member in private, so only for a list of their own
 
     @property
     def origin(self) -> Point | None:
@@ -75,7 +76,7 @@ def fitting(catalog: ServerCatalog, limits: Limits, among: Mask | bool = True) -
     """Give the places that are not known to break a limit, and their terms for doubt and for distance."""
     places = catalog.places
     excluded = np.isin(places.ids, [catalog.redirect(id_) for id_ in limits.excluded])
-    allowed, terms = places.suggestible & among & ~excluded, Terms()
+    allowed, terms = catalog.suggestible(limits.vouched) & among & ~excluded, Terms()
 
     def require(chances: NDArray[np.floating]) -> Values:
         """Drop the places that have no chance, and give the doubt about the others: -ln(chance)."""
