@@ -1,6 +1,6 @@
 """Play three months of weekly dinners on a real city's map, and count what the ballots offer.
 
-    python -m benchmarks.outings DATA/listings/CITY [--groups 3] [--request "for ten"] [--show]
+    python -m benchmarks.outings DATA/listings/CITY [--groups 8] [--request "for ten"] [--show]
 
 The folder holds places.json (Overpass) and, for the report, truth.csv (`place_id`, `stars`, `price`).
 Each group is six friends with invented tastes, who know a few places, vote, and rate each meal. It plays once
@@ -53,7 +53,7 @@ def true_stars(seed: int, friend: int, place: Place) -> float:
 async def play(
     app: App, clock: Clock, server: int, seed: int, budget: int | None, request: str
 ) -> list[list[Place]]:
-    """Return one group's ballots."""
+    """Return one group's ballots, each with its winner first."""
     context, chance, ballots = await app.context(server), random.Random(seed), []
     people = tuple(range(server * FRIENDS, (server + 1) * FRIENDS))
     known = chance.sample(list(context.catalog.places), 20)
@@ -76,6 +76,7 @@ async def play(
                         pick = await voting.approve(context, pick.id, member, place.id, True)
             clock.now = pick.due_at
             pick = await stages.catch_up(app, pick.id)
+        ballots[-1].sort(key=lambda place: place.id != pick.place)
         for friend, member in enumerate(people if pick.place else ()):
             stars = true_stars(seed, friend, context.any_place(pick.place))
             await own_ratings.rate(context, member, pick.place, stars, public=True)
@@ -101,32 +102,36 @@ def shares(ballots: Sequence[Sequence[Place]]) -> tuple[float, float, float]:
     return counters.mean(), alike.mean(), (counters | alike).mean()
 
 
+def worst_off(seed: int, ballots: Sequence[Sequence[Place]]) -> float:
+    """Give the mean stars that the meals were truly worth to the friend who fared worst."""
+    return min(np.mean([true_stars(seed, friend, won) for won, *_ in ballots]) for friend in range(FRIENDS))
+
+
 def report(context: ServerContext, groups: list[list[list[Place]]], truth: dict[int, dict[str, str]]) -> None:
     ballots = [ballot for group in groups for ballot in group]
     slots = [place for ballot in ballots for place in ballot]
     each = np.array(list(map(shares, groups)))
     counters, alike, either = each.mean(0)
-    print(f"  {len(slots)} slots: {counters:.0%} counters, {alike:.0%} of one cuisine, ", end="")
-    print(f"{either:.0%} either (at most {each[:, 2].max():.0%} for a group)")
-    dear = [sum(band(place) > 2 for place in ballot) for ballot in ballots]
-    print(f"  probably $$$: {sum(dear)} slots; {sum(n > 1 for n in dear)} of {len(ballots)} ballots have two")
-    print(f"  probably $: on {sum(1 in map(band, ballot) for ballot in ballots)} ballots")
-    print(
-        f"  fewest places to sit down on a ballot: {min(sum(not is_counter(p) for p in b) for b in ballots)}"
-    )
-    km, outskirts = (
-        [context.catalog.distance_km(p) for p in slots],
-        np.quantile(context.catalog.distances, 0.9),
-    )
-    print(
-        f"  km from the centre: median {np.median(km):.1f}, {np.mean(km > outskirts):.0%} in the outer tenth"
-    )
+    bands = [np.array(list(map(band, ballot))) for ballot in ballots]
+    km = np.array(list(map(context.catalog.distance_km, slots)))
     known = [truth[place.id] for place in slots if place.id in truth]
     prices = np.array([int(row["price"]) for row in known if row["price"]])
-    print(
-        f"  true prices of {len(prices)}: {np.mean(prices == 1):.0%} $, {np.mean(prices > 2):.0%} $$$ or more"
-    )
-    print(f"  public stars of {len(known)}: {np.mean([float(row['stars']) for row in known]):.2f}")
+    worst = np.array([worst_off(seed, group) for seed, group in enumerate(groups)])
+    rows = {
+        "ballots, slots": f"{len(ballots)}, {len(slots)}",
+        "counters, commonest cuisine, either": f"{counters:.0%}, {alike:.0%}, {either:.0%}",
+        "either, for the group with the most": f"{each[:, 2].max():.0%}",
+        "fewest places to sit down on a ballot": min(sum(not is_counter(p) for p in one) for one in ballots),
+        "ballots with a probable $": sum(1 in one for one in bands),
+        "ballots with a probable $$$, with two": [
+            sum(int((b > 2).sum()) >= n for b in bands) for n in (1, 2)
+        ],
+        "slots in the outermost tenth": f"{np.mean(km > np.quantile(context.catalog.distances, 0.9)):.0%}",
+        f"truly $, $$$ or more (of {len(prices)})": f"{np.mean(prices == 1):.0%}, {np.mean(prices > 2):.0%}",
+        f"public stars (of {len(known)})": f"{np.mean([float(row['stars']) for row in known]):.2f}",
+        "the worst-off friend's stars": f"{worst.mean():.2f} ± {worst.std() / len(worst) ** 0.5:.2f}",
+    }
+    print(*(f"  {name:40}{value}" for name, value in rows.items()), sep="\n")
 
 
 def show(context: ServerContext, ballots: list[list[Place]]) -> None:
@@ -160,7 +165,7 @@ async def main(settings: Settings, args: argparse.Namespace) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("city", type=Path)
-    parser.add_argument("--groups", type=int, default=3)
+    parser.add_argument("--groups", type=int, default=8)
     parser.add_argument("--request", default="", help="more words for each pick")
     parser.add_argument("--show", action="store_true")
     arguments = parser.parse_args()
