@@ -87,7 +87,10 @@ async def is_blocked(context: ServerContext, member: int, place: Place) -> bool:
     """Say whether they have blocked a place that could be suggested: itself, its chain or its cuisine."""
     own = await limits_of(context, [member])
     blocks = Limits(
-        avoided_cuisines=own.avoided_cuisines, avoided_chains=own.avoided_chains, excluded=own.excluded
+        avoided_cuisines=own.avoided_cuisines,
+        avoided_chains=own.avoided_chains,
+        excluded=own.excluded,
+        vouched=frozenset([place.id]),
     )
     allowed, _ = await asyncio.to_thread(fitting, context.catalog, blocks)
     return place.id not in allowed

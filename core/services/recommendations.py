@@ -75,6 +75,7 @@ async def recommend(
     """Give a member's list, the best first, and all that it was chosen from."""
     own, diner = await limits_of(context, [member]), await context.diner(member)
     wanted = (await wants.of(context, [member]))[member]
+    own = replace(own, vouched=frozenset([*wanted, *diner.ratings]))
 
     def rank() -> tuple[list[Recommendation], Matches]:
         found = _match(context, filters, own, at_least=PAGE)

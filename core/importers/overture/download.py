@@ -85,8 +85,10 @@ def _paths(index: bytes, boxes: Sequence[Box]) -> list[str]:
         link = link.struct.field(name)
     files = pl.scan_parquet(index).filter(collection="place", type="Feature").select(link, *bounds)
     paths = []
-    for href, *corners in files.drop_nulls().collect().rows():
-        if any(map(Box(*corners).overlap, boxes)):
+    for href, south, west, north, east in files.drop_nulls().collect().rows():
+        if any(
+            south < box.north and north > box.south and west < box.east and east > box.west for box in boxes
+        ):
             if not (found := _FILE.fullmatch(href)):
                 raise ValueError(href)
             paths.append(found[1])

@@ -52,7 +52,9 @@ async def test_a_place_that_may_have_closed_is_offered_to_those_who_can_see_a_me
 
     await chat("ana: !place add Gaucho", "ana: !rate Gaucho 5")
     said = await chat("ana: !setup Copenhagen")
-    assert "8 places" in said and "4 may have closed" in said and "OpenStreetMap and Overture answered" in said
+    assert (
+        "8 places" in said and "4 may have closed" in said and "OpenStreetMap and Overture answered" in said
+    )
     assert "May have closed" in await chat("cho: !place Corvo")
     assert await offered("cho") == {"Gaucho"} and await chat.stars("ana") == {"Gaucho": 5}
 

@@ -1,12 +1,10 @@
 import asyncio
-import io
 import random
 
 import polars as pl
 import pytest
 from aiohttp import web
 
-from bot.demo import scratch
 from core.errors import DinecastError
 from core.importers.overture.download import BUCKET_URL, download, files_url
 from core.progress import silent
@@ -30,7 +28,9 @@ async def overture():
 @pytest.fixture
 def fetch(settings, overture, tmp_path):
     async def fetch():
-        release = await asyncio.to_thread(download, overture.pointed_at(settings), silent, HERE, tmp_path / "out")
+        release = await asyncio.to_thread(
+            download, overture.pointed_at(settings), silent, HERE, tmp_path / "out"
+        )
         return release, pl.read_parquet(tmp_path / "out")["id"].to_list()
 
     return fetch
@@ -43,7 +43,10 @@ async def test_only_the_files_and_row_groups_that_the_area_needs_are_read(fetch,
 
 
 def test_the_host_of_the_files_comes_from_the_settings_alone(settings):
-    hosts = [files_url(settings.model_copy(update={"overture_url": url})) for url in (OVERTURE_URL, "http://127.0.0.1/")]
+    hosts = [
+        files_url(settings.model_copy(update={"overture_url": url}))
+        for url in (OVERTURE_URL, "http://127.0.0.1/")
+    ]
     assert hosts == [BUCKET_URL, "http://127.0.0.1"]
 
 
@@ -76,6 +79,6 @@ async def test_a_range_that_is_cut_short_is_no_answer(fetch, overture):
 
 
 async def test_a_release_without_confidence_is_refused(fetch, overture):
-    overture.publish(COUNTRY.drop("confidence").with_columns(pl.col("bbox").struct.with_fields(xmax=13.0)))
+    overture.publish(COUNTRY.drop("confidence"))
     with pytest.raises(DinecastError, match="no field confidence"):
         await fetch()

@@ -1,9 +1,9 @@
-import asyncio
 import json
 
 import polars as pl
 import pytest
 
+from core.diner import Diner
 from core.errors import DinecastError
 from core.importers.osm.importer import import_osm
 from core.importers.overture.importer import import_overture
@@ -12,13 +12,16 @@ from core.importers.overture.records import Record, Taxonomy
 from core.places.place import Restriction
 from core.progress import silent
 from core.ranking.recommender import Recommender
-from core.diner import Diner
 from core.snapshot import take_snapshot
 from tests.support.fake_osm import CENTRE, node, overpass
 from tests.support.fake_overture import THAI, parquet, record
 
 HERE = {"name": "Copenhagen", "latitude": CENTRE[0], "longitude": CENTRE[1], "radius_km": 5}
-CONTACT = {"websites": ["https://alba.example"], "phones": ["+4511223344"], "addresses": [{"freeform": "Torvet 9"}]}
+CONTACT = {
+    "websites": ["https://alba.example"],
+    "phones": ["+4511223344"],
+    "addresses": [{"freeform": "Torvet 9"}],
+}
 TOWN = [record(number, f"Kitchen {number}", number / 4) for number in range(10)]
 
 
@@ -68,7 +71,10 @@ def places(settings):
 
 @pytest.mark.parametrize("write", [parquet, geojson, geojson_lines])
 def test_each_format_of_overtures_tool_gives_the_same_place(load, places, write):
-    names = {"primary": "ร้านอัลบา", "common": [{"key": "da", "value": "Albas"}, {"key": "en", "value": "Alba"}]}
+    names = {
+        "primary": "ร้านอัลบา",
+        "common": [{"key": "da", "value": "Albas"}, {"key": "en", "value": "Alba"}],
+    }
     dentist = record(2, "Dentist", taxonomy={"primary": "dentist", "hierarchy": ["health_care", "dentist"]})
     load(write([record(1, "", category=THAI, names=names, **CONTACT), dentist]))
     [place] = places().values()
@@ -100,7 +106,14 @@ def test_the_map_wins_a_conflict_and_overture_fills_its_gaps(load, load_map, pla
     mapped = [node(1, "Alba"), node(2, "Bruno", 1, cuisine="pizza", phone="+45 99887766")]
     listed = [
         record(1, "Alba Restaurant", 0.01, category=THAI, confidence=0.3, **CONTACT),
-        record(2, "Bruno", 1, category="restaurant/burger_restaurant", operating_status="permanently_closed", **CONTACT),
+        record(
+            2,
+            "Bruno",
+            1,
+            category="restaurant/burger_restaurant",
+            operating_status="permanently_closed",
+            **CONTACT,
+        ),
     ]
     for step in [lambda: load_map(*mapped), lambda: load(listed)][:: 1 if map_first else -1]:
         step()
@@ -157,7 +170,10 @@ def test_every_category_of_today_is_known(shared_data):
         (geojson([row | {"taxonomy": None} for row in TOWN]), "taxonomy.hierarchy"),
         (geojson([row | {"names": "Alba"} for row in TOWN]), "changed its format"),
         (parquet([row | {"confidence": "high"} for row in TOWN]), "changed its format"),
-        (geojson([record(n, f"Kitchen {n}", n / 4, category="eating_house") for n in range(10)]), "eating_house"),
+        (
+            geojson([record(n, f"Kitchen {n}", n / 4, category="eating_house") for n in range(10)]),
+            "eating_house",
+        ),
         (geojson(TOWN)[:-300], "not a whole"),
         (parquet(TOWN)[:-300], "not a whole"),
         (geojson(TOWN[:5]), "lacks 5 of the 10"),
