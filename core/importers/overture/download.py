@@ -5,6 +5,7 @@ has bounds too, so only a few byte ranges of the planet are read.
 """
 
 import asyncio
+import logging
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -14,10 +15,12 @@ import polars as pl
 
 from core.importers.osm.boxes import Box, boxes_around
 from core.importers.osm.service import MapError, Service, user_agent
-from core.importers.overture.records import MOST_PLACES, check_size, food_and_drink
+from core.importers.overture.records import MOST_PLACES, UNREADABLE, check_size, food_and_drink
 from core.places.area import Area
 from core.progress import Progress
 from core.settings import OVERTURE_URL, Settings
+
+log = logging.getLogger(__name__)
 
 BUCKET_URL = "https://overturemaps-us-west-2.s3.us-west-2.amazonaws.com"
 
@@ -41,9 +44,9 @@ def download(settings: Settings, progress: Progress, area: Mapping[str, Any], pa
             parts += _read(url, boxes)
             check_size(sum(map(len, parts)))
         pl.concat(parts, how="vertical_relaxed").write_parquet(path)
-    except (pl.exceptions.PolarsError, OSError) as error:
-        why = str(error).partition("\n")[0][:120]
-        raise MapError(f"Overture's release {release} could not be read whole ({why}).") from error
+    except (OSError, *UNREADABLE) as error:
+        log.warning("Reading Overture failed: %s", error)
+        raise MapError(f"Overture's release {release} could not be read whole.") from error
     return release
 
 
@@ -68,7 +71,7 @@ async def _find_files(settings: Settings, boxes: Sequence[Box]) -> tuple[str, li
             raise ValueError(release)
         name = f"Overture's release {release}"
         paths = _paths(await ask("GET", f"{catalogue}/{release}/collections.parquet", name), boxes)
-    except (ValueError, pl.exceptions.PolarsError) as error:
+    except (ValueError, *UNREADABLE) as error:
         raise MapError("Overture's catalogue is cut short, or in a form that is unknown here.") from error
     if not paths:
         raise MapError(f"{name} lists no places for this area.")

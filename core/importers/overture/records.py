@@ -14,6 +14,8 @@ LARGEST_JSON_BYTES = 256 << 20
 MOST_PLACES = 100_000  # to eat or drink at, in one import
 FOOD_AND_DRINK = "food_and_drink"  # the root of every category that is kept
 
+UNREADABLE = pl.exceptions.PolarsError, pl.exceptions.PanicException  # Polars panics at a range cut short
+
 _CHANGED = "Overture may have changed its format, and a newer Dinecast may read it."
 
 
@@ -88,7 +90,7 @@ def read_records(path: Path) -> list[Record]:
         records = _from_parquet(path) if is_parquet else _from_json(path)
     except msgspec.ValidationError as error:
         raise DinecastError(f"{path.name} does not hold Overture's places: {error}. {_CHANGED}") from error
-    except (ValueError, RecursionError, pl.exceptions.PolarsError) as error:
+    except (ValueError, RecursionError, *UNREADABLE) as error:
         why = str(error).partition("\n")[0][:200]
         raise DinecastError(f"{path.name} is not a whole GeoJSON or GeoParquet file: {why}") from error
     check_size(len(records))

@@ -41,16 +41,16 @@ async def test_either_source_is_enough_and_the_refresh_asks_the_one_that_failed(
     alba = await chat("wait 20m", "ana: !place Alba")
     assert "OpenStreetMap contributors" in alba and "Overture Maps" in alba and not overture.sent
 
-    overture.files.clear()
-    said = await chat("ana: !setup Copenhagen")
-    assert "8 places" in said and "OpenStreetMap answered" in said and "Overture refused" in said
 
-
-async def test_a_place_that_may_have_closed_is_offered_to_those_who_can_see_a_member_vouch(chat):
+async def test_a_place_that_may_have_closed_is_offered_to_those_who_can_see_a_member_vouch(chat, overture):
     async def offered(name):
         return {place for place in DOUBTFUL if place in "".join((await chat(f"{name}: /recommend")).numbered)}
 
+    overture.files.clear()
+    said = await chat("ana: !setup Copenhagen")
+    assert "2 places" in said and "OpenStreetMap answered" in said and "Overture refused" in said
     await chat("ana: !place add Gaucho", "ana: !rate Gaucho 5")
+    overture.publish(LISTED)
     said = await chat("ana: !setup Copenhagen")
     assert (
         "8 places" in said and "4 may have closed" in said and "OpenStreetMap and Overture answered" in said

@@ -37,3 +37,11 @@ async def test_it_keeps_the_map_services_and_never_asks_them_by_itself(tmp_path,
     real = Settings(_env_file=None, data_dir=tmp_path / "data")
     demo = await scratch.prepare(real, tmp_path / "demo", silent)
     assert (demo.nominatim_url, demo.map_refresh_days) == (real.nominatim_url, 0)
+
+
+async def test_it_asks_overture_only_at_an_address_that_the_operator_set(tmp_path, invented, monkeypatch):
+    monkeypatch.delenv("DINECAST_OVERTURE_URL")
+    for name, given in (("off", {}), ("own", {"overture_url": "http://127.0.0.1/mine"})):
+        real = Settings(_env_file=None, data_dir=tmp_path / "data", **given)
+        demo = await scratch.prepare(real, tmp_path / name, silent)
+        assert demo.overture_url == given.get("overture_url", "off")
