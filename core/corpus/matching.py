@@ -20,6 +20,8 @@ from core.places.place import OVERTURE, Details, Listing
 from core.places.spelling import spell
 from core.store.listings import MAP, MEMBER, Changes, StoredListing
 
+_RARE = 5  # a word in no more listings than this is one restaurant's own
+
 Coverage = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """Which of these latitudes and longitudes an import would have listed a restaurant at."""
 
@@ -107,8 +109,9 @@ def without_repeats(new: Sequence[Listing], listed: Sequence[Details]) -> list[L
     for group in (np.array(group) for group in named.values() if len(group) > 1 and group[-1] >= first):
         near = group[KDTree(points[group]).query_pairs(NEARBY_KM, output_type="ndarray")]
         pairs.update(map(tuple, near[near[:, 1] >= first].tolist()))
+    rare = {key for key, group in named.items() if len(group) <= _RARE}
     for earlier, later in sorted(pairs):
-        if earlier not in repeats and may_repeat(every[later], every[earlier]):
+        if earlier not in repeats and may_repeat(every[later], every[earlier], rare):
             repeats.add(later)
     return [listing for position, listing in enumerate(new, first) if position not in repeats]
 

@@ -5,7 +5,7 @@ word that the other lacks, they are different.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import product
@@ -89,9 +89,12 @@ def name_keys(place: Details) -> set[str]:
     return {*own, _letters(place.name)[: _SHORT_NAME + 1]}
 
 
-def first_word(name: str) -> str | None:
-    """Give the first word of a name that is its own, in one form for its spellings."""
-    return next((_plain(word) for word in telling_words(name) if not _is_generic(word)), None)
+def shares_rare_words(name: str, other: str, rare: Set[str]) -> bool:
+    """Tell whether the `rare` words of one name, as `name_keys` spells them, are all in the other."""
+    ours, theirs = sorted(
+        ({_plain(word) for word in telling_words(one)} & rare for one in (name, other)), key=len
+    )
+    return len("".join(ours)) >= _SHORT_NAME - 1 and ours <= theirs
 
 
 def begins_alike(name: str, other: str) -> bool:

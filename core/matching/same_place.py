@@ -6,17 +6,17 @@ those only finds candidates, and says what it alone knows, such as whether an id
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property
 
 from core.matching.names import (
     begins_alike,
     cuisine_evidence,
-    first_word,
     is_other_venue,
     name_evidence,
     says_food,
+    shares_rare_words,
 )
 from core.places.addresses import address_evidence
 from core.places.area import distance_km
@@ -80,16 +80,18 @@ def compare(one: Details, other: Details, *known: Evidence) -> Comparison:
     return Comparison(tuple(filter(None, found)))
 
 
-def may_repeat(one: Details, other: Details) -> bool:
+def may_repeat(one: Details, other: Details, rare: Set[str]) -> bool:
     """Tell whether two listings are too alike for both to be places, though maybe not enough to be joined.
 
-    At one door, a name with a slogan after it or another category is more likely a repeat than a neighbour.
+    At one door, a name with a slogan around it is more likely a repeat than a neighbour. Neighbours share the
+    name of their town or their market, so a word in common counts only if it is `rare` in the area.
     """
-    found = compare(one, other, *[Evidence.WORDS_ADDED] * begins_alike(one.name, other.name))
+    extended = begins_alike(one.name, other.name) or shares_rare_words(one.name, other.name, rare)
+    found = compare(one, other, *[Evidence.WORDS_ADDED] * extended)
     name, one_door = found.evidence[0], not _ONE_DOOR.isdisjoint(found.evidence)
-    if name is Evidence.SHARED_WORD and first_word(one.name) != first_word(other.name):
-        return False  # neighbours share the name of their town or their market
-    return found.confidence >= Confidence.LIKELY or (one_door and not name < Evidence.WORDS_ADDED)
+    if one_door and not name < Evidence.WORDS_ADDED:
+        return True
+    return compare(one, other).confidence >= Confidence.LIKELY and name is not Evidence.SHARED_WORD
 
 
 def km_apart(one: Point | None, other: Point | None) -> float:
