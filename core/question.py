@@ -24,7 +24,7 @@ class Sort(StrEnum):
     DISPUTED = auto()  # by the gap between the highest and the lowest stars
     MOST = auto()  # by visits
     FEWEST = auto()
-    SHARED = auto()  # by how many of the people have been, or want to go
+    SHARED = auto()  # by how many of the people have been, or want to go; for people, by places
     LATEST = auto()
     EARLIEST = auto()
 
@@ -72,6 +72,7 @@ class Question:
     not_been_in: Period = Period()
     wanted_by: tuple[int, ...] | None = None
     """On whose want-to-try list a place must be. Empty likewise."""
+    not_wanted_by: tuple[int, ...] = ()
 
     places: tuple[int, ...] = ()
     """The places that it names, with all the branches of a chain."""

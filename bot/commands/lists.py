@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from bot.cards import forecasts, lists, requests
 from bot.commands.maps import map_button
-from bot.commands.place_lookup import require_places
+from bot.commands.place_lookup import open_button, require_places
 from bot.commands.preferences import HOME_FORM, change, save
-from bot.commands.wants import open_button
 from bot.framework.actions import Request, action
 from bot.framework.card import ActionCall, Button, Card
 from bot.framework.options import Options

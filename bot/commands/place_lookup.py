@@ -9,7 +9,7 @@ from discord.utils import snowflake_time
 
 from bot.cards.places import labels, named
 from bot.framework.actions import NotForChannel, Request, action, action_of, decode, encode, no_state
-from bot.framework.card import ActionCall, Button, Card, in_rows
+from bot.framework.card import ANYONE, ActionCall, Button, Card, in_rows
 from bot.framework.confirming import Proposal, act_or_ask, ask, dismiss
 from bot.framework.memory import run_privately
 from bot.framework.replies import Interaction
@@ -191,6 +191,12 @@ def choice_rows(
     texts = labels(request.context.catalog, places)
     buttons = [Button(text, then(place.id)) for text, place in zip(texts, places, strict=True)]
     return in_rows([*buttons, *others])
+
+
+def open_button(number: int, place_id: int) -> Button:
+    """For an entry of any list. Whoever presses it gets the place's card with their own forecast."""
+    # By its id, since that card's module imports this one.
+    return Button(str(number), ActionCall("ratings.forecast", (place_id,)), owner=ANYONE, ephemeral=True)
 
 
 def _as_match(found: Found, among: Collection[int] | None) -> Match:

@@ -1,29 +1,20 @@
 """`want` and `unwant`: a list of places to try."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
 
 from discord import Attachment, app_commands
 from discord.ext import commands
 
-from bot.cards import lists
 from bot.cards.places import named
-from bot.commands.maps import map_button
+from bot.commands import record
 from bot.commands.place_lookup import complete_place, with_place
 from bot.commands.uploads import answer_file, paste
-from bot.framework.actions import Request, action, no_state
-from bot.framework.card import ANYONE, ActionCall, Audience, Button, Card
-from bot.framework.paging import page_of
+from bot.framework.actions import Request, action
+from bot.framework.card import Button, Card
 from bot.framework.replies import CommandContext, Commands, answer
-from bot.framework.text import mention
 from core.places.place import Place, Restriction
 from core.services import preferences, uploads, wants
-from core.services.conversations import NumberedList
-from core.services.privacy import Private
 from core.spreadsheets.own_history import LARGEST_TEXT_BYTES
-
-PAGE = 5
 
 
 @commands.hybrid_command(usage="[place, map link, list or @friend]")
@@ -36,9 +27,9 @@ async def want(ctx: CommandContext, *, place: str = "") -> None:
     if ctx.message.attachments and not place.strip():
         await _answer_file(ctx, ctx.message.attachments[0])
     elif friend := re.fullmatch(r"<@!?(\d{1,19})>", place.strip()):
-        await answer(ctx, show(0) if int(friend[1]) == ctx.author.id else show_friends(int(friend[1]), 0))
+        await answer(ctx, record.show_wants_of(int(friend[1]), 0))
     else:
-        await answer(ctx, find_to_save(place) if place.strip() else show(0), private=True)
+        await answer(ctx, find_to_save(place) if place.strip() else record.show_wants(0), private=True)
 
 
 async def _answer_file(ctx: CommandContext, file: Attachment) -> None:
@@ -80,7 +71,7 @@ async def save(request: Request, place_id: int) -> Card:
     await wants.add_all(request.context, request.member, [place.id], public=not request.private)
     return Card(
         f"{named(place)} is on your want-to-try list{await _what_follows(request, place)}.",
-        rows=[[Button("Undo", remove(place.id)), Button("My list", show(0), ephemeral=True)]],
+        rows=[[Button("Undo", remove(place.id)), Button("My list", record.show_wants(0), ephemeral=True)]],
     )
 
 
@@ -112,51 +103,3 @@ async def remove(request: Request, place_id: int) -> Card:
         )
     await wants.remove(request.context, request.member, place)
     return Card(f"{named(place)} is off your want-to-try list.", rows=[[Button("Undo", save(place.id))]])
-
-
-@action("wants.show", draws_on=Private.WANTS)
-async def show(request: Request, page: int) -> Card:
-    own = (await wants.of(request.context, [request.member], public=not request.private))[request.member]
-    empty = f"Nothing yet. Press **Save** on a place, or give `{request.prefix}want` a name, link or list."
-    shown, buttons = page_of(own, page, PAGE, show)
-    share = (
-        [Button("Share", post(list(shown), page))]
-        if shown and request.private and request.context.server
-        else []
-    )
-    return _card(request, "" if own else empty, shown, page, [*buttons, *share])
-
-
-@action("wants.post", secret=True, changes=no_state)
-async def post(request: Request, shown: list[int], page: int) -> Card:
-    """The one page that they were looking at, with no way for others to the rest."""
-    return replace(
-        _card(request, f"From {mention(request.member)}", shown, page, []), audience=Audience.CHANNEL
-    )
-
-
-@action("wants.show_friends", secret=True)
-async def show_friends(request: Request, friend: int, page: int) -> Card:
-    theirs = await wants.of_friend(request.context, request.member, friend)
-    shown, buttons = page_of(theirs, page, PAGE, lambda page: show_friends(friend, page))
-    whose = f"{mention(friend)}'s list" if theirs else f"{mention(friend)} has shared no places here."
-    return _card(request, whose, shown, page, buttons)
-
-
-def open_button(number: int, place_id: int) -> Button:
-    """For an entry of any list. Whoever presses it gets the place's card with their own forecast."""
-    # By its id, since that card has a button of this module's.
-    return Button(str(number), ActionCall("ratings.forecast", (place_id,)), owner=ANYONE, ephemeral=True)
-
-
-def _card(request: Request, line: str, shown: Sequence[int], page: int, buttons: list[Button]) -> Card:
-    catalog = request.context.catalog
-    items = [lists.Item(catalog.place(place)) for place in shown]
-    if shown:
-        numbers = dict(enumerate(shown, page * PAGE + 1))
-        request.effects.listed = NumberedList(numbers, page * PAGE + 1)
-        buttons = [map_button(numbers), *buttons]
-    listed = lists.numbered(
-        catalog, "Want to try", [line], items, open_button, first=page * PAGE + 1, at=request.now
-    )
-    return Card(panel=listed, rows=[buttons])

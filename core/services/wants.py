@@ -2,10 +2,9 @@
 
 from collections.abc import Collection
 
-from core.errors import DinecastError
 from core.places.place import Place
 from core.services.app import ServerContext
-from core.store import friends, wants
+from core.store import wants
 
 
 async def of(
@@ -17,13 +16,6 @@ async def of(
         if (place := context.catalog.redirect(place)) in context.catalog.places:
             lists[member][place] = None
     return {member: list(places) for member, places in lists.items()}
-
-
-async def of_friend(context: ServerContext, member: int, friend: int) -> list[int]:
-    """As much of a friend's list as they have shared with this server."""
-    if friend not in (await friends.of(context.db, member)).accepted:
-        raise DinecastError("You can see an accepted friend's list. Ask them with /friend add.")
-    return (await of(context, [friend], public=True))[friend]
 
 
 async def add_all(

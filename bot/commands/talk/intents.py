@@ -7,7 +7,7 @@ from functools import partial
 
 from bot.commands import lists as list_actions
 from bot.commands.help import show_help
-from bot.commands.talk import lists, personal, picks, places
+from bot.commands.talk import lists, personal, picks, places, record
 from bot.commands.talk.turns import Turn
 from bot.framework.card import Button, Card
 from core.language.tagger import Intent
@@ -63,13 +63,13 @@ TABLE = {
     Intent.SAVE: Row("Save it to try", places.save, Needs.PLACE),
     Intent.UNSAVE: Row("Unsave it", places.unsave, Needs.PLACE),
     Intent.REVIEW: Row("Write my review", places.review, Needs.PLACE),
-    Intent.SAID: Row("Friends' ratings of it", places.said, Needs.PLACE),
-    Intent.TIP: Row("", places.tip, Needs.PLACE),
+    Intent.SAID: Row("Friends' ratings of it", partial(record.ask, intent=Intent.SAID), Needs.PLACE),
+    Intent.TIP: Row("Leave a tip", places.tip, Needs.PLACE),
     Intent.BLOCK: Row("Never suggest it", personal.block, private=True),
     Intent.PREFS: Row("Remember that about me", personal.prefs, private=True),
-    Intent.TOP: Row("Our favourites", personal.top),
-    Intent.HISTORY: Row("Where I have been", personal.history),
-    Intent.WANTS: Row("My want-to-try list", personal.want_list),
+    Intent.TOP: Row("Our favourites", partial(record.ask, intent=Intent.TOP)),
+    Intent.HISTORY: Row("Where I have been", partial(record.ask, intent=Intent.HISTORY)),
+    Intent.WANTS: Row("My want-to-try list", partial(record.ask, intent=Intent.WANTS)),
     Intent.UNDO: Row("Undo my last change", personal.undo),
     Intent.PICK: Row("Start a pick", picks.start),
     Intent.JOIN: Row("Join the meal", picks.join, Needs.PICK),

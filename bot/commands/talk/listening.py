@@ -30,7 +30,7 @@ from core.services.app import ServerContext
 from core.services.requests import read_request, vocabulary_of
 
 _TAKE_A_PLACE = ("rate", "unrate", "review", "want", "unwant", "never", "place", "suggest")
-_TAKE_ANY_WORDS = ("recommend", "crave", "pick", "prefs", "setup")
+_TAKE_ANY_WORDS = ("recommend", "crave", "pick", "prefs", "setup", "top", "history")
 _SYNTAX = re.compile(r"\||\b[a-z]+:\S")  # of a command: a note's bar, or a key and its value
 
 

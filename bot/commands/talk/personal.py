@@ -1,8 +1,8 @@
-"""Lines about the member's own things: preferences, blocks, lists of their record, and undo."""
+"""Lines about the member's own things: preferences, blocks and undo."""
 
 from dataclasses import replace
 
-from bot.commands import preferences, record, wants
+from bot.commands import preferences
 from bot.commands.talk.turns import Turn, name_meant, with_subject
 from bot.framework.actions import Request, action, decode
 from bot.framework.card import Card
@@ -44,19 +44,6 @@ async def block(turn: Turn) -> Card | None:
     if name:
         return await turn.request.run(preferences.find_to_block(name))
     return await with_subject(turn, lambda place: preferences.block(place, True), "block {}")
-
-
-async def top(turn: Turn) -> Card | None:
-    return await turn.request.run(record.show_top(0))
-
-
-async def history(turn: Turn) -> Card | None:
-    return await turn.request.run(record.show_history(0))
-
-
-async def want_list(turn: Turn) -> Card | None:
-    friends = [person for person in turn.sentence.people if person != turn.request.member]
-    return await turn.request.run(wants.show_friends(friends[0], 0) if friends else wants.show(0))
 
 
 async def undo(turn: Turn) -> Card | None:

@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 from bot.cards import answers
 from bot.cards.places import credit, maps_url, named
 from bot.cards.visits import on_day
-from bot.commands import place_card, reviews, stars, tips, wants
+from bot.commands import place_card, record, reviews, stars, tips, wants
 from bot.commands.talk.turns import Turn, several_meant, with_subject
 from bot.framework.actions import Request, action, no_state
 from bot.framework.card import ANYONE, Button, Card, Link, in_rows
@@ -131,12 +131,8 @@ async def set_wanted(request: Request, places: list[int], given: bool) -> Card:
         for place in changed:
             await want_lists.remove(context, member, place)
     request.effects.undo = set_wanted([place.id for place in changed], not given)
-    mine = Button("My list", wants.show(0), ephemeral=True)
+    mine = Button("My list", record.show_wants(0), ephemeral=True)
     return Card(f"They are {'on' if given else 'off'} your want-to-try list.", rows=[[mine]])
-
-
-async def said(turn: Turn) -> Card | None:
-    return await with_subject(turn, place_card.show_friends)
 
 
 async def tip(turn: Turn) -> Card | None:

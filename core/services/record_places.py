@@ -1,0 +1,106 @@
+"""Which places a question on the record is about. It keeps what is known apart from what is only likely."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+import numpy as np
+
+from core.arrays import Floats, Mask
+from core.filters import Filters, Part, Term
+from core.food.chains import branches
+from core.food.odds import diet_chances, price_chances
+from core.food.profile import SIDELINE, ruled_out, sureness
+from core.places.area import distance_km
+from core.places.server_catalog import ServerCatalog
+from core.question import Question
+from core.ranking.cravings import MATCH
+from core.services.mentions import Mention, Mentions
+from core.text.listing_index import named, stated, stated_or_typical
+
+_LIKELY = 0.5  # the chance of a diet or a price from which a place is worth naming as a guess
+
+
+@dataclass(frozen=True)
+class Fit:
+    listed: set[int]
+    """The places whose listings say that they fit."""
+    mentioned: dict[int, list[Mention]] = field(default_factory=dict)
+    """The places that fit by a note or a tip."""
+    likely: set[int] = field(default_factory=set)
+    """The places that only their cuisine or kind suggests."""
+    left_out: tuple[str, ...] = ()
+    """Those of the question's other words that no note or tip has."""
+
+    @property
+    def known(self) -> set[int]:
+        return self.listed | self.mentioned.keys()
+
+
+def fit(catalog: ServerCatalog, question: Question, mentions: Mentions) -> Fit:
+    """Match every place, closed ones included. It belongs in a thread."""
+    here, found = catalog.places, dict[int, list[Mention]]()
+
+    def mentioning(words: str) -> Mask:
+        its = mentions.of(words)
+        for mention in its:
+            found.setdefault(mention.place, []).append(mention)
+        return np.isin(here.ids, [mention.place for mention in its])
+
+    def of_term(term: Term) -> Mask:
+        sure, likely = _listed(catalog, term)
+        said = sure | mentioning(term.name)
+        return np.array([sure, said, said | likely])
+
+    # Each has three rows: what is listed, what is listed or mentioned, and all that may fit.
+    tests = [np.array([sure, sure, sure | likely]) for sure, likely in _limits(catalog, question.filters)]
+    if wanted := question.filters.wanted:
+        tests.append(np.any([np.all(list(map(of_term, terms)), 0) for terms in wanted], 0))
+    tests += [of_term(Term(words)) for words in question.sought]
+    # A sentence has words to spare, so they count only if the notes and tips have most of them.
+    left_out = tuple(word for word in question.other_words if not mentions.of(word))
+    if 2 * len(left_out) > len(question.other_words):
+        left_out = question.other_words
+    for said in (mentioning(word) for word in question.other_words if word not in left_out):
+        tests.append(np.array([said & False, said, said]))
+    fits = np.all([np.ones((3, len(here)), np.bool_), *tests], 0)
+    listed, known, possible = (set(here.ids[row].tolist()) for row in fits)
+    return Fit(listed, {place: found[place] for place in found if place in known}, possible - known, left_out)
+
+
+def _listed(catalog: ServerCatalog, term: Term) -> tuple[Mask, Mask]:
+    """Tell which places are listed or named for a term, and which tend to have it."""
+    here = catalog.places
+    if term.restaurant:
+        return (sure := branches(here, [term.name])), sure
+    if term.like:
+        return (sure := np.any([sureness(here, tag) > 0 for tag in term.like], 0)), sure
+    sure = stated(here, term.name) >= np.float32(SIDELINE)
+    return sure, sure if term.strict else stated_or_typical(here, term.name) >= MATCH
+
+
+def _limits(catalog: ServerCatalog, filters: Filters) -> Iterator[tuple[Mask, Mask]]:
+    """Give for each limit the places that are known to keep it, and those that likely do."""
+    here = catalog.places
+
+    def by_chance(chances: Floats) -> tuple[Mask, Mask]:
+        return chances >= 1, chances >= _LIKELY
+
+    for term in filters.avoided:
+        yield by_chance(1 - (ruled_out(here, [term.name]) | named(here, term.name)).astype(np.float32))
+    for diet in filters.diets:
+        yield by_chance(diet_chances(here, diet))
+    for feature in filters.features:
+        yield by_chance(here.with_feature(feature).astype(np.float32))
+    if Part.PRICE in filters.parts:
+        bands = slice((filters.min_price or 1) - 1, filters.max_price)
+        likely = price_chances(here)[:, bands].sum(1) >= _LIKELY
+        yield likely & (here.prices > 0), likely
+    if filters.within_km:
+        near = filters.near
+        km = distance_km(near.latitude, near.longitude, *here.coordinates) if near else catalog.distances
+        yield by_chance((km <= filters.within_km).astype(np.float32))
+    if at := filters.at or filters.until:
+        stay = (filters.until or at) - at or timedelta(0)
+        chances = catalog.open_times.open_for(here.suggestible, at, stay)
+        yield by_chance(np.nan_to_num(chances, nan=_LIKELY) * here.suggestible)
