@@ -20,7 +20,8 @@ from core.corpus.town import generate_town
 from core.diner import Diner
 from core.places.place import Place
 from core.reviews.backend.engine import Engine
-from core.reviews.generation.generator import ReviewGenerator, ReviewRequest
+from core.reviews.generation.generator import write_review
+from core.reviews.generation.request import ReviewRequest
 from core.settings import Settings
 from core.text.menus import Menus
 
@@ -51,10 +52,10 @@ def main(reviews: int = REVIEWS) -> None:
     print(
         f"Export: {child.ru_utime + child.ru_stime:.0f} s of CPU, peak {child.ru_maxrss * 1024 / 1e6:.0f} MB"
     )
-    generator, seconds = ReviewGenerator(Engine(folder)), []
+    engine, seconds = Engine(folder), []
     for request in requests()[:reviews]:
         began = time.perf_counter()
-        generator.write(request, Menus())
+        write_review(engine, request, Menus())
         seconds.append(time.perf_counter() - began)
     print(f"A review: median {np.median(seconds):.2f} s, slowest of {len(seconds)} {max(seconds):.2f} s")
     print(f"This process's peak: {megabytes('self', 'VmHWM')} MB")

@@ -4,18 +4,23 @@ from bot.cards.places import credit
 from bot.framework.card import Panel, panel
 from bot.framework.text import escape, star_row
 from core.places.place import Place
+from core.reviews.generation.request import Review
 from core.services.reviews import ReviewStars
 
 
-def review_card(who: str, place: Place, stars: ReviewStars, written_for: float, text: str) -> Panel:
+def review_card(who: str, place: Place, stars: ReviewStars, written_for: float, review: Review) -> Panel:
     """The title says that it is AI-written, and so does the text itself, for whoever copies it."""
     basis = f"is what {escape(who)} gave it" if stars.is_rating else f"is the forecast for {escape(who)}"
     why = "to suit its opening" if written_for == stars.chosen else "on request"
     other = f", and this is written as {written_for:g} ★ {why}" if written_for != stars.basis else ""
+    *others, last = "the stars" if stars.is_rating or other else "the forecast", *review.sources
+    rests_on = f"{', '.join(others)} and {last}" if others else f"{last} alone"
     return panel(
         f"AI-written review: {escape(place.name)}",
         f"**{star_row(stars.basis)} {stars.basis:.1f}** {basis}{other}.",
         "",
-        f"> {escape(text, limit=1500)}",
+        f"> {escape(review.text, limit=1800)}",
+        f"-# It rests on {rests_on}.",
+        f"**What to order:** {escape(', '.join(review.to_order), 200)}" if review.to_order else None,
         footer=credit([place]),
     )

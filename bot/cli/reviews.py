@@ -17,7 +17,7 @@ from core.errors import DinecastError
 from core.settings import Settings
 
 if TYPE_CHECKING:
-    from core.reviews.generation.generator import ReviewRequest
+    from core.reviews.generation.request import ReviewRequest
 
 app = typer.Typer()
 
@@ -31,7 +31,7 @@ def review(
     ],
     seed: Annotated[int | None, typer.Option(help="The same seed and file give the same reviews.")] = None,
 ) -> None:
-    """Write the review that each user would probably write of each place, as JSON Lines."""
+    """Write up each row's note, or else the review that its user would probably write, as JSON Lines."""
     settings = Settings()
     retrain_if_outdated(settings)
     if jobs := _read_pairs(settings, pairs, seed):
@@ -58,7 +58,8 @@ def _read_pairs(settings: Settings, pairs: Path, seed: int | None) -> list[Job]:
 
     from bot.cli.ids import Ids, read_rows
     from core.ranking.recommender import Recommender
-    from core.reviews.generation.generator import ReviewRequest, stars_to_write
+    from core.reviews.generation.generator import stars_to_write
+    from core.reviews.generation.request import ReviewRequest
     from core.reviews.safety import admit_opening
     from core.snapshot import take_snapshot
 
@@ -77,7 +78,7 @@ def _read_pairs(settings: Settings, pairs: Path, seed: int | None) -> list[Job]:
             if stars is None:
                 assert recommender
                 forecast = round(float(recommender.forecast(diner, np.array([place.id])).stars[0]), 2)
-                stars = stars_to_write(forecast, f"{prefix}. {row['note'] or ''}")
+                stars = stars_to_write(forecast, prefix, row["note"] or "")
         except DinecastError as error:
             raise DinecastError(f"{pairs.name}, line {row['line']}: {error}") from None
         own_seed = None if seed is None else zlib.crc32(f"{seed} {row['line']}".encode())
@@ -128,13 +129,13 @@ async def _write_all(settings: Settings, jobs: list[Job]) -> None:
             raise DinecastError(reviewer.failure)
         for row, request in _with_notes(jobs):
             try:
-                text = await reviewer.write(request, menus)
+                written = await reviewer.write(request, menus)
             except DinecastError as error:
                 raise DinecastError(f"Line {row['line']}: {error}") from None
             result = {
                 "user_id": row["user_id"],
                 "place_id": row["place_id"],
                 "stars": request.stars,
-                "text": text,
+                "text": f"{written.text} [{written.omissions}]" if written.omissions else written.text,
             }
             print(json.dumps(result, ensure_ascii=False), flush=True)

@@ -38,21 +38,6 @@ class Role(StrEnum):
     MODIFIER = auto()  # only comes before another food: "smoked salmon"
 
 
-class Course(StrEnum):
-    MAIN = "main"
-    SIDE = "side"
-    DESSERT = "dessert"
-    BREAKFAST = "breakfast"
-
-
-@dataclass(frozen=True, slots=True)
-class Form:
-    """Dishes of which the same things can be said, such as noodle soups."""
-
-    name: str
-    course: Course
-
-
 @dataclass(frozen=True, slots=True)
 class Food:
     role: Role
@@ -67,9 +52,6 @@ class Dish:
 
     def suits(self, diets: Iterable[Diet]) -> bool:
         return not any(self.contains & _FORBIDDEN[diet] for diet in diets)
-
-
-_OTHER = Form("other", Course.MAIN)
 
 
 @cache
@@ -129,17 +111,6 @@ def dishes_of(label: str) -> tuple[Dish, ...]:
     return tuple(map(dish_named, names))
 
 
-def form_of(dish: str) -> Form:
-    """Find a dish's form by the longest ending of its name, or else by its beginning ("pizza diavola")."""
-    words = stems(dish)
-    parts = [words[at:] for at in range(len(words))]
-    if words and words[-1] not in food_stems():
-        parts += [words[:at] for at in range(len(words) - 1, 0, -1)]
-    form = next(filter(None, (_forms().get(" ".join(part)) for part in parts)), _OTHER)
-    savoury = not dish_named(dish).suits([Diet.VEGETARIAN])  # "chicken pie" and "fish cake" are no desserts
-    return _OTHER if savoury and form.course in (Course.DESSERT, Course.BREAKFAST) else form
-
-
 @cache
 def ingredients() -> dict[str, str]:
     """The ingredients that people avoid, by the stems of each name and synonym."""
@@ -153,21 +124,6 @@ def ingredients() -> dict[str, str]:
 def ingredient_named(words: str) -> str | None:
     """Find the ingredient that these words stand for: "prawns" are shellfish."""
     return ingredients().get(_key(words))
-
-
-@cache
-def _forms() -> dict[str, Form]:
-    """The form of each dish and ending that has one, by its stems."""
-    entries = tables()["form"]
-    names = {name: entry["form"] for name, entry in tables()["dish"].items() if "form" in entry}
-    for form, entry in entries.items():
-        listed = ",".join([entry.get("endings", ""), *entry.get("dishes", {}).values()])
-        names |= dict.fromkeys(items(listed), form)
-    return {
-        _key(name): Form(form, Course(entries[form]["course"]))
-        for name, form in names.items()
-        if form != _OTHER.name
-    }
 
 
 def _key(name: str) -> str:

@@ -1,12 +1,43 @@
-"""What a member's notes speak well of, and which foods they fault."""
+"""What a member's notes speak well of, and what they fault."""
 
 from dataclasses import replace
 
 from core.diner import Diner
 from core.language.lexicon import Food, find_entries, words_in
-from core.language.tagger import Stance, tag
+from core.language.patterns import Span
+from core.language.tagger import Stance, Tag, tag
+from core.places.spelling import stems
+from core.text.aspects import ASPECT_OF
 
 _MOST_NOTES = 100  # the latest, since each takes some milliseconds to tag
+_SIDES = {Tag.WANTED: 1, Tag.REFUSED: -1}
+_SUBJECT = "the meal"
+_SURE = 0.85  # below this chance, words that judge nothing are often taken to fault that subject
+
+
+def opinions_in(text: str) -> list[Span[int]]:
+    """Find the words that a text praises, with the value 1, and those that it faults, with -1."""
+    return [
+        Span(span.start, span.end, _SIDES[span.value]) for span in tag(text).spans if span.value in _SIDES
+    ]
+
+
+def verdict_of(text: str) -> int:
+    """Give 1 where a text only praises the food or the visit, -1 where it only faults them, and otherwise 0.
+
+    The tagger marks what an opinion is about, so a bare "never again" is read with a subject before it.
+    """
+    sides = {
+        span.value
+        for span in opinions_in(text)
+        if ASPECT_OF.keys().isdisjoint(stems(text[span.start : span.end]))
+    }
+    tagged = tag(f"{_SUBJECT}: {text}")
+    for span in tagged.spans:
+        is_sure = span.value is Tag.WANTED or (span.value is Tag.REFUSED and tagged.chance(span) >= _SURE)
+        if span.start < len(_SUBJECT) and is_sure:
+            sides.add(_SIDES[span.value])
+    return sides.pop() if len(sides) == 1 else 0
 
 
 def without_faults(diner: Diner) -> tuple[Diner, set[str]]:

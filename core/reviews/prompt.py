@@ -42,3 +42,8 @@ def whole_stars(stars: float) -> int:
     """Halves go away from 3, so that 3.5 reads as liked and 2.5 as not."""
     away = min(2, int(abs(stars - 3) + 0.5))
     return 3 + away if stars > 3 else 3 - away
+
+
+def half_stars(stars: float) -> float:
+    """Round to the stars that a review states."""
+    return round(stars * 2) / 2

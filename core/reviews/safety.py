@@ -1,4 +1,4 @@
-"""Check the words that do not come from the bank: a member's opening, a place's name, a review to tune on."""
+"""Check the words that do not come from the bank: members' own, a place's name, a review to tune on."""
 
 import re
 import unicodedata
@@ -37,6 +37,7 @@ _AS_LETTERS = str.maketrans("013457$", "oieasts")
 _COMPANION = (
     r"\b(?:with|took|brought|met|friend|wife|husband|sister|brother|in|near|from|st|saint|san|santa|bloody)"
 )
+_DINED = "had the|got the|ordered|ate|loved|liked|hated"
 
 
 def offence_in(text: str) -> Fault | None:
@@ -49,6 +50,16 @@ def offence_in(text: str) -> Fault | None:
     if pattern("illness", "hygiene").search(literal):
         return Fault.ILLNESS
     return Fault.CRIME if pattern("crime").search(literal) else None
+
+
+def fault_in(text: str) -> Fault | None:
+    """Find what a review may not repeat of a member's words, which should be `without_name`."""
+    return offence_in(text) or _person_in(text)
+
+
+def one_line(text: str) -> str:
+    """Drop what cannot be printed, which could hide a word from the checks, and tidy the spaces."""
+    return " ".join("".join(each for each in text if each.isprintable() or each.isspace()).split())
 
 
 def presentable(place: Place) -> Place:
@@ -68,7 +79,7 @@ def admit_opening(typed: str, place: Place) -> str:
         raise DinecastError(f"The opening words can be {LONGEST_OPENING} characters at most.")
     opening = " ".join(unicodedata.normalize("NFC", typed).split())
     rest = without_name(opening, presentable(place))
-    if fault := offence_in(rest) or _person_in(rest) or (Fault.SYMBOL if _SYMBOL.search(rest) else None):
+    if fault := fault_in(rest) or (Fault.SYMBOL if _SYMBOL.search(rest) else None):
         raise DinecastError(f"A review cannot {fault}. Try other opening words.")
     return opening
 
@@ -88,7 +99,7 @@ def _person_in(text: str) -> Fault | None:
     if re.search(rf"{group} {staff}|{staff} (?:was|is|were|are)(?: all| an?)? {group}(?! food)", words):
         return Fault.GROUP
     name = pattern("first_names").pattern
-    strangers = re.sub(rf"{_COMPANION} {name}(?: and {name})?|{name} and (?:i|me)\b", "", words)
+    strangers = re.sub(rf"{_COMPANION} {name}(?: and {name})?|{name} (?:and i|and me|{_DINED})\b", "", words)
     introduced = (
         rf"\b(?i:mr|mrs|ms)\b|(?i:{staff},? named|\b(?:his|her|whose) name\b)|(?i:{staff}),? [A-Z][a-z]"
         rf"|\b(?!(?:He|She|It|This|That|There|Here|So)\b)[A-Z][a-z]+(?: was| is|,) (?:our|my) {staff}"

@@ -13,7 +13,8 @@ from core.errors import DinecastError
 from core.progress import Progress, silent
 from core.reviews.artifact import ExportedModel
 from core.reviews.backend.engine import Engine
-from core.reviews.generation.generator import ReviewGenerator, ReviewRequest
+from core.reviews.generation.generator import write_review
+from core.reviews.generation.request import Review, ReviewRequest
 from core.reviews.queue import FairQueue
 from core.runtime.jobs import run_job
 from core.settings import Settings
@@ -35,7 +36,7 @@ class ReviewService:
         self._progress = progress
         self._queue = FairQueue(settings.review_workers, settings.review_queue)
         self._pool = ThreadPoolExecutor(settings.review_workers, "review", initializer=_lower_priority)
-        self._loaded: tuple[ExportedModel, ReviewGenerator] | None = None
+        self._loaded: tuple[ExportedModel, Engine] | None = None
         self._loading: asyncio.Task[None] | None = None
         self._step = "Starting"
         self._failed_at = 0.0
@@ -70,8 +71,8 @@ class ReviewService:
         if self._loaded:
             await self.ready()
 
-    async def write(self, request: ReviewRequest, menus: Menus) -> str:
-        """The label is part of the text. Raises `DinecastError` if it is not ready, is full or refuses."""
+    async def write(self, request: ReviewRequest, menus: Menus) -> Review:
+        """Raises `DinecastError` if it is not ready, is full or refuses."""
         if not self._loaded:
             await self._wait_briefly()
         if not self._loaded:
@@ -79,7 +80,7 @@ class ReviewService:
                 raise DinecastError("The review writer could not start. The operator's log says why.")
             raise DinecastError("The review writer is still getting ready. Try again in a minute.")
         async with self._queue.take(request.author):
-            return await self._in_pool(self._loaded[1].write, request, menus)
+            return await self._in_pool(write_review, self._loaded[1], request, menus)
 
     async def _in_pool(self, work: Callable[..., T], *arguments: object) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._pool, work, *arguments)
@@ -102,7 +103,7 @@ class ReviewService:
             if not self._loaded or self._loaded[0] != model:
                 self._step = "Loading the model"
                 with model.reading():
-                    self._loaded = model, ReviewGenerator(await self._in_pool(Engine, model.folder))
+                    self._loaded = model, await self._in_pool(Engine, model.folder)
             self.failure = None
         except (DinecastError, OSError) as error:
             log.error("The review writer could not start: %s", error)

@@ -18,15 +18,10 @@ def listed(*names: str) -> frozenset[str]:
 
 
 @cache
-def themes() -> dict[str, frozenset[str]]:
-    return {theme: frozenset(words.split()) for theme, words in _lists()["themes"].items()}
-
-
-@cache
 def pattern(*names: str) -> re.Pattern[str]:
     """Matches any entry of these lists in text that has been through `spelled`."""
     entries = "|".join(sorted(listed(*names), key=lambda entry: (-len(entry), entry)))
-    return re.compile(r"\b(?:" + entries.replace("_", " ").replace("*", r"\w*") + r")\b")
+    return re.compile(r"\b(?:" + entries.replace("_", "[ '’]").replace("*", r"\w*") + r")\b")
 
 
 def says(text: str, *names: str) -> bool:

@@ -1,11 +1,15 @@
-"""The review that a member would probably write."""
+"""A member's review of a place: their note written up, or the one that they would probably write."""
 
+import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from core.diner import Diner
 from core.places.place import Place
-from core.reviews.generation.generator import ReviewRequest, note_to_follow, stars_to_write
-from core.services import recommendations
+from core.reviews.generation.bank import side
+from core.reviews.generation.generator import stars_to_write
+from core.reviews.generation.request import Review, ReviewRequest
+from core.reviews.prompt import whole_stars
+from core.services import own_ratings, recommendations, tips
 from core.services.app import ServerContext
 from core.store import members
 
@@ -20,29 +24,46 @@ class ReviewStars:
 
 
 @dataclass(frozen=True)
-class Review:
-    text: str
-    follows_note: bool
+class Written:
+    review: Review
+    has_note: bool
+    """The member has a note on the place that this answer may use."""
+    has_private_tips: bool
+    """It draws on a tip that the server may not see."""
 
 
 async def choose_stars(context: ServerContext, member: int, place: Place, prefix: str | None) -> ReviewStars:
     if rating := (await context.diner(member)).ratings.get(place.id):
         return ReviewStars(rating, is_rating=True, chosen=rating)
     forecast = (await recommendations.forecast(context, member, place)).stars
-    return ReviewStars(forecast, is_rating=False, chosen=stars_to_write(forecast, prefix or ""))
+    chosen = await asyncio.to_thread(stars_to_write, forecast, prefix or "")
+    return ReviewStars(forecast, is_rating=False, chosen=chosen)
 
 
 async def write(
-    context: ServerContext, member: int, place: Place, stars: float, prefix: str | None
-) -> Review:
+    context: ServerContext, member: int, place: Place, stars: float, prefix: str | None, taps: Sequence[str]
+) -> Written:
+    """Write one take. `taps` stand in for a note on the place, and are not saved."""
     diets = (await members.preferences(context.db, [member]))[member].diets
-    diner = _with_merged_note(context, await context.diner(member), place)
-    request = ReviewRequest(place, stars, diner, diets, prefix or "", author=member)
-    text = await (await context.app.current_reviewer()).write(request, context.loaded.menus)
-    return Review(text, bool(note_to_follow(request)))
+    diner, note = await context.diner(member), await _latest_note(context, member, place)
+    notes = {other: words for other, words in diner.notes.items() if other not in context.entries(place)}
+    if words := note or ", ".join(taps):
+        notes[place.id] = words
+    seen, public = [await _friends_tips(context, member, place, private=each) for each in (True, False)]
+    request = ReviewRequest(
+        place, stars, replace(diner, notes=notes), diets, prefix or "", seen, author=member
+    )
+    review = await (await context.app.current_reviewer()).write(request, context.loaded.menus)
+    return Written(review, bool(note), has_private_tips=seen != public and not request.has_been)
 
 
-def _with_merged_note(context: ServerContext, diner: Diner, place: Place) -> Diner:
-    """A note on a duplicate that was merged into the place is a note on the place."""
-    notes = [diner.notes[entry] for entry in context.entries(place) if entry in diner.notes]
-    return replace(diner, notes={**diner.notes, place.id: notes[0]}) if notes else diner
+async def _latest_note(context: ServerContext, member: int, place: Place) -> str | None:
+    """Find the newest note of a visit whose stars take the same side as the member's rating."""
+    visits = await own_ratings.visits(context, member, place) if context.own_private else []
+    sides = [(side(whole_stars(visit.rating.stars)), visit.rating.note) for visit in visits]
+    return next((note for taken, note in sides if note and taken == sides[0][0]), None)
+
+
+async def _friends_tips(context: ServerContext, member: int, place: Place, *, private: bool) -> list[str]:
+    found = await tips.seen_by(context, [member], private=private, places=[place.id])
+    return [tip.words for tip in found.get(place.id, ()) if tip.member != member]

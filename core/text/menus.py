@@ -13,8 +13,6 @@ from core.text.aspects import ASPECTS, FAULTS, aspects_in
 from core.text.model import NO_TERM, TextModel
 from core.text.words import PAUSE, STOP, words_of
 
-ANYWHERE = tuple(map(dish_named, ("salad", "soup", "roasted chicken", "pasta", "fries", "chocolate cake")))
-
 MOST_DISHES = 8
 MOST_OPINIONS = 6
 MOST_ASPECTS = 3
@@ -22,7 +20,6 @@ MOST_NOTES = 60  # of a member's, that are read for one review
 USUAL_LENGTH = 70  # words, for someone who has written nothing
 
 # All set by hand.
-_MIN_DISHES = 3  # a shorter menu is filled up with typical ones
 _MIN_REVIEWS = 2  # reviews that must say a thing before it is repeated
 _MIN_SHARE = 0.03  # of a place's reviews, that must mention a dish
 _MIN_ASPECT_SHARE = 3 * _MIN_SHARE
@@ -32,14 +29,10 @@ _MIN_LIFT = 1.5  # times as often as in reviews of any place
 @dataclass(frozen=True)
 class Menu:
     dishes: tuple[Dish, ...]
-    """The best known first. Never empty."""
+    """Those that its imported reviews name, the best known first."""
     praised: tuple[str, ...]
     """Dishes and aspects, such as "fish tacos" and "service", the most praised first."""
     criticised: tuple[str, ...]
-    from_reviews: int
-    """How many of the dishes, from the first, the reviews gave. The rest are guessed from the cuisine."""
-    typical: tuple[Dish, ...]
-    """Of its cuisines or, where none is known, of restaurants anywhere. Never empty."""
 
 
 @dataclass(frozen=True)
@@ -69,12 +62,7 @@ class Menus:
         return cls(TextModel.open(folder))
 
     def of(self, place: Place) -> Menu:
-        typical = profile_of(place).dishes
-        mined, aspects = self._mentions(place, typical)
-        dishes = [dish_named(subject.name) for subject in mined[:MOST_DISHES]]
-        if len(dishes) < _MIN_DISHES:
-            named = {stems(dish.name)[-1] for dish in dishes}
-            dishes += [dish for dish in typical if stems(dish.name)[-1] not in named]
+        mined, aspects = self._mentions(place, profile_of(place).dishes)
         praised = [
             subject
             for subject in (*mined, *aspects)
@@ -88,11 +76,9 @@ class Menus:
         praised.sort(key=lambda subject: subject.complaints - subject.praise)
         criticised.sort(key=lambda subject: subject.praise - 2 * subject.complaints)
         return Menu(
-            tuple(dishes[:MOST_DISHES]) or ANYWHERE,
+            tuple(dish_named(subject.name) for subject in mined[:MOST_DISHES]),
             tuple(subject.name for subject in praised if subject.name not in FAULTS)[:MOST_OPINIONS],
             tuple(subject.name for subject in criticised)[:MOST_OPINIONS],
-            from_reviews=len(mined[:MOST_DISHES]),
-            typical=typical or ANYWHERE,
         )
 
     def stars(self, place: int) -> tuple[int, ...]:

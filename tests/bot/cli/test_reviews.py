@@ -7,7 +7,7 @@ from bot.cli import app
 from core.errors import DinecastError
 from core.importers.csv_folder import import_csv
 from core.progress import silent
-from core.reviews.generation.generator import LABEL
+from core.reviews.generation.request import LABEL
 from tests.support.tiny_gpt import install_tiny_writer
 
 
@@ -39,8 +39,16 @@ def test_each_pair_gets_a_line_with_the_forecast_or_the_stars_asked_for(review):
 
 def test_a_note_is_followed_and_outweighs_the_forecast(review):
     liked, disliked = review("ann,007,5,the tartare is amazing\nbob,007,,awful quiche\n", last="note")
-    assert "tartare was amazing" in liked["text"]
+    assert "tartare is amazing" in liked["text"]
     assert "quiche was awful" in disliked["text"] and disliked["stars"] == 2
+
+
+def test_a_point_that_is_left_out_is_named(review):
+    [row] = review('ann,007,1,"good quiche, threw up after"\n', last="note")
+    assert list(row) == ["user_id", "place_id", "stars", "text"] and "threw" not in row["text"]
+    assert (
+        "quiche was good" in row["text"] and "left out, since a review cannot speak of illness" in row["text"]
+    )
 
 
 @pytest.mark.parametrize(

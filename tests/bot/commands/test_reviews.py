@@ -1,4 +1,4 @@
-from core.reviews.generation.generator import LABEL
+from core.reviews.generation.request import LABEL, NOTE_LABEL
 from tests.support import sample_places
 from tests.support.chat import open_chat
 
@@ -12,7 +12,8 @@ async def test_a_review_shows_the_forecast_says_that_it_is_not_real_and_has_othe
     assert "is the forecast for ana" in first and review(first).startswith(LABEL)
     assert first.index("AI-written") < first.index("Golden Lotus")
     assert bool(first.private) == (chat.form == "/")
-    assert review(await chat("ana: [Another take]")) not in ("", review(first))
+    assert "It rests on the forecast and the listing." in first
+    assert {review(await chat("ana: [Another take]")) for _ in range(2)} - {"", review(first)}
 
 
 async def test_stars_and_opening_words_can_be_forced(chat):
@@ -32,9 +33,35 @@ async def test_a_rated_place_is_reviewed_by_its_rating_and_note_and_in_private_u
     assert "bun cha" not in asked.public
     read = (await prefix_chat("ana: [Show]")).private
     assert "5.0** is what ana gave it" in read or "5.0 is what ana gave it" in read
-    assert "bun cha was amazing" in review(read) and "follows your note" in read
+    assert "bun cha is amazing" in review(read) and "draws on your notes" in read
     shared = (await prefix_chat("ana: [Share]")).public
-    assert review(shared) == review(read) and review(shared).startswith(LABEL)
+    assert review(shared) == review(read) and review(shared).startswith(NOTE_LABEL)
+
+
+async def test_with_no_note_a_tap_each_on_food_service_and_price_is_written_up(prefix_chat):
+    await prefix_chat(
+        "ana: /rate Pho 88 4", "ana: /review Pho 88", "ana: [Poor food]", "ana: [Too expensive]"
+    )
+    text = review(await prefix_chat("ana: [Good food]")).lower()
+    assert "the food was good" in text and "too expensive" in text and "poor" not in text
+    assert "service" not in text and review((await prefix_chat("ana: [Share]")).public).lower() == text
+
+
+async def test_what_is_left_out_of_a_note_is_told_to_its_writer_alone(prefix_chat):
+    read = await prefix_chat("ana: /rate Pho 88 1 | good pho, threw up after", "ana: /review Pho 88")
+    assert "cannot speak of illness" in read and "threw" not in review(read)
+    assert "illness" not in (await prefix_chat("ana: [Share]")).public
+
+
+async def test_a_friends_tip_is_quoted_and_a_private_one_is_not_shared(prefix_chat):
+    await prefix_chat.befriend("ana", "ben")
+    await prefix_chat("ben: /tip Pho 88 | get the bun cha", "cho: /tip Pho 88 | get the quinces")
+    read = await prefix_chat("ana: /review Pho 88")
+    assert "“get the bun cha.”" in review(read) and "What to order: bun cha" in read and "quinces" not in read
+    again = await prefix_chat("ana: [Share]")
+    assert "You can share this one" in again and not again.public
+    shared = (await prefix_chat("ana: [Share]")).public
+    assert review(shared) and "tip" not in shared and "What to order" not in shared
 
 
 async def test_an_opening_that_takes_the_other_side_sets_the_stars(prefix_chat):

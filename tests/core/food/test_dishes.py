@@ -4,7 +4,7 @@ from core.food.dishes import dish_named, dishes_of, find_foods
 from core.food.taxonomy import concepts
 from core.places.place import Diet
 from core.places.spelling import stems
-from core.text.menus import ANYWHERE, dishes_in
+from core.text.menus import dishes_in
 
 MEATLESS = {Diet.VEGETARIAN, Diet.VEGAN}
 
@@ -38,5 +38,5 @@ def test_dishes_are_found_at_their_longest_and_not_across_commas():
 
 
 def test_every_typical_dish_is_made_of_known_foods():
-    for dish in set(ANYWHERE).union(*map(dishes_of, concepts())):
+    for dish in set().union(*map(dishes_of, concepts())):
         assert " ".join(food for _, _, food in find_foods(stems(dish.name))) == " ".join(stems(dish.name))

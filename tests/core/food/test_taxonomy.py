@@ -106,7 +106,7 @@ def test_each_dish_is_written_once():
 
 
 def test_the_file_has_only_fields_that_are_read():
-    known = {field.name for field in fields(Concept)} - {"name", "facet", "lineage"} | {"parents", "form"}
+    known = {field.name for field in fields(Concept)} - {"name", "facet", "lineage"} | {"parents"}
     for facet in Facet:
         for name, entry in tables()[facet].items():
             assert entry.keys() <= known and entry.get("odds", {}).keys() <= tables()["usual_odds"].keys(), (

@@ -12,7 +12,8 @@ from core.reviews.backend import hf_model
 from core.reviews.backend.engine import Engine
 from core.reviews.backend.install import install
 from core.reviews.examples import read_examples
-from core.reviews.generation.generator import LABEL, ReviewGenerator, ReviewRequest
+from core.reviews.generation.generator import write_review
+from core.reviews.generation.request import LABEL, ReviewRequest
 from core.reviews.prompt import Example, Prompt
 from core.settings import Settings
 from core.text.menus import Menus
@@ -56,7 +57,7 @@ def test_the_served_model_is_within_five_percent_of_fp32(exported, any_cpu):
 )
 def test_it_tells_a_whole_opening_from_one_that_breaks_off(exported, opening, goes_on):
     request = ReviewRequest(Place(id=1, name="Little Bangkok", cuisines=("thai",)), 5, prefix=opening, seed=0)
-    text = ReviewGenerator(Engine(exported.folder)).write(request, Menus())
+    text = write_review(Engine(exported.folder), request, Menus()).text
     assert text.startswith(f"{LABEL} {opening}{goes_on}")
 
 

@@ -12,7 +12,7 @@ from core.errors import DinecastError
 from core.places.place import Place
 from core.reviews import service as module
 from core.reviews.artifact import FORMAT
-from core.reviews.generation.generator import LABEL, ReviewRequest
+from core.reviews.generation.request import LABEL, ReviewRequest
 from core.reviews.service import ReviewService
 from core.text.menus import Menus
 from tests.support.tiny_gpt import install_tiny_writer
@@ -23,10 +23,10 @@ REQUEST = ReviewRequest(Place(id=1, name="Pier 9", cuisines=("seafood",)), 4)
 async def test_requests_made_at_start_up_are_all_answered(settings):
     install_tiny_writer(settings)
     async with ReviewService(settings.model_copy(update={"review_workers": 2})) as reviewer:
-        texts = await asyncio.gather(
+        written = await asyncio.gather(
             *(reviewer.write(replace(REQUEST, author=at), Menus()) for at in range(6))
         )
-        assert all(text.startswith(LABEL) for text in texts)
+        assert all(review.text.startswith(LABEL) for review in written)
         assert reviewer.state.startswith("Ready")
 
 
@@ -40,7 +40,7 @@ async def test_another_base_model_is_exported_in_a_child_while_requests_are_told
             await reviewer.write(REQUEST, Menus())
         await reviewer.ready()
         assert reviewer.state == f"Ready ({tiny_base}, untuned)"
-        assert (await reviewer.write(REQUEST, Menus())).startswith(LABEL)
+        assert (await reviewer.write(REQUEST, Menus())).text.startswith(LABEL)
 
 
 async def test_a_newer_format_is_refused_and_left_alone_until_it_is_replaced(settings, monkeypatch):
@@ -71,7 +71,7 @@ async def test_the_old_writer_serves_on_when_the_new_one_is_damaged(settings):
 async def test_a_tuned_writer_of_each_format_is_served_as_it_is(settings, stored, any_cpu):
     shutil.copytree(stored, settings.folder.writer.root)
     async with ReviewService(settings) as reviewer:
-        assert len((await reviewer.write(REQUEST, Menus())).split()) > 20
+        assert "Pier 9" in (await reviewer.write(REQUEST, Menus())).text
         assert "tuned on 1,234 reviews" in reviewer.state
 
 
@@ -80,8 +80,8 @@ def test_serving_loads_no_training_library(tiny_folder):
 import pathlib, sys
 from core.reviews.service import *
 from core.places.place import Place
-generator = ReviewGenerator(Engine(pathlib.Path({str(tiny_folder)!r})))
-generator.write(ReviewRequest(Place(id=1, name="Pier 9"), 4), Menus())
+engine = Engine(pathlib.Path({str(tiny_folder)!r}))
+write_review(engine, ReviewRequest(Place(id=1, name="Pier 9"), 4), Menus())
 print(*{{"torch", "transformers", "spacy", "sklearn", "onnx"}} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b""

@@ -6,7 +6,7 @@ from core.diner import Diner
 from core.food.profile import profile_of
 from core.food.taxonomy import spell_cuisines
 from core.places.place import Diet, Place
-from core.text.menus import ANYWHERE, USUAL_LENGTH, Menus, WritingHabits
+from core.text.menus import USUAL_LENGTH, Menus, WritingHabits
 from tests.support import sample_reviews
 
 
@@ -20,11 +20,10 @@ def names(dishes):
 
 def test_a_menu_begins_with_the_full_names_of_the_places_own_dishes():
     found = menu(sample_reviews.BAJA)
-    assert found.from_reviews
     assert set(names(found.dishes)[:2]) == {"fish tacos", "sweet potato fries"}
     assert not {"tacos", "fries", "potato fries", "pad thai"} & set(names(found.dishes))
     mined = {sample_reviews.terms().vectorizer.labels[term] for term in sample_reviews.terms().dishes}
-    assert set(names(found.dishes)) <= mined | set(names(found.typical))
+    assert set(names(found.dishes)) <= mined
 
 
 def test_praise_and_complaints_are_told_apart():
@@ -37,11 +36,10 @@ def test_praise_and_complaints_are_told_apart():
 
 
 @pytest.mark.parametrize("trained", [True, False])
-def test_without_reviews_the_cuisine_gives_the_dishes(trained):
+def test_without_reviews_a_menu_is_empty(trained):
     menus = Menus(sample_reviews.model() if trained else None)
     found = menus.of(sample_reviews.CATALOG[sample_reviews.UNREVIEWED])
-    assert (found.dishes[0].name, found.from_reviews, found.praised) == ("sushi", 0, ())
-    assert menus.of(sample_reviews.CATALOG[sample_reviews.NAMELESS]).dishes == ANYWHERE
+    assert (found.dishes, found.praised) == ((), ())
     assert menus.stars(sample_reviews.UNREVIEWED) == (0, 0, 0, 0, 0)
 
 

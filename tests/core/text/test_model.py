@@ -39,7 +39,7 @@ def test_an_open_model_outlives_its_folder_and_answers_as_it_did(settings, saved
         for model in (opened, sample_reviews.model())
     ]
     assert answers[0] == answers[1]
-    assert not Menus.open(settings.folder).of(sample_reviews.CATALOG[1]).from_reviews
+    assert not Menus.open(settings.folder).of(sample_reviews.CATALOG[1]).dishes
 
 
 def test_ratings_without_text_still_give_star_charts():

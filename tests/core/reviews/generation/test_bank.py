@@ -4,71 +4,40 @@ import re
 
 import pytest
 
-from core.food.dishes import Course, form_of
-from core.reviews.generation.bank import parse, pool, table
+from core.reviews.generation.bank import noun_slots, pool, stars_in_words, table
 from core.reviews.safety import offence_in
 from core.reviews.wordlists import says
 from core.text.aspects import ASPECTS
 
-FILES = "dishes", "food", "subjects", "verdicts", "openings"
-SLOTS = {"place", "meal", "cuisine", "a_cuisine", "dish", "was", "is", "it", "them", "subject", "said", "the"}
-FACTS = {"company", "unmixed", "plural", "dinner", "eaten_elsewhere", "table", "counter", "casual", "fine"}
-FACTS |= {"cheap", "moderate", "expensive", "reservations", "romantic", "trendy", "quiet", "loud"}
-FACTS |= {"live_music"}
-
 
 def clauses_in(entry):
     if isinstance(entry, str):
-        return list(parse(entry))
-    if isinstance(entry, list):
-        return [clause for each in entry for clause in clauses_in(each)]
-    settings = {"pattern", "opinion"}
-    return clauses_in([value for key, value in entry.items() if key not in settings])
+        return list(pool(entry, **dict.fromkeys(re.findall(r"\{(\w+)\}", entry), "x")))
+    if isinstance(entry, dict):
+        entry = [value for key, value in entry.items() if key not in ("pattern", "opinion", "words", "joins")]
+    return [clause for each in entry for clause in clauses_in(each)]
 
 
-@pytest.mark.parametrize("file", FILES)
-def test_every_clause_is_well_formed(file):
+@pytest.mark.parametrize("file", ["forecast", "verdicts", "openings"])
+def test_every_clause_is_well_formed_and_alleges_nothing(file):
     for clause in clauses_in(table(file)):
-        assert clause.slots <= SLOTS and clause.needs | clause.unless <= FACTS, clause.line
-        assert clause.text and not re.search(r"[][()|~]|  | [,.]|^ | $", clause.text), clause.line
-        assert not re.search(r"\ba [aeio](?!ne)|\ban [^aeiouh]", clause.text), clause.text
+        assert clause and not re.search(r"[][()|{}]|  | [,.]|^ | $|\ba [aeio](?!ne)|\ban [^aeiouh]", clause)
+        assert not offence_in(clause) and not says(clause, "nationalities", "first_names"), clause
 
 
-@pytest.mark.parametrize("file", FILES)
-def test_no_clause_alleges_anything_or_speaks_of_anyones_origin(file):
-    unsafe = re.compile(
-        r"\b(raw|pink|undercooked|dirty|filthy|smell(ed|y)|spoiled|stale|lied|he|she|his|her)\b"
-    )
-    for clause in clauses_in(table(file)):
-        assert not offence_in(clause.text) and not unsafe.search(clause.text), clause.text
-        assert not says(clause.text, "nationalities", "first_names"), clause.text
+def test_a_member_can_mind_any_subject_that_reviews_speak_of():
+    assert table("forecast")["subjects"].keys() >= set(ASPECTS)
 
 
-def test_every_subject_can_be_praised_and_hygiene_is_never_faulted():
-    assert table("subjects").keys() == set(ASPECTS)
-    assert all(pool("subjects", subject, "good") for subject in ASPECTS)
-    assert table("subjects")["cleanliness"].keys() == {"good"}
+def test_a_line_gives_a_clause_for_each_alternative_where_its_slots_have_values():
+    lines = "I'd (try|get) the {noun}\nI like {place}"
+    assert pool(lines, noun="{pho}", place=None) == {"I'd try the {pho}": 0.5, "I'd get the {pho}": 0.5}
 
 
-def test_a_line_gives_a_clause_for_each_alternative_where_its_facts_hold():
-    one, other = parse("[table !cheap] our server (knew|loved) the {dish}")
-    assert other.fill({"table", "company"}, {"dish": "pho"}) == "our server loved the pho"
-    assert one.fill({"table"}, {"dish": "{pho}"}) == "my server knew the {pho}"
-    assert not one.fill({"table", "cheap"}, {"dish": "pho"}) and not one.fill(set(), {"dish": "pho"})
-    assert not one.fill({"table"}, {})
+def test_a_verb_agrees_with_its_noun():
+    plural, singular = ["tacos al pastor", "staff", "rice and naan"], ["hummus", "fish and chips", "pho"]
+    assert [noun_slots(noun)["was"] for noun in plural + singular] == ["were"] * 3 + ["was"] * 3
 
 
-@pytest.mark.parametrize(
-    ("dish", "kind", "course"),
-    [
-        ("fish tacos", "tacos", Course.MAIN),
-        ("pizza diavola", "pizza", Course.MAIN),
-        ("carrot cake", "cake", Course.DESSERT),
-        ("crab cakes", "fried_snack", Course.SIDE),
-        ("chicken pie", "other", Course.MAIN),
-        ("shrimp rolls", "other", Course.MAIN),
-        ("khinkali", "other", Course.MAIN),
-    ],
-)
-def test_a_dishs_form_goes_by_its_name(dish, kind, course):
-    assert (form_of(dish).name, form_of(dish).course) == (kind, course)
+def test_stars_are_stated_to_the_nearest_half():
+    assert list(map(stars_in_words, (1, 1.5, 3.9))) == ["one star", "one and a half stars", "four stars"]

@@ -1,0 +1,59 @@
+import re
+
+import pytest
+
+from core.diner import Diner
+from core.places.place import Diet, Place
+from core.reviews.generation.generator import write_review
+from core.reviews.generation.request import ReviewRequest
+from core.text.menus import Menus, dishes_in
+from tests.support import sample_reviews
+from tests.support.sample_reviews import BAJA, CATALOG, ROMA, SOGGY
+
+
+def with_notes(*notes):
+    return Diner(dict.fromkeys(range(20, 20 + len(notes)), 4), notes=dict(enumerate(notes, 20)))
+
+
+@pytest.mark.parametrize("stars", range(1, 6))
+@pytest.mark.parametrize("cuisines", [(), ("regional", "international")])
+def test_with_nothing_to_go_on_it_is_two_sentences(takes, stars, cuisines):
+    for text in takes(Place(id=1, name="Nine", cuisines=cuisines), stars):
+        assert text.count(".") == 2 and not dishes_in(text)
+
+
+def test_a_dish_that_only_the_cuisine_suggests_is_plainly_a_guess(takes):
+    for text in takes(count=8):
+        [sentence] = [each for each in text.split(". ") if dishes_in(each)]
+        assert re.match("I'd .*(if|whether) they have", sentence)
+
+
+def test_two_members_differ_in_what_they_order_and_mind(takes):
+    ana = takes(diner=with_notes("great quesadilla, far too loud", "noisy again"))
+    ben = takes(diner=with_notes("loved the burrito, tiny portions", "the quesadilla was awful"))
+    assert all("quesadilla" in text and re.search("loud|noisy", text) for text in ana)
+    assert all(
+        re.search("burrito.*(skip|twice about|wary of) the quesadilla.*[Pp]ortion", text) for text in ben
+    )
+    assert not re.search("burrito|portion", " ".join(ana)) and not re.search("loud|noisy", " ".join(ben))
+
+
+def test_reviewers_are_named_as_the_source_of_praise_and_of_every_complaint(takes):
+    menus = Menus(sample_reviews.model())
+    assert all(re.search("[Rr]eview.*parking", text) for text in takes(CATALOG[ROMA], 4, menus=menus))
+    assert all(re.search("[Rr]eview.*fish tacos", text) for text in takes(CATALOG[SOGGY], 2, menus=menus))
+    assert not re.search("complain|unhappy|fault", " ".join(takes(CATALOG[BAJA], 1, menus=menus)))
+
+
+def test_what_to_order_has_what_friends_and_reviewers_praise(tiny_engine):
+    tips = ["get the nduja", "skip the churros", "ask for the corner table", "the owner is a thief"]
+    request = ReviewRequest(CATALOG[ROMA], 4, tips=tips)
+    review = write_review(tiny_engine, request, Menus(sample_reviews.model()))
+    assert review.to_order == ("nduja", "margherita pizza") and "thief" not in review.text
+    assert review.sources == ("friends' tips", "imported reviews", "the listing")
+
+
+@pytest.mark.parametrize("diet", Diet)
+def test_nobody_orders_against_their_diet(takes, diet):
+    texts = takes(Place(id=1, name="Nine", cuisines=("thai", "mexican")), diets=frozenset({diet}), count=6)
+    assert all(dish.suits([diet]) for text in texts for dish in dishes_in(text))
