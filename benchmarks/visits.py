@@ -23,7 +23,11 @@ from core.store import friends, ratings, sharing, tips
 MEMBERS, VISITS, TIPS, REPEATS = 50, 5000, 100, 7
 LINES = (
     *("!help", "!place {}", "/place {}", "!rate {} 4", "/rate {} 3 | went on saturday, good broth"),
-    *("!tip {} | sit upstairs", "!recommend", "/recommend"),
+    *("!tip {} | sit upstairs", "!recommend", "/recommend", "/crave noodles"),
+    *("!top", "/top pizza", "/top that I have not tried", "/history", "/history {}", "/history last month"),
+    *("/history where did m1 go last month", "/history where has m1 been that I haven't"),
+    *("/history where do we go most often", "/history who eats out the most", "/history tips about window"),
+    *("/history what's on all our lists", "@Dinecast our best pizza", "@Dinecast what did m1 say about {}?"),
 )
 
 

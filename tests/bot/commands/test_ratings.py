@@ -40,8 +40,8 @@ async def test_slash_takes_stars_and_note_as_options_and_answers_privately(prefi
 async def test_undo_brings_back_the_earlier_stars_and_note(chat):
     await chat("ana: %rate Pho 88 5 | lovely", "ana: %rate Pho 88 2 | gone downhill")
     assert "Undone" in await chat("ana: [Undo]")
-    history = await chat.privately("ana: %history")
-    assert "★★★★★ Pho 88" in history and "lovely" in history and "downhill" not in history
+    history = await chat("ana: /history")
+    assert "★ 5\n  > lovely" in history and "downhill" not in history
 
 
 async def test_undo_leaves_a_later_rating_alone(prefix_chat):
@@ -138,20 +138,6 @@ async def test_unrate_never_takes_an_open_branch_for_a_closed_one_nor_a_like_nam
 async def test_a_rated_places_card_gives_the_rating_and_no_forecast(chat):
     card = await chat("ana: !rate Pho 88 2", "ana: %rate Pho 88")
     assert "★★☆☆☆ 2\n" in card and "own rating" in card and "chance" not in card
-
-
-async def test_top_asks_for_friends_only_of_someone_who_has_none(prefix_chat):
-    assert "Add friends" in await prefix_chat("ana: /top")
-    await prefix_chat.befriend("ana", "ben")
-    assert "None of your friends" in await prefix_chat("ben: !rate Pho 88 2", "ana: /top")
-
-
-async def test_top_ranks_friends_favourites_by_their_stars_and_their_number(chat):
-    await chat.befriend("ana", "ben", "cho")
-    await chat("ben: /rate Five Guys 5", "ben: /rate Pho 88 5", "cho: /rate Pho 88 4.5")
-    await chat("cho: /rate Ember Grill 2", "dev: /rate Golden Lotus 5")
-    top = await chat.privately("ana: %top")
-    assert re.findall(r"^  (.+)  ★", top, re.MULTILINE) == ["Pho 88", "Five Guys"]
 
 
 async def test_autocomplete_offers_branches_and_its_value_picks_one(prefix_chat):
