@@ -92,7 +92,8 @@ async def show_lists(request: Request, question: Question, page: int) -> Card:
 @action("record.of_place")
 async def of_place(request: Request, place_id: int) -> Card | None:
     """Show the member's own visits to a place."""
-    return await request.run(show(replace(VISITS, people=(request.member,), places=(place_id,)), 0))
+    place = request.context.catalog.place(place_id)
+    return await request.run(show(replace(VISITS, people=(request.member,), places=(place.id,)), 0))
 
 
 @action("ratings.show_history")

@@ -61,7 +61,7 @@ async def save_all(
         sql = f"DELETE FROM tips WHERE member_id = ? AND place_id {AMONG}"
         await tx.execute(sql, (member, json.dumps(list(places))))
         await tx.executemany(
-            "INSERT INTO tips VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO tips VALUES (?, ?, ?, ?, ?, ?)",
             [(member, tip.place, tip.words, tip.written_at, tip.server, tip.public_in) for tip in tips],
         )
 

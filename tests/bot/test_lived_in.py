@@ -21,6 +21,7 @@ A_FIRST_WEEK = (
     "ana: !friend circle",
     "ben: [Count me in]",
     "ben: /rate Alder 4.5 | zanzibar on toast",
+    "ben: /tip Alder | ask for the zanzibar table",
     "ben: /want Birch",
     "ben: /never Cedar",
     "ben: /prefs home:Old Town",

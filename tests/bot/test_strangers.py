@@ -13,7 +13,7 @@ from bot.commands.talk.turns import Heard
 from bot.framework.actions import _ACTIONS
 from bot.framework.card import Button, Card
 from bot.framework.layout import render
-from core.diner import Preferences
+from core.diner import MealDay, Preferences, Tip
 from core.filters import Filters
 from core.language.blocks import Group, GroupKind
 from core.language.tagger import Intent
@@ -22,13 +22,16 @@ from core.picks.schedule import Schedule
 from core.picks.state import Stage, Standing
 from core.places.area import Area
 from core.places.place import Correction, Details, Diet
+from core.question import Question, Subject
 from core.services.conversations import Search, Topic
 from core.services.recommendations import Order
+from core.services.same_visit import Report
 from core.store import personal, picks, ratings
 from tests.support import sample_places
 
 YELP_ID = "a" * 22
-SECRETS = ("quinces", "Secret Supper", '"yelp_id": "', '\\"kosher')  # the last two as an export has them
+# The last two are as an export has them.
+SECRETS = ("quinces", "medlars", "Secret Supper", '"yelp_id": "', '\\"kosher')
 SERVERS_TABLES = ("areas", "corrections", "picks", "repeats", "places")
 
 
@@ -39,6 +42,7 @@ async def chat(prefix_chat):
         *("ana: /rate Pho 88 1.5 | quinces", "ana: /prefs diet:kosher", "ana: /never Five Guys"),
         *(f"ana: /yelp link {YELP_ID}", "ana: /place add Secret Supper", "ana: /place fix Pho 88 price:3"),
         *(
+            "ana: !tip Pho 88 | medlars",
             "ana: /place merge duplicate:Ember Grill into:Iron Skillet",
             "ana: /pick every sunday lunch",
             "ana: /pick @ben tonight",
@@ -69,7 +73,7 @@ async def steps_against_ana(chat, actions):
         **dict.fromkeys(("place_id", "duplicate_id", "into_id"), places),
         **dict.fromkeys(("name", "line", "into"), (f"dinecast#{added}", "Secret Supp", f"<@{ana}>")),
         **dict.fromkeys(("other", "asker", "friend"), (ana,)),
-        **dict.fromkeys(("note", "prefix", "before", "radius_km", "options"), (None,)),
+        **dict.fromkeys(("note", "prefix", "before", "radius_km", "options", "when"), (None,)),
         **dict.fromkeys(("page", "rated"), (0,)),
         **dict.fromkeys(("stars", "unasked", "written_for", "price"), (2,)),
         **dict.fromkeys(("closed", "first_time", "shared", "confirmed", "may_name"), (True,)),
@@ -97,10 +101,18 @@ async def steps_against_ana(chat, actions):
         **{"heard": [Heard("Secret Supp")], "intent": list(TABLE), "words": ["Secret Supp"]},
         **{"question": [Topic(Intent.ASK_PRICE)], "alone": [True], "restored": [places]},
     }
+    by_type = {
+        Question: [Question(subject=subject, people=who) for subject in Subject for who in ((), (ana,))],
+        Report: [Report(replace(rating, note=None, stars=3), replace(rating, note=None), corrects=True)],
+        Tip | None: [None, Tip(ana, rating.place, "hers", rating.rated_at)],
+        MealDay | None: [None],
+    }
     for action in actions:
-        _, *names = inspect.signature(action.function).parameters
+        _, *parameters = inspect.signature(action.function).parameters.values()
         values["duplicate"] = values["name"] if action.name == "places.find_duplicate" else places
-        for arguments in itertools.product(*(values[name] for name in names)):
+        for arguments in itertools.product(
+            *(by_type.get(p.annotation) or values[p.name] for p in parameters)
+        ):
             yield action(*arguments)
 
 
@@ -114,10 +126,10 @@ async def press_as_eve(chat, step, channel):
 async def test_from_her_own_server_no_action_reads_or_changes_what_is_not_hers(chat):
     before, said = await others_rows(chat), ""
     async for step in steps_against_ana(chat, _ACTIONS.values()):
-        said += await press_as_eve(chat, step, chat.hers)
+        said += (reply := await press_as_eve(chat, step, chat.hers))
+        assert not [secret for secret in SECRETS if secret in reply], step
     assert await others_rows(chat) == before
     assert "Saved" in said and "That pick is gone" in said and "not one of this server's" in said
-    assert not [secret for secret in SECRETS if secret in said]
     assert not [line for line in said.splitlines() if "@ana" in line and "★" in line]
 
 
