@@ -23,7 +23,7 @@ _WENT = re.compile(
 def read_rating(
     catalog: ServerCatalog, line: str, stars: float | None, note: str | None, when: str | None, today: date
 ) -> tuple[ParsedLine, MealDay | None]:
-    """Read a `rate` command and its day, which may be in `when`, in the note, or after the place's name."""
+    """Read a `rate` command and its day, which may be in `when`, in the note, or beside the stars."""
     said = read_line(catalog, line, stars, note)
     if when:
         day, rest = split_note(when, today)
@@ -32,11 +32,11 @@ def read_rating(
                 f'I cannot read "{when[:60]}" as a past day. Try yesterday, saturday or 12 march.'
             )
         return said, day
-    found = _find(said.name, today) if said.match.confidence < Confidence.SURE else None
-    if said.stars and found and found.start and found.end == len(said.name):
-        name = said.name[: found.start].strip(" ,")
-        if (match := catalog.find(name)).confidence >= Confidence.SURE:
-            return replace(said, name=name, match=match), found.value
+    found = _find(line.partition("|")[0], today) if said.match.confidence < Confidence.SURE else None
+    if found and line[: found.start].strip():
+        rest = read_line(catalog, line[: found.start].rstrip(" ,") + line[found.end :], stars, note)
+        if rest.match.confidence > said.match.confidence or (rest.stars and not said.stars):
+            return rest, found.value
     day, words = split_note(said.words, today)
     return replace(said, words=words, stars_unclear=said.stars_unclear and bool(words)), day
 
