@@ -23,7 +23,7 @@ TALK = (
 SECTIONS = {
     "Eat": ["recommend", "crave", "pick", "suggest", "rate", "want", "place", "review"],
     "You": ["start", "prefs", "never", "history", "unrate", "unwant", "undo", "taste", "mydata"],
-    "Friends": ["friend", "tip", "top", "yelp"],
+    "Friends": ["friend", "tip", "untip", "top", "yelp"],
     "For admins": ["setup", "status", "retrain", "place merge", "place unmerge", "yelp release"],
 }
 

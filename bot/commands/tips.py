@@ -1,4 +1,4 @@
-"""`tip`: a line about a place for friends, and changing or withdrawing it."""
+"""`tip` and `untip`: a line about a place for friends, and changing or withdrawing it."""
 
 import asyncio
 
@@ -30,7 +30,16 @@ async def tip(ctx: CommandContext, *, place: str, words: str | None = None) -> N
     await answer(ctx, read(place, words), private=True)
 
 
-COMMANDS: Commands = [tip]
+@commands.hybrid_command(usage="<place>")
+@app_commands.describe(place="The place's name")
+@app_commands.autocomplete(place=complete_place)
+async def untip(ctx: CommandContext, *, place: str) -> None:
+    """Withdraw your tip on a place."""
+    await answer(ctx, find_to_withdraw(place), private=True)
+
+
+COMMANDS: Commands = [tip, untip]
+WOULD_WITHDRAW = "withdraw your tip on {}"
 
 
 @action("tips.read", secret=True)
@@ -86,13 +95,20 @@ async def show(request: Request, place_id: int) -> Card:
     return Card(text, rows=[[*buttons_for(place, None), *mine]])
 
 
+@action("tips.find_to_withdraw")
+async def find_to_withdraw(request: Request, name: str) -> Card | None:
+    return await with_place(request, name, withdraw, would=WOULD_WITHDRAW, may_add=False)
+
+
 @action("tips.withdraw", changes=_own_tip)
 async def withdraw(request: Request, place_id: int) -> Card:
-    place = request.context.catalog.place(place_id)
-    if not (before := await _own_tip(request, place.id)):
+    """A channel is not told whether they had one."""
+    place, before = request.context.catalog.place(place_id), await _own_tip(request, place_id)
+    if request.private and not before:
         raise DinecastError(f"You have no tip on {place.name}.")
     await tips.put(request.context, request.member, place, None)
-    return Card(f"Withdrew your tip on {named(place)}.", rows=[[Button("Undo", put_back(place.id, before))]])
+    text = f"You have no tip on {named(place)} now."
+    return Card(text, rows=[[Button("Undo", put_back(place.id, before))]])
 
 
 @action("tips.put_back", secret=True, changes=_own_tip)

@@ -16,6 +16,14 @@ STORIES = [
     ["ana: /rate ~ Pronto Pie, ~ Mill Road ~ 3", "ana: [Undo]"],
     ["ana: !unrate ~ Golden Lotus ~", "ana: [Undo]", "ana: !place Pho 88", "ana: [4 ★]"],
     [
+        "cho: /rate Pho 88 4 | good broth",
+        "cho: [Make it a tip]",
+        "cho: [Change my tip] go early",
+        "cho: [Undo]",
+    ],
+    ["cho: !tip ~ Far Orchard ~ | sit outside", "cho: !untip ~ Far Orchard ~", "cho: [Undo]"],
+    ["cho: /rate Pho 88 3", "cho: [It was a new visit]", "cho: /place Pho 88", "cho: [Remove visit: 4 ★]"],
+    [
         "ana: /want ~ Ember Grill ~",
         "ana: /want",
         "ana: [Share]",
@@ -103,6 +111,7 @@ ACTIONS_ELSEWHERE |= {
 }
 # These read no words, and their buttons stand for as long as a pick's card does.
 ACTIONS_ELSEWHERE |= {"picks.new_list", "picks.apply_limits", "picks.resume_repeat", "picks.join"}
+ACTIONS_ELSEWHERE |= {"wants.post"}  # only cards of 0.3.0 have its button
 STANDING = ("★]", "[Keep private]", "[Report closed]")
 
 
