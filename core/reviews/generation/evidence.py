@@ -118,10 +118,11 @@ def _dishes_judged(text: str, only_known: bool) -> Iterator[tuple[str, int]]:
     opinions, lower = opinions_in(text), text.lower()
     for dish in dishes_in(text):
         start = lower.find(dish.name)
-        if start >= 0 and not says(dish.name, "parts"):
+        if start >= 0 and not says(dish.name.split()[-1], "parts"):
             is_advised = _ORDERED.search(text, 0, start) and not first_negation(text, 0, start)
             named = Span(start, start + len(dish.name), 1 if is_advised else 0)
             judged = next(filter(named.overlaps, opinions), named)
+            judged = Span(min(start, judged.start), max(named.end, judged.end), judged.value)
             fuller = lower[judged.start : judged.end]  # "nduja pizza", of which the taxonomy knows "pizza"
             is_name = fuller.endswith(dish.name) and not says(fuller, "function_words", "judgements", "cost")
             yield fuller if is_name and not only_known else dish.name, judged.value

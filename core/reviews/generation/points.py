@@ -107,7 +107,7 @@ def _checked(point: Point) -> Point:
     Each point is read by itself, since the tagger gives all of a terse list one side.
     """
     typed, written = _opinions(point.typed), _opinions(next(iter(point.wordings)))
-    if any(typed.get(words) == -side for words, side in written.items()):
+    if written and set(typed.values()) == {-side for side in written.values()} != set(written.values()):
         return replace(point, typed="but " * point.turns + point.typed, repair=None)
     sides = set(written.values())
     return replace(point, side=sides.pop() if len(sides) == 1 else 0)

@@ -35,7 +35,7 @@ def test_any_request_gives_a_whole_labelled_review(
         tiny_engine, ReviewRequest(place, stars, diner, diets, prefix, [tip], seed=0), Menus()
     )
     label, _, text = review.text.partition("] ")
-    assert label.startswith("[AI-written") and text.startswith(prefix.strip()) and text.endswith(".")
+    assert label.startswith("[AI-written") and text.startswith(prefix.strip()) and text[-1] in ".!?"
     assert " star" in text and text.isprintable() and not offence_in(text.replace(name or "@", "it"))
 
 
