@@ -10,7 +10,7 @@ from core.places.place import Diet
 Ratings = Mapping[int, float]
 """Stars by place id."""
 
-LIKED = 4.0  # stars
+LIKED, DISLIKED = 4.0, 3.0  # stars, or more; or fewer
 
 
 @dataclass(frozen=True)

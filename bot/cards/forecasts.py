@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from bot.cards.places import average, shown_cuisines
+from bot.cards.record import mention_line
 from bot.framework.text import counted, dotted, escape
 from core.places.place import Place
 from core.ranking.cravings import CravingEvidence
@@ -10,6 +11,7 @@ from core.ranking.explanations import Explanation, ExplanationKind
 from core.services.recommendations import Order, Recommendation
 
 _LONGEST_REASON = 36  # characters that are sure to fit one line of a phone
+_LONGEST_QUOTE = 60
 
 
 def reasons(
@@ -28,9 +30,13 @@ def reasons(
 def _one_reason(fit: str, found: Recommendation, personal: str | None) -> str:
     """What they or their friends know comes first, then how it fits. A doubt about the fit always stays."""
     by_friends = found.explanation and found.explanation.kind is ExplanationKind.FRIENDS
-    if not (found.own or found.wanted or by_friends):
+    is_known = found.own or found.wanted or by_friends
+    if not (is_known or found.mention):
         return fit or personal or ""
-    return dotted([fit if "May " in fit else None, personal])
+    said = mention_line(found.mention, _LONGEST_QUOTE) if found.mention else None
+    return "\n-# ".join(
+        filter(None, [dotted([fit if "May " in fit else None, personal if is_known else None]), said])
+    )
 
 
 def _personal(found: Recommendation, order: Order, name_of: Callable[[int], Place]) -> str | None:

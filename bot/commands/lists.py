@@ -14,7 +14,7 @@ from bot.framework.text import clip, dotted, escape, listed
 from core.filters import Filters, Part
 from core.language.filters import read_order
 from core.ranking.limits import Limits
-from core.services import conversations, follow_ups, preferences, recommendations
+from core.services import conversations, follow_ups, mentions, preferences, recommendations
 from core.services.conversations import NumberedList, Search
 from core.services.privacy import Private
 from core.services.recommendations import Order
@@ -184,10 +184,11 @@ async def _list(request: Request, search: Search) -> Card:
 
 def _in_private(search: Search, left_out: Private) -> list[Button]:
     """Offer the list again, to its owner alone, with what the channel's leaves out."""
-    if search.order is Order.TEXT and Private.NOTES in left_out:
-        return [Button("From my notes", browse(replace(search, page=0)), ephemeral=True)]
-    if Private.HOME in left_out and not search.filters.near:
-        return [Button("Near home", browse(replace(search, page=0)), ephemeral=True)]
+    again, has_notes = browse(replace(search, page=0)), Private.NOTES in left_out
+    if Private.HOME in left_out and not (search.filters.near or (has_notes and search.order is Order.TEXT)):
+        return [Button("Near home", again, ephemeral=True)]
+    if has_notes and (search.order is Order.TEXT or mentions.may_answer(search.filters)):
+        return [Button("From my notes", again, ephemeral=True)]
     return []
 
 

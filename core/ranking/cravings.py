@@ -98,6 +98,16 @@ class Craving:
         self.may_guess = bool(meanings) and not any(term.strict or term.restaurant for term in terms)
         """Whether places that do not fit may follow those that do."""
 
+    def count_as_known(self, has_food: Mask, has_wish: Mask) -> None:
+        """Take someone's word for it that these places have what is wanted, or else what is wished for."""
+        self.fits |= has_food
+        if self.missing and has_food.any():  # no listing has the word, so its meaning is a poor guide
+            self.missing, self.may_guess = [], False
+        for weight in (Weight.FOOD_MATCH, Weight.POOR_MATCH):
+            self.terms = weight.waived(self.terms, has_food)
+        for weight in (Weight.MOOD, Weight.MEANING):
+            self.terms = weight.waived(self.terms, has_food | has_wish)
+
     def why(self, place: Place) -> CravingEvidence:
         [row] = self._catalog.rows(np.array([place.id]))
         praised = [found.term.name for found in self._matches if found.reviewed[row] >= MATCH]

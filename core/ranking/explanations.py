@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.arrays import Floats, Ints, floats
-from core.diner import LIKED
+from core.diner import DISLIKED, LIKED
 from core.places.catalog import Catalog
 from core.ratings.diners import DinerBatch
 from core.ratings.linear import LinearModel
@@ -51,7 +51,6 @@ _COSTS = {
     ExplanationKind.POPULAR: 7,
 }
 _RECENT = 4  # entries; each of them with a reason of the same kind adds 1 to its cost
-_DISLIKED = 3.0  # stars, or fewer
 _STATED_VOTES = 2  # liked ratings that a stated liking is worth
 _CLOSEST_NEIGHBOURS, _MIN_VISITORS = 20, 10  # with fewer visitors, one in common makes a neighbour
 _WALK_KM = 0.4
@@ -71,6 +70,12 @@ def explain(model: LinearModel, batch: DinerBatch, listed: Ints, catalog: Catalo
     return reasons
 
 
+def by_friends(given: Sequence[float]) -> Explanation | None:
+    """Return the reason that friends' stars for a place give, if most of them liked it."""
+    fans = sum(stars >= LIKED for stars in given)
+    return Explanation(ExplanationKind.FRIENDS, count=fans) if fans > len(given) / 2 else None
+
+
 class _Facts:
     def __init__(self, model: LinearModel, batch: DinerBatch, catalog: Catalog) -> None:
         self._attributes, self._place_model = model.attributes, model.place_model
@@ -81,7 +86,7 @@ class _Facts:
         self._liked_neighbours = model.place_model.item_neighbours.take(self._liked)
 
         tried, n_attributes = model.attributes.cuisines.take(rated), model.attributes.width
-        votes = (stars >= LIKED) * 1.0 - (stars <= _DISLIKED)
+        votes = (stars >= LIKED) * 1.0 - (stars <= DISLIKED)
         self._cuisine_votes = floats(np.bincount(tried.indices, votes[tried.rows], n_attributes))
         self._cuisine_votes[batch.liked_cuisines.indices] += _STATED_VOTES
 
@@ -89,9 +94,8 @@ class _Facts:
         """All that is true of the place and speaks for it."""
         attributes, model = self._attributes, self._place_model
         theirs = self._batch.of_friends.stars
-        given = theirs.data[theirs.indices == place]
-        if (fans := int(np.count_nonzero(given >= LIKED))) > len(given) / 2:
-            yield Explanation(ExplanationKind.FRIENDS, count=fans)
+        if liked := by_friends(theirs.data[theirs.indices == place].tolist()):
+            yield liked
 
         same_chain = attributes.chains[self._liked] == attributes.chains[place]
         yield from self._naming(ExplanationKind.CHAIN, same_chain, recent)

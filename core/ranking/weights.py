@@ -49,6 +49,10 @@ class Weight(Enum):
     # Tuned. A place that is best for the request's need gains 3 stars on one that is nothing special.
     MEANING = 12.0, "how well it fits the meaning of the request, less the best fit"
 
+    # What they and their friends know, on a list. Each outweighs what guesses differ by.
+    TOLD = 1.0, "a tip or a note of theirs that has the words, unless they gave it 3 stars or fewer"
+    LOVED = 1.0, "a fit for the food, with 4 stars or more from them or else from their friends on average"
+
     # One diner's taste, from what they have written. Doubt about a limit must be able to outweigh it.
     OWN_WORDS = 2.0, "its match with their notes and reviews, from 0 to 1 for the best"
 

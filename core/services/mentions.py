@@ -1,18 +1,27 @@
 """Find words in a member's own notes and in the tips that they may see."""
 
 import asyncio
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
 
 from core.diner import Tip
+from core.filters import Filters, Term
+from core.food.profile import SIDELINE
+from core.food.taxonomy import concept
+from core.language.lexicon import words_in
+from core.language.stance import first_negation, phrase_of
+from core.places.catalog import Catalog
 from core.places.spelling import fold, stems
 from core.services import tips
 from core.services.app import ServerContext
 from core.store import record
+from core.text.listing_index import is_dish, stated
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(NamedTuple):
     """A tip, or a note of the reader's own."""
 
     place: int
@@ -21,14 +30,30 @@ class Mention:
     """None for a note, which only its writer may be shown."""
 
 
+@dataclass(frozen=True)
+class Told:
+    """What notes and tips say in answer to a request, by place."""
+
+    foods: Mapping[int, Mention] = field(default_factory=dict)
+    """The place has what is wanted, though its listing does not say so."""
+    wishes: Mapping[int, Mention] = field(default_factory=dict)
+    """It has something else that was asked for, such as a corner table."""
+
+    @property
+    def all(self) -> dict[int, Mention]:
+        return {**self.wishes, **self.foods}
+
+
 class Mentions:
-    """All the notes and tips that may count in one member's answer, tips first."""
+    """All the notes and tips that may count in one member's answer, tips first. Use it in a thread."""
 
     def __init__(self, notes: Iterable[tuple[int, str]], tips_by_place: Mapping[int, Sequence[Tip]]) -> None:
         self.tips = tips_by_place
-        self._texts = [(tip.place, tip.words, tip.member) for its in tips_by_place.values() for tip in its]
-        self._texts += [(place, words, None) for place, words in notes]  # type: ignore[misc]
-        self._plain = [words.lower() if words.isascii() else fold(words) for _, words, _ in self._texts]
+        self._texts = [Mention(t.place, t.words, t.member) for its in tips_by_place.values() for t in its]
+        self._texts += [Mention(place, words) for place, words in notes]
+        self._plain = [
+            text.words.lower() if text.words.isascii() else fold(text.words) for text in self._texts
+        ]
 
     def of(self, phrase: str) -> list[Mention]:
         """Find those that have the phrase as whole words, in the singular or the plural."""
@@ -36,15 +61,52 @@ class Mentions:
             return []
         start, whole = max(key, key=len)[:-1], f" {' '.join(key)} "
         likely = [text for text, plain in zip(self._texts, self._plain, strict=True) if start in plain]
-        fits = {words: whole in f" {' '.join(stems(words))} " for words in {text[1] for text in likely}}
-        return [Mention(*text) for text in likely if fits[text[1]]]
+        fits = {words: whole in f" {' '.join(stems(words))} " for words in {text.words for text in likely}}
+        return [text for text in likely if fits[text.words]]
+
+    def told(self, places: Catalog, filters: Filters) -> Told:
+        """Find where they answer a request. "Skip the tiramisu" is no answer to "tiramisu"."""
+        foods: dict[int, Mention] = {}
+        for terms in filters.wanted:
+            said = [self._in_favour(term.name) if may_be_told(term) else {} for term in terms]
+            listed = [set(places.ids[stated(places, term.name) >= np.float32(SIDELINE)]) for term in terms]
+            for place, mention in (pair for its in said for pair in its.items()):
+                has_all = all(place in its or place in sure for its, sure in zip(said, listed, strict=True))
+                if has_all and not all(place in sure for sure in listed):
+                    foods.setdefault(place, mention)
+        wishes = [*filters.moods, *filters.features, *filters.gist.split(", "), filters.unmapped]
+        return Told(foods, {place: one for wish in wishes for place, one in self._in_favour(wish).items()})
+
+    def _in_favour(self, phrase: str) -> dict[int, Mention]:
+        found: dict[int, Mention] = {}
+        for text in self.of(phrase):
+            if text.place not in found and not _warns_of(text.words, phrase):
+                found[text.place] = text
+        return found
 
 
-async def of_member(
-    context: ServerContext, member: int, *, with_notes: bool = True, places: Collection[int] | None = None
-) -> Mentions:
+def may_be_told(term: Term) -> bool:
+    """Tell a dish, which a note or a tip can vouch for, from a cuisine or a restaurant, which it cannot."""
+    return not (term.strict or term.restaurant or term.like) and (
+        is_dish(term.name) or not concept(term.name)
+    )
+
+
+def may_answer(filters: Filters) -> bool:
+    """Tell whether a request has words that a note or a tip could have."""
+    terms = (term for terms in filters.wanted for term in terms)
+    return bool(any(map(may_be_told, terms)) or filters.moods or filters.features or filters.gist)
+
+
+async def of_member(context: ServerContext, member: int) -> Mentions:
     """Gather them. An answer for a channel has only the tips that the server may see, and no notes."""
-    notes = await record.notes(context.db, member) if with_notes and context.own_private else []
-    seen = await tips.seen_by(context, [member], private=not context.for_channel, places=places)
+    notes = [] if context.for_channel else await record.notes(context.db, member)
+    seen = await tips.seen_by(context, [member], private=True)
     redirect = context.catalog.redirect
     return await asyncio.to_thread(Mentions, ((redirect(place), note) for place, note in notes), seen)
+
+
+def _warns_of(text: str, phrase: str) -> bool:
+    first = stems(phrase)[:1]
+    word = next((word for word in words_in(text) if stems(word.value)[:1] == first), None)
+    return bool(word and first_negation(text, phrase_of(text, word).start, word.start))

@@ -5,11 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 from enum import StrEnum, auto
+from itertools import chain
 
 import numpy as np
 
 from core.arrays import Mask
-from core.diner import Diner
+from core.diner import DISLIKED, LIKED, Diner
 from core.errors import DinecastError
 from core.filters import Filters, Part
 from core.food.profile import ruled_out
@@ -17,14 +18,15 @@ from core.language.opinions import without_faults
 from core.places.catalog import PlaceIds
 from core.places.place import Place
 from core.ranking.cravings import CravingEvidence
-from core.ranking.explanations import Explanation
+from core.ranking.explanations import Explanation, by_friends
 from core.ranking.limits import Limits
 from core.ranking.occasion import ONLY_SNACKS
 from core.ranking.recommender import Suggestion
 from core.ranking.text_recommender import NO_TEXT
 from core.ranking.weights import PAGE, Weight
-from core.services import wants
+from core.services import mentions, tips, wants
 from core.services.app import ServerContext
+from core.services.mentions import Mention, Told
 from core.services.preferences import limits_of
 from core.services.requests import Matches, match
 
@@ -48,6 +50,7 @@ class Recommendation:
     wanted: bool  # it is on their want-to-try list
     fit: CravingEvidence
     explanation: Explanation | None
+    mention: Mention | None  # the tip or note that answers the request, or else a friend's newest tip
 
 
 @dataclass(frozen=True)
@@ -75,37 +78,52 @@ async def recommend(
     """Give a member's list, the best first, and all that it was chosen from."""
     own, diner = await limits_of(context, [member]), await context.diner(member)
     wanted = (await wants.of(context, [member]))[member]
+    told = await _told(context, member, filters)
     own = replace(own, vouched=frozenset([*wanted, *diner.ratings]))
 
-    def rank() -> tuple[list[Recommendation], Matches]:
-        found = _match(context, filters, own, at_least=PAGE)
+    def rank() -> tuple[list[Suggestion], Matches]:
+        found = _match(context, filters, own, told, at_least=PAGE)
         terms, here = found.terms + Weight.WANTED(np.isin(found.places, wanted)), context.catalog.places
-        if not (filters.wanted or Part.MOODS in filters.parts):
+        fits = found.craving.fits[here.rows(found.places)]
+        praised = [place for place in told.all if diner.ratings.get(place, LIKED) > DISLIKED]
+        terms += Weight.TOLD(np.isin(found.places, praised))
+        if filters.wanted:
+            terms += Weight.LOVED(fits & np.isin(found.places, _loved(diner)))
+        elif Part.MOODS not in filters.parts:
             terms += Weight.SNACKS_ONLY(here.column(ONLY_SNACKS)[here.rows(found.places)])
         if not (filters.at or filters.until) and context.catalog.single_area:
             terms += Weight.SHUT_TODAY(_shut_today(context, found.places))
-        fitting = found.places[found.craving.fits[here.rows(found.places)]]
-        with_rated = order is Order.CRAVING or filters.names_restaurants
-        if len(fitting) and not with_rated and np.isin(fitting, list(diner.ratings)).all():
+        all_rated = fits.any() and np.isin(found.places[fits], list(diner.ratings)).all()
+        # A search for what a note or a tip says finds its place, even if they have been there.
+        is_told = order is Order.TASTE and any(map(diner.ratings.get, told.all if all_rated else praised))
+        with_rated = order is Order.CRAVING or filters.names_restaurants or is_told
+        if all_rated and not with_rated:
             return [], found  # their own favourites are a better offer than guesses
-        listed = _ranked(
-            context, diner, replace(found, terms=terms), Order.CRAVING if with_rated else order, count
-        )
-        places = (context.catalog.place(one.place) for one in listed)
-        return [
-            Recommendation(
-                place,
-                one.stars,
-                one.rough,
-                diner.ratings.get(place.id),
-                place.id in wanted,
-                found.craving.why(place),
-                one.reason,
-            )
-            for place, one in zip(places, listed, strict=True)
-        ], found
+        by = Order.CRAVING if with_rated else order
+        return _ranked(context, diner, replace(found, terms=terms), by, count), found
 
-    return await asyncio.to_thread(rank)
+    listed, found = await asyncio.to_thread(rank)
+    seen = await tips.seen_by(context, [member], private=True, places=[one.place for one in listed])
+    said = {
+        place: Mention(place, tip.words, tip.member)
+        for place, its in seen.items()
+        for tip in reversed(its)
+        if tip.member != member
+    }
+    places, answers = (context.catalog.place(one.place) for one in listed), told.all
+    return [
+        Recommendation(
+            place,
+            one.stars,
+            one.rough,
+            diner.ratings.get(place.id),
+            place.id in wanted,
+            CravingEvidence() if place.id in told.foods else found.craving.why(place),
+            one.reason or by_friends([friend[place.id] for friend in diner.friends if place.id in friend]),
+            answers.get(place.id) or said.get(place.id),
+        )
+        for place, one in zip(places, listed, strict=True)
+    ], found
 
 
 @dataclass(frozen=True)
@@ -120,9 +138,10 @@ class Obstacles:
 async def obstacles(context: ServerContext, member: int, filters: Filters, order: Order) -> Obstacles:
     own, diner = await limits_of(context, [member]), await context.diner(member)
     rated = [] if order is Order.CRAVING else list(diner.ratings)
+    told = await _told(context, member, filters)
 
     def any_fit(filters: Filters, limits: Limits = own, but: Collection[int] = rated) -> bool:
-        return not np.isin(_match(context, filters, limits).places, list(but)).all()
+        return not np.isin(_match(context, filters, limits, told).places, list(but)).all()
 
     def find() -> Obstacles:
         parts = tuple(part for part in filters.parts if any_fit(filters.without(part)))
@@ -136,11 +155,26 @@ async def obstacles(context: ServerContext, member: int, filters: Filters, order
     return await asyncio.to_thread(find)
 
 
-def _match(context: ServerContext, filters: Filters, own: Limits, at_least: int = 0) -> Matches:
+async def _told(context: ServerContext, member: int, filters: Filters) -> Told:
+    if not mentions.may_answer(filters):
+        return Told()
+    texts = await mentions.of_member(context, member)
+    return await asyncio.to_thread(texts.told, context.catalog.places, filters)
+
+
+def _loved(diner: Diner) -> list[int]:
+    """Return the places that they gave 4 stars or more, or else their friends did on average."""
+    places = np.fromiter(chain.from_iterable(diner.friends), np.int64)
+    stars = np.fromiter(chain.from_iterable(friend.values() for friend in diner.friends), np.float32)
+    theirs = np.flatnonzero(np.bincount(places, stars) >= LIKED * np.bincount(places).clip(1)).tolist()
+    return [place for place in {*theirs, *diner.ratings} if diner.ratings.get(place, LIKED) >= LIKED]
+
+
+def _match(context: ServerContext, filters: Filters, own: Limits, told: Told, at_least: int = 0) -> Matches:
     """On a member's own list, a price that they ask for overrules their budget."""
     own = replace(own, stay=_TIME_TO_EAT)
     own = replace(own, max_price=None) if Part.PRICE in filters.parts and not filters.price_guessed else own
-    return match(context, filters, own, at_least)
+    return match(context, filters, own, at_least, told)
 
 
 def _shut_today(context: ServerContext, places: PlaceIds) -> Mask:

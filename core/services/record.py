@@ -108,7 +108,7 @@ class _Query:
         if question.places:
             self._fit = Fit(set(map(context.catalog.redirect, question.places)))
         elif question.has_words or question.filters.parts:
-            texts = await mentions.of_member(context, self._reader, with_notes=not context.for_channel)
+            texts = await mentions.of_member(context, self._reader)
             self._fit = await asyncio.to_thread(fit, context.catalog, question, texts)
         blank = Answer(
             question=question,

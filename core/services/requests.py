@@ -18,6 +18,7 @@ from core.ranking.limits import Limits, fitting
 from core.ranking.terms import Terms
 from core.ranking.weights import PAGE
 from core.services.app import ServerContext
+from core.services.mentions import Told
 from core.services.preferences import limits_of
 
 
@@ -61,7 +62,9 @@ async def matching(
     return found.places, found.terms
 
 
-def match(context: ServerContext, filters: Filters, own: Limits, at_least: int = 1) -> Matches:
+def match(
+    context: ServerContext, filters: Filters, own: Limits, at_least: int = 1, told: Told | None = None
+) -> Matches:
     """As `matching`, for limits that are at hand. It belongs in a thread.
 
     Where fewer than `at_least` places have what is wanted, those closest in meaning make up a page.
@@ -72,6 +75,8 @@ def match(context: ServerContext, filters: Filters, own: Limits, at_least: int =
     language, here = context.app.language, catalog.places
     language.embed(here)
     craving = Craving(here, context.loaded.text_model, filters, language.get(patience_s=0))
+    if told:
+        craving.count_as_known(np.isin(here.ids, list(told.foods)), np.isin(here.ids, list(told.wishes)))
     allowed, asked = craving.allowed.copy(), craving.terms
     if near := filters.near:  # "near Mother" asks for somewhere else
         itself = [p.id for p in catalog.names.exact(near.name).places if p.point == limits.near]
