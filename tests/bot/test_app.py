@@ -49,7 +49,7 @@ async def test_in_a_direct_message_private_answers_need_no_button(prefix_chat):
     ana = prefix_chat.sim.person("ana").user
     await ana.send_dm("!rate Pho 88 4")
     await ana.send_dm("!history")
-    assert "★★★★☆ Pho 88" in prefix_chat.news(ana.dm_channel)
+    assert prefix_chat.news(ana.dm_channel).numbered == ["Pho 88"]
     await ana.send_dm("!pick")
     assert "works in a server" in prefix_chat.news(ana.dm_channel)
 

@@ -83,7 +83,7 @@ async def test_a_rate_limited_reply_arrives_once_and_no_log_or_file_holds_the_to
         await wire.say(11, "!rate Pho 88 4")
         assert "Saved" in await wire.reply() and not wire.rate_limits
         await wire.say(11, "!history")
-        assert "Your 1 rating" in await wire.reply()
+        assert "1 visit" in await wire.reply()
     assert "rate limited" in (settings.data_dir.parent / "log").read_text()
     files = [path for path in settings.data_dir.parent.rglob("*") if path.is_file()]
     assert not [path for path in files if TOKEN.encode() in path.read_bytes()]

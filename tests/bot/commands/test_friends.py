@@ -6,9 +6,9 @@ async def test_a_link_exists_only_once_the_other_accepts(chat):
     assert "would like to be your friend" in (await chat("ana: %friend add @ben")).public
     assert "someone else's" in await chat("ana: [Accept]")
     assert "Waiting for them: @ben" in await chat.privately("ana: %friend list")
-    assert "Pho 88" not in await chat.privately("ana: %top")
+    assert "Pho 88" not in await chat.shown("ana: %top")
     assert "@ana and @ben are friends" in await chat("ben: [Accept]")
-    assert "Pho 88" in await chat.privately("ana: %top")
+    assert "Pho 88" in await chat.shown("ana: %top")
     await chat("ben: %friend remove @ana")
     assert "none yet" in await chat.privately("ana: %friend list")
 

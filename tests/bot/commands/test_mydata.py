@@ -77,7 +77,7 @@ async def test_an_export_holds_every_table_that_mentions_them_and_reads_back(cha
     (sheet := tmp_path / "back.csv").write_bytes(exported["ratings.csv"])
     await chat(f"cho: /mydata import file:{sheet}")
     assert b"90 Harbour Way" in files(chat)["every-row.txt"]
-    assert "\n  =1+1 zanzibar" in await chat("cho: [Save 1 rating]", "cho: /history")
+    assert "\n  > =1+1 zanzibar" in await chat("cho: [Save 1 rating]", "cho: /history")
 
 
 async def test_forget_asks_first_and_then_leaves_no_trace_on_disk(chat, settings):
