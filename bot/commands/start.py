@@ -68,7 +68,7 @@ async def save_favourites(request: Request, lines: list[str], place_id: int | No
         f"Not on my map: {listed(missing, len(missing))}." if missing else None,
         f"To save {listed(doubtful, 5)}, choose in the menu which you meant." if doubtful else None,
     ]
-    open_lines = [*(doubt.line for doubt in found.doubtful), *found.missing]
+    open_lines = list(dict.fromkeys([*(doubt.line for doubt in found.doubtful), *found.missing]))
     rows: list[Row] = [_which_were_meant(request, found.doubtful, open_lines)] if doubtful else []
     if missing and request.context.server:
         label = f"Add {counted(len(missing), 'place')} for this server"
@@ -130,7 +130,7 @@ def _which_were_meant(request: Request, doubts: list[Doubt], lines: list[str]) -
     places = list(dict.fromkeys(place for doubt in doubts for place in doubt.places[:each]))
     named = zip(places, labels(request.context.catalog, places), strict=True)
     choices = [Choice(str(place.id), label) for place, label in named]
-    return SelectMenu("Which did you mean?", choices, save_favourites(lines), several=len(doubts) > 1)
+    return SelectMenu("Which did you mean?", choices, save_favourites(lines), several=True)
 
 
 async def _first_list(request: Request) -> Card | None:

@@ -52,6 +52,13 @@ async def test_typed_favourites_are_saved_asked_about_or_named_as_missing(prefix
     assert await prefix_chat.stars("ana") == {"Pho 88": 5, "Five Guys": 3.5, "Pronto Pie": 4, "Zzyzx": 3}
 
 
+async def test_names_inside_a_sentence_are_offered_and_not_saved(prefix_chat):
+    await prefix_chat("ana: /start", "ana: [Name places you love] I love golden lotus, esp five guys")
+    assert await prefix_chat.stars("ana") == {}
+    await prefix_chat("ana: {Which did you mean?} Golden Lotus, Five Guys")
+    assert await prefix_chat.stars("ana") == {"Golden Lotus": 5, "Five Guys": 5}
+
+
 @pytest.mark.parametrize(
     ("typed", "stars"),
     [
@@ -63,6 +70,9 @@ async def test_typed_favourites_are_saved_asked_about_or_named_as_missing(prefix
         ("Golden Lotus 4, Five Guys 3", {"Golden Lotus": 4, "Five Guys": 3}),
         ("Pronto Pie, Mill Road", {"Pronto Pie": 5}),
         ("golden lotus, five guys and ember grill", {"Golden Lotus": 5, "Five Guys": 5, "Ember Grill": 5}),
+        ("Golden Lotus & Five Guys / Ember Grill 3", {"Golden Lotus": 5, "Five Guys": 5, "Ember Grill": 3}),
+        ("five guys and pronto", {"Five Guys": 5}),
+        ("Five Guys and a Dog", {}),
         ("Pho 88", {}),
     ],
 )
