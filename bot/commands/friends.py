@@ -16,7 +16,9 @@ from bot.framework.text import mention, mentions
 from core.errors import DinecastError
 from core.services import friendships
 
-WHAT_FRIENDS_SEE = "Friends see each other's stars, never notes, and can count each other in to a pick."
+WHAT_FRIENDS_SEE = (
+    "Friends see each other's stars and tips, never notes, and can count each other in to a pick."
+)
 
 
 @commands.hybrid_group(case_insensitive=True, invoke_without_command=True)

@@ -6,9 +6,9 @@ from bot.framework.replies import CommandContext
 from core.services import privacy
 
 QUESTION = (
-    "**May this server see your stars, visits, saved places, diet and other limits?**\n-# If so, what you "
-    "ask in a channel is answered there, and your stars help to train everyone's forecasts. If not, those "
-    "answers take one more press, and only you see them. Notes, allergies and your home never show."
+    "**May this server see your stars, visits, tips, saved places, diet and other limits?**\n-# If so, what "
+    "you ask in a channel is answered there, and your stars help to train everyone's forecasts. If not, "
+    "those answers take one more press, and only you see them. Notes, allergies and your home never show."
 )
 YES, NO = "Yes, it may", "Keep private"
 

@@ -1,4 +1,4 @@
-"""`place | words`, where the bar may be missing."""
+"""Lines about a tip: `place | words`, where the bar may be missing, and requests to change one."""
 
 import re
 from dataclasses import dataclass
@@ -10,6 +10,12 @@ from core.places.confidence import Confidence
 from core.places.server_catalog import ServerCatalog
 
 _GAP = re.compile(r"\s*[,:;–—]\s*|\s+(?:-\s+)?")
+_EDIT = re.compile(
+    r"(?:please |(?:can|could) you )?"
+    r"(?:(?P<withdraw>remove|delete|withdraw|erase|drop|take (?:back|down|off))|change|edit|update)"
+    r" (?:my|the|that) (?:\S+ ){0,5}?tip\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,16 @@ def read_tip(catalog: ServerCatalog, line: str, words: str | None = None) -> Par
     if said.words:
         check_tip(said.words)
     return said
+
+
+def asks_to_edit(line: str) -> bool:
+    """Tell whether a line asks to change or withdraw a tip, which the tagger has no intent for."""
+    return bool(_EDIT.match(line))
+
+
+def asks_to_withdraw(line: str) -> bool:
+    found = _EDIT.match(line)
+    return bool(found and found["withdraw"])
 
 
 def check_tip(words: str) -> str:

@@ -19,7 +19,7 @@ from core.language.positions import find_times
 from core.language.stars import MAX_WORDS, check_stars
 from core.language.tagger import Intent, Tag
 from core.language.times import days_named
-from core.language.tips import check_tip
+from core.language.tips import asks_to_withdraw, check_tip
 from core.places.place import Place
 from core.ranking.weights import PAGE
 from core.services import wants as want_lists
@@ -136,6 +136,8 @@ async def set_wanted(request: Request, places: list[int], given: bool) -> Card:
 
 
 async def tip(turn: Turn) -> Card | None:
+    if asks_to_withdraw(turn.heard.text):
+        return await with_subject(turn, tips.withdraw, tips.WOULD_WITHDRAW)
     if not (marked := turn.sentence.marked(Tag.NOTE)):
         return await with_subject(turn, tips.show)
     words = check_tip(" ".join(marked))

@@ -12,6 +12,7 @@ from core.language.lexicon import look_up
 from core.language.positions import read_position
 from core.language.requests import KEYS
 from core.language.tagger import Intent, Tag
+from core.language.tips import asks_to_edit
 from core.picks.state import UNDECIDED
 from core.services import conversations, follow_ups
 
@@ -76,6 +77,8 @@ def _exact_intent(turn: Turn) -> Intent | None:
         return Intent.FIND
     if picks.gives_order(turn) or picks.offers_days(turn):
         return Intent.PICK
+    if asks_to_edit(words):
+        return Intent.TIP
     if _lifts_a_limit(turn):
         return Intent.CHANGE
     if read_position(words) and (turn.listed or _corrects_stars(turn)):
