@@ -7,7 +7,7 @@ from discord import ButtonStyle
 
 from bot.cards import place_card, visits
 from bot.cards.places import maps_url, named
-from bot.commands import reviews, tips, wants
+from bot.commands import record, reviews, tips, wants
 from bot.commands.place_lookup import with_place
 from bot.commands.stars import record_pressed, remove_visit, star_buttons
 from bot.framework.actions import NotForChannel, Request, action
@@ -150,6 +150,10 @@ async def _own_menu(request: Request, place: Place, own_visits: list[Visit]) -> 
     """Return the menu with which a private card's reader changes their tip and their visits, if any."""
     tip = await friends_tips.own(request.context, request.member, place) if request.private else None
     buttons = tips.buttons_for(place, tip)
+    if len(own_visits) > visits.SHOWN:
+        buttons.append(
+            Button(f"See all {len(own_visits):,} visits", record.of_place(place.id), ephemeral=True)
+        )
     now = request.now.astimezone(request.context.catalog.zone)
     for rating in (visit.rating for visit in own_visits[:REMOVABLE]):
         label = dotted([f"Remove visit: {rating.stars:g} ★", visits.day(rating, now)])

@@ -60,7 +60,7 @@ def report(given: Rating, held: Sequence[Rating], zone: tzinfo) -> Report:
     """Decide whether a rating corrects one of the `held` visits to its place, which are newest first.
 
     One with a day of its own, spoken or a pick's, corrects that day's visit. Any other corrects today's
-    visit, a pick's that they rated today, or what they have only just told.
+    visit or a pick's that they rated today. Bare stars also correct what they have only just told.
     """
     while any(visit.rated_at == given.rated_at for visit in held):  # a visit is known by its time
         given = replace(given, rated_at=given.rated_at + timedelta(microseconds=1))
@@ -69,7 +69,7 @@ def report(given: Rating, held: Sequence[Rating], zone: tzinfo) -> Report:
     def is_same(visit: Rating) -> bool:
         if not given.given_at:
             is_todays = visit.dated and day_of(told_at(visit) if visit.pick else visit.rated_at, zone) == day
-            return is_todays or given.rated_at - told_at(visit) < _SLIP_NOTICED_IN
+            return is_todays or (not given.note and given.rated_at - told_at(visit) < _SLIP_NOTICED_IN)
         # Stars that were given after that meal, and with no day, were for it.
         lacked_day = not visit.dated and not visit.given_at and visit.rated_at > given.rated_at
         return day_of(visit.rated_at, zone) == day or lacked_day
