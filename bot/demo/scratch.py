@@ -15,18 +15,18 @@ from core.store import backups, listings
 from core.store.database import open_database
 
 INVENT = "core.services.invented_town:install_and_train"
+_MAP_SERVICES = {"nominatim_url", "overpass_url", "overture_url"}
 
 
 async def prepare(settings: Settings, scratch: Path, progress: Progress) -> Settings:
     """Copy the store and link to the rest. With no places there, take the invented town.
 
-    An outdated model is trained again, in the copy alone. The map is never refreshed, and Overture,
-    whose files are large, is asked only if the operator has set its address.
+    An outdated model is trained again, in the copy alone. The map is never refreshed, and a map service is
+    asked only if the operator has set its address.
     """
     real = settings.folder
-    overture = settings.overture_url if "overture_url" in settings.model_fields_set else OFF
-    changes = {"data_dir": scratch, "map_refresh_days": 0, "overture_url": overture}
-    settings = settings.model_copy(update=changes)
+    unset = dict.fromkeys(_MAP_SERVICES - settings.model_fields_set, OFF)
+    settings = settings.model_copy(update={"data_dir": scratch, "map_refresh_days": 0, **unset})
     folder = settings.folder
     if await _copy_store(real, folder):
         await asyncio.to_thread(_link, real, folder, real.corpus, real.lexicon.root, real.model.root)

@@ -5,6 +5,8 @@ from core.progress import silent
 from core.settings import Settings
 from tests.support import sample_places
 
+SERVICES = ["nominatim_url", "overpass_url", "overture_url"]
+
 
 @pytest.fixture
 def invented(monkeypatch, tmp_path):
@@ -32,16 +34,13 @@ async def test_the_town_is_made_once_and_again_if_its_cache_is_damaged(settings,
     assert (await start(), await start()) == (2, 2)
 
 
-async def test_it_keeps_the_map_services_and_never_asks_them_by_itself(tmp_path, invented, monkeypatch):
-    monkeypatch.setenv("DINECAST_NOMINATIM_URL", "http://127.0.0.1/mine")
+@pytest.mark.parametrize("chosen", SERVICES)
+async def test_it_knows_only_the_map_services_that_the_operator_set(tmp_path, invented, monkeypatch, chosen):
+    for name in SERVICES:
+        monkeypatch.delenv(f"DINECAST_{name.upper()}")
+    monkeypatch.setenv(f"DINECAST_{chosen.upper()}", "http://127.0.0.1/mine")
     real = Settings(_env_file=None, data_dir=tmp_path / "data")
     demo = await scratch.prepare(real, tmp_path / "demo", silent)
-    assert (demo.nominatim_url, demo.map_refresh_days) == (real.nominatim_url, 0)
-
-
-async def test_it_asks_overture_only_at_an_address_that_the_operator_set(tmp_path, invented, monkeypatch):
-    monkeypatch.delenv("DINECAST_OVERTURE_URL")
-    for name, given in (("off", {}), ("own", {"overture_url": "http://127.0.0.1/mine"})):
-        real = Settings(_env_file=None, data_dir=tmp_path / "data", **given)
-        demo = await scratch.prepare(real, tmp_path / name, silent)
-        assert demo.overture_url == given.get("overture_url", "off")
+    addresses = {name: getattr(demo, name) for name in SERVICES}
+    assert addresses == dict.fromkeys(SERVICES, "off") | {chosen: "http://127.0.0.1/mine"}
+    assert demo.map_refresh_days == 0
