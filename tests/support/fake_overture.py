@@ -46,16 +46,17 @@ class FakeOverture:
         return settings.model_copy(update={"overture_url": self.url})
 
     def publish(self, *parts, row_group_size=None):
-        """Make a release, with a file for each list or frame of records."""
+        """Make a release, with a file for each list or frame of records, and one of another theme."""
         index = []
-        for number, rows in enumerate(parts):
-            path = f"{FOLDER}/part-{number}.zstd.parquet"
+        files = {f"{FOLDER}/part-{number}.zstd.parquet": rows for number, rows in enumerate(parts)}
+        files[f"release/{RELEASE}/theme=buildings/type=building/part-0.zstd.parquet"] = [record(0, "House")]
+        for path, rows in files.items():
             self.files[path] = parquet(rows, row_group_size)
             box = pl.read_parquet(self.files[path], columns=["bbox"]).unnest("bbox")
             bounds = box.select(pl.col("xmin", "ymin").min(), pl.col("xmax", "ymax").max()).row(0, named=True)
             s3 = {"href": f"s3://overturemaps-us-west-2/{path}"}
             assets = {"aws": {"href": f"{self.url}/elsewhere/{path}", "alternate": {"s3": s3}}}
-            index.append({"type": "Feature", "collection": "place", "bbox": bounds, "assets": assets})
+            index.append({"type": "Feature", "collection": None, "bbox": bounds, "assets": assets})
         pl.DataFrame(index).write_parquet(file := io.BytesIO())
         self.files[f"{RELEASE}/collections.parquet"] = file.getvalue()
         self.files["catalog.json"] = f'{{"type": "Catalog", "latest": "{RELEASE}"}}'.encode()

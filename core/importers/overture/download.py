@@ -26,6 +26,7 @@ BUCKET_URL = "https://overturemaps-us-west-2.s3.us-west-2.amazonaws.com"
 
 _RELEASE = re.compile(r"\d{4}-\d\d-\d\d[\w.-]{0,20}", re.ASCII)
 _FILE = re.compile(r"s3://[\w.-]+/((?:\w[\w.=-]*/)*\w[\w.=-]*)", re.ASCII)
+_PLACES = "/theme=places/type=place/"
 _TIMEOUT_S = 60
 
 
@@ -46,7 +47,9 @@ def download(settings: Settings, progress: Progress, area: Mapping[str, Any], pa
         pl.concat(parts, how="vertical_relaxed").write_parquet(path)
     except (OSError, *UNREADABLE) as error:
         log.warning("Reading Overture failed: %s", error)
-        raise MapError(f"Overture's release {release} could not be read whole.") from error
+        raise MapError(
+            f"Overture's release {release} is cut short, or in a form that is unknown here."
+        ) from error
     return release
 
 
@@ -86,7 +89,8 @@ def _paths(index: bytes, boxes: Sequence[Box]) -> list[str]:
     link = pl.col("assets")
     for name in ("aws", "alternate", "s3", "href"):
         link = link.struct.field(name)
-    files = pl.scan_parquet(index).filter(collection="place", type="Feature").select(link, *bounds)
+    # By their folder, since some of Overture's indexes have left the column `collection` empty.
+    files = pl.scan_parquet(index).filter(link.str.contains(_PLACES, literal=True)).select(link, *bounds)
     paths = []
     for href, south, west, north, east in files.drop_nulls().collect().rows():
         if any(

@@ -23,7 +23,7 @@ from core.progress import Progress
 from core.settings import Settings
 from core.store.listings import MEMBER, Changes, StoredListing
 
-CREDIT = "Places from the Overture Maps Foundation, under CDLA Permissive 2.0 and Apache 2.0."
+CREDIT = "Places from the Overture Maps Foundation, under CDLA Permissive 2.0, Apache 2.0 and CC0."
 
 # Past these shares, an import is refused. Both are set by hand.
 MOST_MISSING = 0.25  # of the places that an earlier release listed in the area

@@ -92,7 +92,7 @@ def read_records(path: Path) -> list[Record]:
         raise DinecastError(f"{path.name} does not hold Overture's places: {error}. {_CHANGED}") from error
     except (ValueError, RecursionError, *UNREADABLE) as error:
         why = str(error).partition("\n")[0][:200]
-        raise DinecastError(f"{path.name} is not a whole GeoJSON or GeoParquet file: {why}") from error
+        raise DinecastError(f"{path.name} is not a whole GeoJSON or GeoParquet 1 file: {why}") from error
     check_size(len(records))
     for record in records:
         record.latitude, record.longitude = coordinates(record.latitude, record.longitude)

@@ -60,7 +60,7 @@ def test_the_host_of_the_files_comes_from_the_settings_alone(settings):
         (INDEX, b"PAR1", "cut short"),
         (NEAR, None, f"release {RELEASE} .* HTTP 404"),
         (NEAR, 302, "HTTP 302"),
-        (NEAR, b"PAR1" * 100, "could not be read whole"),
+        (NEAR, b"PAR1" * 100, "is cut short"),
     ],
     ids=lambda value: str(value)[-20:],
 )
@@ -74,7 +74,7 @@ async def test_a_broken_or_vanished_release_is_explained(fetch, overture, path, 
 
 async def test_a_range_that_is_cut_short_is_no_answer(fetch, overture):
     overture.cut_short = True
-    with pytest.raises(DinecastError, match="could not be read whole"):
+    with pytest.raises(DinecastError, match="is cut short"):
         await fetch()
 
 
