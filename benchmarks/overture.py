@@ -2,6 +2,7 @@
 
     python -m benchmarks.overture cut DATA/overture    the confidence above which a place is suggested
     python -m benchmarks.overture join DATA/overture   Santa Barbara: places found, and the first day's order
+    python -m benchmarks.overture sample DATA/overture  Santa Barbara: places to check for duplicates
     python -m benchmarks.overture cost DATA/listings/CITY/places.json    memory, bytes and lists, on Linux
 
 `cost` sets a city up from simulated services. Its Overture is invented: each place of the map, twice as many
@@ -16,6 +17,8 @@ import sys
 import tempfile
 import time
 import zlib
+from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -26,6 +29,7 @@ import numpy as np
 import polars as pl
 import psutil
 import typer
+from rapidfuzz import fuzz
 from scipy.stats import spearmanr
 
 from benchmarks.memory import megabytes
@@ -37,7 +41,7 @@ from core.importers.osm.importer import import_osm
 from core.importers.overture.importer import import_overture
 from core.importers.overture.listing import LIKELY_OPEN
 from core.matching.names import name_evidence, telling_words
-from core.matching.same_place import SAME_BLOCK_KM, compare
+from core.matching.same_place import NEARBY_KM, SAME_BLOCK_KM, compare, km_apart
 from core.places.area import distance_km
 from core.places.catalog import Catalog
 from core.places.confidence import Evidence
@@ -53,6 +57,8 @@ from tests.support.fake_overture import parquet, record, serve_overture
 Row = dict[str, Any]
 
 NOW = datetime(2027, 3, 1, 12, tzinfo=UTC)
+SOURCES: dict[str, Callable[..., object]] = {"osm": import_osm, "overture": import_overture}
+RARE = 5  # a word in the names of no more places than this tells one from the others
 CATEGORIES = ["restaurant", "restaurant/thai_restaurant", "restaurant/pizza_restaurant", "casual_eatery/cafe"]
 OTHERS_IN_TOWN, ELSEWHERE, ROW_GROUP = 150_000, 1_500_000, 20_000  # rows
 REQUESTS = ["!recommend", "!recommend cheap thai tonight", "!recommend pizza"]
@@ -96,28 +102,38 @@ def cut(data: Path) -> None:
 
 @app.command()
 def join(data: Path, show: bool = False) -> None:
-    """Ask `place` for each restaurant that was open in 2022. `--show` prints the inexact finds, to read."""
-    known = pl.read_csv(data / "santa-barbara-known.csv").filter(open_in_2022=1).rows(named=True)
-    rated: dict[int, float] = {}
+    """Ask `place` for each restaurant that was open in 2022, and `rate` each that Yelp knew, open or not.
+
+    `--show` prints the inexact finds and ratings, to be labelled.
+    """
+    known = pl.read_csv(data / "santa-barbara-known.csv").rows(named=True)
+    still_open = [row for row in known if row["open_in_2022"]]
+    stars: dict[int, float] = {}
     with tempfile.TemporaryDirectory() as folder:
-        settings = Settings(_env_file=None, data_dir=Path(folder))
-        for source, load in (("osm", import_osm), ("overture", import_overture)):
+        settings = Settings(_env_file=None, data_dir=Path(folder), retrain_after=10**9)
+        for source, load in SOURCES.items():
             load(settings, silent, data / f"santa-barbara-{source}.geojson")
             catalog = take_snapshot(settings.folder).catalog
-            found = asyncio.run(find_all(settings, catalog, known))
-            rated = rated or {place.id: row["stars"] for row, place in found}  # the map's own places
-            stars = Recommender.untrained(catalog).forecast(Diner({}), np.array(list(rated))).stars
-            order = spearmanr(stars, list(rated.values()))[0]
-            print(f"With {source}: {len(catalog)} places, and {len(found)} of {len(known)} restaurants found")
-            print(f"  ({len(found) / len(known):.1%}). The order of {len(rated)} on the map: {order:.3f}")
-    for row, place in found if show else ():
-        if name_evidence(row["name"], place.name) < Evidence.FOOD_WORD_ADDED:
-            print(row["name"], place.name, sep=" | ")
+            found = asyncio.run(find_all(settings, catalog, still_open))
+            stars = stars or {place.id: row["stars"] for row, place in found}  # the map's own places
+            forecast = Recommender.untrained(catalog).forecast(Diner({}), np.array(list(stars))).stars
+            order = spearmanr(forecast, list(stars.values()))[0]
+            print(f"With {source}: {len(catalog)} places, and {len(found)} of {len(still_open)} found")
+            print(
+                f"  ({len(found) / len(still_open):.1%}). The order of {len(stars)} on the map: {order:.3f}"
+            )
+        rated = asyncio.run(rate_all(settings, catalog, known))
+    print(f"{len(rated)} of {len(known)} ratings were saved without a question.")
+    for what, pairs in (("found", found), ("rated", rated)) if show else ():
+        for row, place in pairs:
+            km = km_apart((row["latitude"], row["longitude"]), place.point)
+            if km > SAME_BLOCK_KM or name_evidence(row["name"], place.name) < Evidence.KIND_WORD_ADDED:
+                print(what, row["name"], row["address"], place.name, place.address, f"{km:.2f} km", sep=" | ")
 
 
 async def find_all(settings: Settings, catalog: Catalog, known: list[Row]) -> list[tuple[Row, Place]]:
     """A restaurant is found if the reply shows or offers a place on its block, with a name like its own."""
-    found = []
+    found, counts = [], Counter(word for place in catalog for word in telling_words(place.name))
     async with Simulator(settings).running(NOW) as sim:
         transcript = Transcript(sim)
         for row in known:
@@ -130,15 +146,47 @@ async def find_all(settings: Settings, catalog: Catalog, known: list[Row]) -> li
             shown = (
                 one for one in near if spell(one.name[:50]) in said and spell(one.address or "")[:12] in said
             )
+            rare = {word for word in telling_words(row["name"]) if counts[word] <= RARE}
             alike = (
                 one
                 for one in shown
-                if set(telling_words(one.name)) & set(telling_words(row["name"]))
+                if rare.intersection(telling_words(one.name))
                 or compare(Details(name=row["name"]), one).confidence
             )
             if best := max(alike, key=lambda one: name_evidence(row["name"], one.name), default=None):
                 found.append((row, best))
     return found
+
+
+async def rate_all(settings: Settings, catalog: Catalog, known: list[Row]) -> list[tuple[Row, Place]]:
+    """Give the place that each rating was saved on, where nothing was asked first."""
+    rated = []
+    async with Simulator(settings).running(NOW) as sim:
+        for row in known:
+            await chat.act(sim, f"ana: !rate {row['name']} 4")
+            rated += [(row, catalog[id_]) for (id_,) in await sim.app.db.all("SELECT place_id FROM visits")]
+            await sim.app.db.write("DELETE FROM visits")
+    return rated
+
+
+@app.command()
+def sample(data: Path, seed: int = 0, size: int = 200, map_first: bool = True) -> None:
+    """Print random places of Santa Barbara, each with those at its door or named like it, to be labelled."""
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(_env_file=None, data_dir=Path(folder))
+        for source in SOURCES if map_first else reversed(SOURCES):
+            SOURCES[source](settings, silent, data / f"santa-barbara-{source}.geojson")
+        places = list(take_snapshot(settings.folder).catalog)
+    print(len(places), "places")
+    for place in random.Random(seed).sample(places, size):
+        print(place.name, "·", place.address)
+        for other in places:
+            km, likeness = (
+                km_apart(place.point, other.point),
+                fuzz.WRatio(spell(place.name), spell(other.name)),
+            )
+            if other is not place and (km < 0.02 or (km < NEARBY_KM and likeness > 86) or likeness > 95):
+                print(f"    {other.name} · {other.address} · {1000 * km:.0f} m")
 
 
 @app.command()

@@ -9,6 +9,7 @@ from bot.framework.card import Panel, panel, titled
 from bot.framework.text import counted, distance, escape
 from core.importers.osm.nominatim import Location
 from core.places.area import Area
+from core.places.columns import MAY_HAVE_CLOSED
 from core.places.place import Diet
 from core.ranking.model import WHY_SO_FEW
 from core.services.app import ServerContext
@@ -95,7 +96,11 @@ def status(context: ServerContext, new_ratings: int, outdated: bool, prefix_work
         if catalog.area or (catalog.single_area and len(catalog.places))
         else " An admin can set the area with `/setup`."
     )
-    still_open = int((~catalog.places.closed).sum())
+    listed = ~catalog.places.closed
+    doubtful = int((listed & catalog.places.column(MAY_HAVE_CLOSED)).sum())
+    places = f"{listed.sum() - doubtful:,} open{where}" + f", and {doubtful:,} that may have closed" * bool(
+        doubtful
+    )
     step, done = retraining.progress
     starts = "shortly" if outdated else f"at {settings.retrain_after}"
     waiting = f"{counted(new_ratings, 'new rating')}. It starts by itself {starts}."
@@ -104,7 +109,7 @@ def status(context: ServerContext, new_ratings: int, outdated: bool, prefix_work
         None if prefix_works else f"`{settings.prefix}` commands are off. {TURN_ON_PREFIX}",
         entries=titled(
             {
-                "Places": f"{still_open:,} open{where}. Times are in {escape(str(catalog.zone))}.{unset}",
+                "Places": f"{places}. Times are in {escape(str(catalog.zone))}.{unset}",
                 "Forecasts": _model(context, outdated),
                 "Retraining": f"{escape(step)}: {done:.0%} done." if retraining.running else waiting,
                 "Reviews": escape(context.app.reviewer.state, 400),

@@ -13,7 +13,15 @@ from operator import attrgetter
 import numpy as np
 
 from core.matching.names import name_keys, telling_words
-from core.matching.same_place import NEARBY_KM, SAME_BLOCK_KM, Comparison, compare, km_apart, may_repeat
+from core.matching.same_place import (
+    MISPLACED_KM,
+    NEARBY_KM,
+    SAME_BLOCK_KM,
+    Comparison,
+    compare,
+    km_apart,
+    may_repeat,
+)
 from core.places.area import EARTH_RADIUS_KM, Area
 from core.places.confidence import Confidence, Evidence
 from core.places.place import OVERTURE, Details, Listing
@@ -62,6 +70,8 @@ def reconcile(
         return compare(new, old, *history)
 
     def accept(position: int, old: StoredListing, comparison: Comparison) -> None:
+        if old.source == MEMBER and incoming[position].closed:  # the member has seen it open
+            return
         if position in unmatched and old.place not in matched:
             matched[old.place] = unmatched.pop(position)
             if comparison.confidence < Confidence.CERTAIN and old.place not in outranked:
@@ -86,10 +96,16 @@ def reconcile(
     others = [old for old in known if old.place not in listed]
     match(_neighbours(unmatched, others))
     match(_member_additions(unmatched, free(others), server_areas))
+    replaced = []
+    for position, old in _replaceable(unmatched, known) if source == MAP else ():
+        if position in unmatched and old.place not in matched:
+            matched[old.place] = unmatched.pop(position)
+            replaced.append(old.place)
     missing = [old for old in free(own) if not old.dropped]
     if covers and missing:
         missing = list(compress(missing, covers(*_coordinates(missing))))
-    return Changes(list(unmatched.values()), matched, [old.place for old in missing], uncertain=uncertain)
+    dropped = [old.place for old in missing]
+    return Changes(list(unmatched.values()), matched, dropped, uncertain=uncertain, replaced=replaced)
 
 
 def without_repeats(new: Sequence[Listing], listed: Sequence[Details]) -> list[Listing]:
@@ -98,20 +114,10 @@ def without_repeats(new: Sequence[Listing], listed: Sequence[Details]) -> list[L
     This is for a source that often lists a place twice. Too unsure a match to carry ratings still rules out
     a second place.
     """
-    from scipy.spatial import KDTree
-
     every: list[Details] = [*(old for old in listed if old.point), *new]
-    first, named, repeats = len(every) - len(new), defaultdict(list), set[int]()
-    for position, listing in enumerate(every):
-        for key in name_keys(listing):
-            named[key].append(position)
-    points, pairs = _in_space(every), set[tuple[int, int]]()
-    for group in (np.array(group) for group in named.values() if len(group) > 1 and group[-1] >= first):
-        near = group[KDTree(points[group]).query_pairs(NEARBY_KM, output_type="ndarray")]
-        pairs.update(map(tuple, near[near[:, 1] >= first].tolist()))
-    rare = {key for key, group in named.items() if len(group) <= _RARE}
-    for earlier, later in sorted(pairs):
-        if earlier not in repeats and may_repeat(every[later], every[earlier], rare):
+    first, repeats = len(every) - len(new), set[int]()
+    for earlier, later in _likely_repeats(every, first):
+        if earlier not in repeats:
             repeats.add(later)
     return [listing for position, listing in enumerate(new, first) if position not in repeats]
 
@@ -129,6 +135,44 @@ def outline(places: Sequence[Listing]) -> Coverage:
         return np.asarray(triangles.find_simplex(np.column_stack([latitudes, longitudes])) >= 0)
 
     return holds
+
+
+def _likely_repeats(every: Sequence[Details], first: int) -> Iterator[tuple[int, int]]:
+    """Give, in order, the pairs of positions that may repeat each other. The later is `first` or after it."""
+    from scipy.spatial import KDTree
+
+    named, namesakes = defaultdict(list), defaultdict(list)
+    for position, listing in enumerate(every):
+        namesakes[spell(listing.name)].append(position)
+        for key in name_keys(listing):
+            named[key].append(position)
+    points, pairs = _in_space(every), set[tuple[int, int]]()
+    for groups, km in ((named, NEARBY_KM), (namesakes, MISPLACED_KM)):
+        for group in (np.array(group) for group in groups.values() if len(group) > 1 and group[-1] >= first):
+            near = group[KDTree(points[group]).query_pairs(km, output_type="ndarray")]
+            pairs.update(map(tuple, near[near[:, 1] >= first].tolist()))
+    rare = {key for key, group in named.items() if len(group) <= _RARE}
+    return (pair for pair in sorted(pairs) if may_repeat(every[pair[1]], every[pair[0]], rare))
+
+
+def _replaceable(incoming: Mapping[int, Listing], known: Sequence[StoredListing]) -> list[Pair]:
+    """Pair the map's new listings with the places of Overture's that they may repeat, the likeliest first.
+
+    Had the map come first, those would have been left out. One that a member has used stays as it is.
+    """
+    sources = Counter(old.place for old in known)
+    stored = [old for old in known if old.source == OVERTURE and not old.dropped]
+    new = [position for position, listing in incoming.items() if listing.point]
+    if not stored or not new:
+        return []
+    every: list[Details] = [*stored, *(incoming[position] for position in new)]
+    pairs = (
+        (new[later - len(stored)], stored[earlier])
+        for earlier, later in _likely_repeats(every, len(stored))
+        if earlier < len(stored)
+    )
+    unused = [(position, old) for position, old in pairs if sources[old.place] == 1 and not old.used]
+    return sorted(unused, key=lambda pair: -compare(incoming[pair[0]], pair[1]).score)
 
 
 def _outranks(source: str, other: str) -> bool:
@@ -219,8 +263,10 @@ def _member_additions(
         if old.server_id is not None and old.server_id in areas:
             alike = [at for at in named[telling_words(old.name)] if compare(incoming[at], old).confidence]
             inside = areas[old.server_id].holds(*_coordinates([incoming[at] for at in alike]))
-            if inside.sum() == 1:
-                yield alike[inside.argmax()], old
+            here = list(compress(alike, inside))
+            # A source may list one restaurant twice, which is no second branch.
+            if here and all(compare(incoming[here[0]], incoming[at]).same_premises for at in here[1:]):
+                yield here[0], old
 
 
 def _coordinates(listings: Sequence[Details]) -> np.ndarray:

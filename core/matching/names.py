@@ -21,6 +21,7 @@ from core.places.spelling import accents_differ, spell
 _LONGEST_NAME, _MOST_WORDS = 100, 12  # that are compared
 _MOST_ADDED = 3  # words, as in "at the Old Harbour Steps"
 _SHORT_NAME = 5  # letters, so few that they may begin a neighbour's name by chance
+_LONG_NAME = 8  # letters, so many that they are not inside a neighbour's name by chance
 _SLIP_FROM = 7  # letters in a word; in a shorter one, another letter makes another name: Maria, Mario
 
 _STOP_WORDS = """
@@ -86,22 +87,29 @@ def name_keys(place: Details) -> set[str]:
     """Give keys of which any two places with like names share one, so that few pairs need comparing."""
     names = list(map(_parse, (place.name, *place.other_names)))
     own = (_plain(word) for name in names for word in name.words if name.is_generic or not _is_generic(word))
-    return {*own, _letters(place.name)[: _SHORT_NAME + 1]}
+    start, end = _letters(place.name)[: _SHORT_NAME + 1], _plain("".join(names[0].words))[-_LONG_NAME:]
+    return {*own, start, f"{end}$" if end else start}
 
 
-def shares_rare_words(name: str, other: str, rare: Set[str]) -> bool:
-    """Tell whether the `rare` words of one name, as `name_keys` spells them, are all in the other."""
+def shares_rare_words(name: str, other: str, rare: Set[str], *, one_will_do: bool) -> bool:
+    """Tell whether the `rare` words of one name, as `name_keys` spells them, are all in the other.
+
+    With `one_will_do`, a single long one is enough.
+    """
     ours, theirs = sorted(
         ({_plain(word) for word in telling_words(one)} & rare for one in (name, other)), key=len
     )
+    if one_will_do and any(len(word) > _SHORT_NAME for word in ours & theirs):
+        return True
     return len("".join(ours)) >= _SHORT_NAME - 1 and ours <= theirs
 
 
-def begins_alike(name: str, other: str) -> bool:
-    """Tell whether one name is the start of the other: "Boathouse" and "The Boat House at Pier 9"."""
+def is_part_of(name: str, other: str) -> bool:
+    """Tell whether one name is within the other, however spaced: "Boathouse", "The Boat House at Pier 9"."""
     shorter, longer = sorted((name, other), key=len)
-    start, whole = _letters(shorter), _letters(longer)
-    return len(start) > _SHORT_NAME and whole.startswith(start) and not _parse(shorter).is_generic
+    part, whole = _letters(shorter), _letters(longer)
+    within = part in whole if len(part) >= _LONG_NAME else whole.startswith(part)
+    return len(part) > _SHORT_NAME and within and not _parse(shorter).is_generic
 
 
 def says_food(name: str) -> bool:

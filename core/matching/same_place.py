@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from core.matching.names import (
-    begins_alike,
     cuisine_evidence,
     is_other_venue,
+    is_part_of,
     name_evidence,
     says_food,
     shares_rare_words,
@@ -25,6 +25,7 @@ from core.places.hours import Point
 from core.places.place import Details
 
 SAME_DOOR_KM, NEXT_DOOR_KM, SAME_BLOCK_KM, NEARBY_KM, MOVED_KM = 0.01, 0.06, 0.15, 0.5, 25.0
+MISPLACED_KM = 3.0  # any farther, and the same address is more likely another town's
 
 # Fields that say one thing between them, with the most that it counts for. A new tenant has the same
 # premises, so these together never outweigh a name.
@@ -85,8 +86,12 @@ def may_repeat(one: Details, other: Details, rare: Set[str]) -> bool:
 
     At one door, a name with a slogan around it is more likely a repeat than a neighbour. Neighbours share the
     name of their town or their market, so a word in common counts only if it is `rare` in the area.
+    The same house counts as one door even far off, since a source can put an address in the wrong spot.
     """
-    extended = begins_alike(one.name, other.name) or shares_rare_words(one.name, other.name, rare)
+    same_house = Evidence.SAME_HOUSE in _location(one, other, {})
+    extended = is_part_of(one.name, other.name) or shares_rare_words(
+        one.name, other.name, rare, one_will_do=same_house
+    )
     found = compare(one, other, *[Evidence.WORDS_ADDED] * extended)
     name, one_door = found.evidence[0], not _ONE_DOOR.isdisjoint(found.evidence)
     if one_door and not name < Evidence.WORDS_ADDED:

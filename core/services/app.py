@@ -28,7 +28,7 @@ Clock = Callable[[], datetime]
 class App:
     def __init__(self, settings: Settings, db: Database, reviewer: ReviewService, clock: Clock) -> None:
         self.settings, self.db, self.reviewer, self.now = settings, db, reviewer, clock
-        self.models = ModelCache(db, settings.folder)
+        self.models = ModelCache(db, settings.folder, clock)
         self.retraining = RetrainScheduler(settings, db, self.models, clock)
         self.maps = OpenStreetMap(settings)
         self.map_refresh = MapRefresh(settings, db, self.maps, self.models, clock)

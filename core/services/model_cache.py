@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from async_lru import alru_cache
@@ -47,8 +49,10 @@ class LoadedModels:
 
 
 class ModelCache:
-    def __init__(self, db: Database, folder: DataFolder) -> None:
-        self._db, self._folder = db, folder
+    def __init__(
+        self, db: Database, folder: DataFolder, clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+    ) -> None:
+        self._db, self._folder, self._now = db, folder, clock
         self._loaded: LoadedModels | None = None
         self._landmarks: list[Landmark] = []
         self._loading = asyncio.Lock()
@@ -95,7 +99,7 @@ class ModelCache:
         """It is read for each request, since many kinds of change vouch for a place or take that back."""
         if server is None or not (self._loaded and self._loaded.catalog.column(MAY_HAVE_CLOSED).any()):
             return frozenset()
-        return await servers.vouched(self._db, server)
+        return await servers.vouched(self._db, server, self._now())
 
     async def _version(self) -> tuple[int, Path | None]:
         return await listings.revision(self._db), self._folder.model.current()

@@ -42,6 +42,8 @@ class StoredListing(Details):
     outside_id: str | None
     server_id: int | None = None
     dropped: bool = False
+    used: bool = False
+    """Whether anyone has rated, saved, corrected or written of its place, or had it on a ballot."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ class Changes:
     landmarks: list[Landmark] = field(default_factory=list)
     uncertain: list[int] = field(default_factory=list)
     """Matched places that keep their ratings, but not the diets that members marked."""
+    replaced: list[int] = field(default_factory=list)
+    """Matched places that lose their listing from Overture, since the match is too unsure to join the two."""
 
 
 async def load_catalog(db: Database, after: int = 0) -> Catalog:
@@ -123,7 +127,11 @@ async def add_member_place(db: Database, server_id: int, details: Details) -> Pl
 async def known_listings(db: Database) -> list[StoredListing]:
     rows = await db.all(
         """SELECT id AS place, source, outside_id, server_id, dropped, name, other_names, former_names, kind,
-                  cuisines, address, city, latitude, longitude, website, phone
+                  cuisines, address, city, latitude, longitude, website, phone,
+                  id IN (SELECT place_id FROM visits UNION SELECT place_id FROM wants
+                         UNION SELECT place_id FROM tips UNION SELECT place_id FROM options
+                         UNION SELECT place_id FROM corrections UNION SELECT merged_into FROM corrections
+                  ) IS TRUE AS used
            FROM listings JOIN places ON places.id = place_id ORDER BY id"""
     )
     return [StoredListing(**_read(dict(row))) for row in rows]
@@ -151,6 +159,10 @@ async def commit_import(
         await tx.execute(
             f"UPDATE listings SET dropped = 1 WHERE source = ? AND place_id {AMONG}",
             (source, json.dumps(changes.dropped)),
+        )
+        await tx.execute(
+            f"DELETE FROM listings WHERE source = ? AND place_id {AMONG}",
+            (OVERTURE, json.dumps(changes.replaced)),
         )
         # An id can have passed to another restaurant, so each is taken back before it is given out.
         await tx.execute(

@@ -1,7 +1,7 @@
 """What a server owns: its area, and its corrections to places."""
 
 import json
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from core.places.area import Area
 from core.places.place import Correction, Diet, Place
@@ -9,6 +9,7 @@ from core.store.database import Database, Transaction
 from core.store.members import enrol
 
 NAMES_KEPT = 5  # of those that a server has given one place
+MEAL_VOUCHES_FOR = timedelta(days=730)  # an upload can hold ratings of places that shut years ago
 
 
 async def area(db: Database, server: int) -> Area | None:
@@ -38,7 +39,7 @@ async def corrections(db: Database, server: int) -> dict[int, Correction]:
     }
 
 
-async def vouched(db: Database, server: int) -> frozenset[int]:
+async def vouched(db: Database, server: int, now: datetime) -> frozenset[int]:
     """Give the doubtful places that its members have rated, saved, suggested, added or corrected.
 
     Only what the server may see counts, since anyone can tell that such a place is now offered.
@@ -46,15 +47,15 @@ async def vouched(db: Database, server: int) -> frozenset[int]:
     rows = await db.all(
         """WITH sharers AS (SELECT member_id FROM sharing WHERE server_id = ?1 AND shared)
            SELECT place_id FROM listings AS doubtful WHERE may_have_closed AND place_id IN (
-               SELECT place_id FROM visits WHERE public_in = ?1
-               UNION ALL SELECT place_id FROM visits WHERE member_id IN sharers
+               SELECT place_id FROM visits WHERE public_in = ?1 AND rated_at > ?2
+               UNION ALL SELECT place_id FROM visits WHERE member_id IN sharers AND rated_at > ?2
                UNION ALL SELECT place_id FROM wants WHERE public_in = ?1
                UNION ALL SELECT place_id FROM wants WHERE member_id IN sharers
                UNION ALL SELECT place_id FROM corrections WHERE server_id = ?1
                UNION ALL SELECT options.place_id FROM options JOIN picks ON picks.id = pick_id
                    WHERE server_id = ?1 AND suggested
            ) AND NOT EXISTS (SELECT 1 FROM listings WHERE place_id = doubtful.place_id AND source = 'osm')""",
-        server,
+        *(server, now - MEAL_VOUCHES_FOR),
     )
     return frozenset(place for (place,) in rows)
 

@@ -56,6 +56,7 @@ async def test_a_place_that_may_have_closed_is_offered_to_those_who_can_see_a_me
         "8 places" in said and "4 may have closed" in said and "OpenStreetMap and Overture answered" in said
     )
     assert "May have closed" in await chat("cho: !place Corvo")
+    assert "4 that may have closed" in await chat("cho: !status")
     assert await offered("cho") == {"Gaucho"} and await chat.stars("ana") == {"Gaucho": 5}
 
     assert "come up sooner" in await chat("ben: /rate Corvo 5", "ben: /want Dunya")

@@ -1,21 +1,27 @@
+import asyncio
 import json
+from datetime import UTC, datetime, timedelta
 
 import polars as pl
 import pytest
 
-from core.diner import Diner
+from core.diner import Diner, Rating
 from core.errors import DinecastError
 from core.importers.osm.importer import import_osm
 from core.importers.overture.importer import import_overture
 from core.importers.overture.listing import unknown_category
 from core.importers.overture.records import Record, Taxonomy
-from core.places.place import Restriction
+from core.places.area import Area
+from core.places.place import Details, Restriction
 from core.progress import silent
 from core.ranking.recommender import Recommender
 from core.snapshot import take_snapshot
+from core.store import listings, ratings, servers
+from core.store.database import open_database
 from tests.support.fake_osm import CENTRE, node, overpass
 from tests.support.fake_overture import THAI, parquet, record
 
+NOW = datetime(2027, 3, 1, tzinfo=UTC)
 HERE = {"name": "Copenhagen", "latitude": CENTRE[0], "longitude": CENTRE[1], "radius_km": 5}
 CONTACT = {
     "websites": ["https://alba.example"],
@@ -23,6 +29,14 @@ CONTACT = {
     "addresses": [{"freeform": "Torvet 9"}],
 }
 TOWN = [record(number, f"Kitchen {number}", number / 4) for number in range(10)]
+
+
+def in_store(settings, query):
+    async def run():
+        async with open_database(settings.folder) as db:
+            return await query(db)
+
+    return asyncio.run(run())
 
 
 def features(rows):
@@ -138,6 +152,69 @@ def test_a_repeat_is_left_out_and_a_neighbour_is_not(load, load_map, places):
     ]
     assert "3 places (3 new)" in load(rows) and "3 places (0 new)" in load(rows)
     assert list(places()) == ["Sandbar", "Harbour Town Market", "Wabi Harbour Town", "Lumi"]
+
+
+@pytest.mark.parametrize(
+    ("name", "other", "km", "address", "repeats"),
+    [
+        ("Saint Ottilia", "St. Ottilia", 0.02, "Torvet 9", True),
+        ("Alba Waterfront", "Bruno's Waterfront Grill", 0.03, "Torvet 15", False),
+        ("Anchor Yard", "Harbour Town AnchorYard", 0, None, True),
+        ("Saint Ottilia", "Ottilia Wine Room", 0.3, None, False),
+        ("Seoul Korean Grill", "Kimchi Korean House", 0, None, False),
+        ("Lumi", "Lumi", 2, "Torvet 9", True),
+        ("Lumi", "Lumi", 2, "Havnegade 9", False),
+        ("Lumi", "Lumi", 20, "Torvet 9", False),
+    ],
+)
+def test_what_counts_as_a_repeat(load, name, other, km, address, repeats):
+    second = record(2, other, km, addresses=[{"freeform": address}])
+    assert (
+        "listed already" in load([record(1, name, addresses=[{"freeform": "Torvet 9"}]), second])
+    ) == repeats
+
+
+def test_a_map_that_comes_second_replaces_a_repeat_unless_it_has_been_rated(load, load_map, places, settings):
+    rows = [
+        record(1, "Sandbar Cocina y Tequila - Harbour Town", **CONTACT),
+        record(2, "Wabi Sabi by the Old Harbour Steps", 1),
+    ]
+    load(rows)
+    sandbar, wabi = places().values()
+    in_store(settings, lambda db: ratings.record(db, 1, Rating(wabi.id, 5, NOW)))
+    load_map(node(1, "Sandbar"), node(2, "Wabi Sabi", 1))
+    load(rows)
+    found = places()
+    assert list(found) == ["Sandbar", wabi.name, "Wabi Sabi"]
+    assert (found["Sandbar"].id, found["Sandbar"].website, found[wabi.name]) == (sandbar.id, None, wabi)
+
+
+@pytest.mark.parametrize(
+    ("rows", "joins"),
+    [
+        ([record(1, "Gaucho"), record(2, "Gaucho Restaurant", 0.02)], True),
+        ([record(1, "Gaucho"), record(2, "Gaucho", 2)], False),
+        ([record(1, "Gaucho", operating_status="permanently_closed")], False),
+    ],
+    ids=["listed twice", "two branches", "closed"],
+)
+def test_a_members_addition_joins_its_one_open_listing(load, settings, rows, joins):
+    in_store(settings, lambda db: servers.set_area(db, 1, Area(**HERE)))
+    added = in_store(settings, lambda db: listings.add_member_place(db, 1, Details(name="Gaucho")))
+    load(rows)
+    catalog = in_store(settings, listings.load_catalog)
+    assert (catalog[added.id].sources == ("overture",), len(catalog) == 1) == (joins, joins)
+
+
+def test_a_meal_of_years_ago_does_not_vouch(load, places, settings):
+    load([record(1, "Lately", confidence=0.5), record(2, "Long Ago", 1, confidence=0.5)])
+    lately, long_ago = places().values()
+    meals = [
+        Rating(place.id, 5, NOW - timedelta(days), public_in=1)
+        for place, days in ((lately, 300), (long_ago, 2000))
+    ]
+    in_store(settings, lambda db: ratings.record_all(db, 1, meals, NOW))
+    assert in_store(settings, lambda db: servers.vouched(db, 1, NOW)) == {lately.id}
 
 
 def test_overture_does_not_move_the_first_days_forecasts_of_the_maps_places(load, load_map, settings):
