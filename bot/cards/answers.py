@@ -26,6 +26,8 @@ def about_hours(
     name = _name(place)
     if place.closed:
         return f"{name} has closed for good."
+    if place.may_have_closed:
+        return f"{name} may have closed: only Overture lists it. Its page on the map may say."
     if not place.hours:
         return f"I do not know the hours of {name}. Its page on the map may have them."
     lines = []

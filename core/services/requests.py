@@ -77,6 +77,8 @@ def match(
     craving = Craving(here, context.loaded.text_model, filters, language.get(patience_s=0))
     if told:
         craving.count_as_known(np.isin(here.ids, list(told.foods)), np.isin(here.ids, list(told.wishes)))
+    if filters.names_restaurants:  # one that may have closed is shown, and marked, to those who ask for it
+        limits = replace(limits, vouched=limits.vouched.union(here.ids[craving.fits].tolist()))
     allowed, asked = craving.allowed.copy(), craving.terms
     if near := filters.near:  # "near Mother" asks for somewhere else
         itself = [p.id for p in catalog.names.exact(near.name).places if p.point == limits.near]

@@ -56,6 +56,8 @@ async def test_a_place_that_may_have_closed_is_offered_to_those_who_can_see_a_me
         "8 places" in said and "4 may have closed" in said and "OpenStreetMap and Overture answered" in said
     )
     assert "May have closed" in await chat("cho: !place Corvo")
+    assert "May have closed" in await chat("cho: !recommend Corvo")
+    assert "Corvo may have closed" in await chat("cho: @Dinecast when is Corvo open?")
     assert "4 that may have closed" in await chat("cho: !status")
     assert await offered("cho") == {"Gaucho"} and await chat.stars("ana") == {"Gaucho": 5}
 
