@@ -1,5 +1,6 @@
 """`help`."""
 
+import asyncio
 from typing import Any
 
 from discord import app_commands
@@ -27,9 +28,12 @@ SECTIONS = {
     "For admins": ["setup", "status", "retrain", "place merge", "place unmerge", "yelp release"],
 }
 
+_CLOSE_ENOUGH = 0.4  # a cosine. Questions about the bot as a whole stay under it, or are closest to `help`
+_MOST_OFFERED = 3
 
-@commands.hybrid_command(usage="[command]")
-@app_commands.describe(command="The command to explain")
+
+@commands.hybrid_command(usage="[command or question]")
+@app_commands.describe(command="The command to explain, or what you want to do")
 async def help(ctx: CommandContext, *, command: str | None = None) -> None:
     """List the commands, or explain one."""
     await answer(ctx, show_help(command), private=True)
@@ -45,13 +49,25 @@ async def show_help(request: Request, name: str | None) -> Card:
         examples.append(Entry(TALK))
         footer = f"New here? Run `{request.prefix}start`. `{request.prefix}help rate` explains one command."
         return Card(panel=panel("Dinecast", ABOUT, entries=examples, footer=footer), rows=[_sections()])
-    command = request.bot.get_command(name.lower().lstrip("/!"))
-    if command is None:
-        raise DinecastError(f'There is no command "{name[:60]}". {request.prefix}help lists them.')
-    family = [command, *(command.all_commands.values() if isinstance(command, commands.Group) else ())]
-    return Card(
-        panel=panel(command.qualified_name, *(_explained(request.prefix, member) for member in family))
-    )
+    if command := request.bot.get_command(name.lower().lstrip("/!")):
+        family = [command, *(command.all_commands.values() if isinstance(command, commands.Group) else ())]
+        lines = (_explained(request.prefix, member) for member in family)
+        return Card(panel=panel(command.qualified_name, *lines))
+    if card := await commands_for(request, name):
+        return card
+    raise DinecastError(f'There is no command "{name[:60]}". {request.prefix}help lists them.')
+
+
+async def commands_for(request: Request, question: str) -> Card | None:
+    """Answer "how do I delete my data" with the commands whose descriptions are closest to it in meaning."""
+    described = {f"{each.qualified_name}: {each.short_doc}": each for each in request.bot.walk_commands()}
+    language = request.context.app.language
+    closest = await asyncio.to_thread(language.closest, question, list(described), least=_CLOSE_ENOUGH)
+    found = [described[text] for text in closest[:_MOST_OFFERED]]
+    if not found or found[0] is help:
+        return None
+    entries = [Entry(f"`{_usage(request.prefix, each)}`\n-# {each.short_doc}") for each in found]
+    return Card(panel=panel("This may help", entries=entries), rows=[_sections()])
 
 
 @action("help.show_section", private=True)
@@ -65,8 +81,11 @@ def _sections() -> list[Button]:
     return [Button(title, show_section(title), owner=ANYONE) for title in SECTIONS]
 
 
+def _usage(prefix: str, command: commands.Command[Any, ..., Any]) -> str:
+    return f"{prefix}{command.qualified_name} {command.usage or ''}".strip()
+
+
 def _explained(prefix: str, command: commands.Command[Any, ..., Any]) -> str:
-    usage = f"{prefix}{command.qualified_name} {command.usage or ''}".strip()
     slash = getattr(command, "app_command", None)
     options = [f"\n- {option.name}: {option.description}" for option in getattr(slash, "parameters", ())]
-    return f"`{usage}`\n{command.short_doc}{''.join(options)}\n"
+    return f"`{_usage(prefix, command)}`\n{command.short_doc}{''.join(options)}\n"

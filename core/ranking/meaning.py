@@ -54,7 +54,7 @@ class MeaningIndex:
     """
 
     def __init__(self, embeddings: Embeddings) -> None:
-        self._embeddings, self.encoder = embeddings, embeddings.encoder
+        self.embeddings, self.encoder = embeddings, embeddings.encoder
         self._classifier = NeedClassifier(embeddings)
         self._grades = floats([[need.grade(tag) for need in needs().values()] for tag in _tags()])
         sentences = [concepts()[tag].about if tag else _UNDESCRIBED for tag in _tags()]
@@ -73,7 +73,7 @@ class MeaningIndex:
         [feedback] = unit([softmax(scores / weights.FEEDBACK_TEMPERATURE) @ self._centred])
         scores += weights.FEEDBACK_WEIGHT * self._centred @ feedback
         own = scores[tags]
-        by_listing = self._embeddings.vectors(catalog.column(_LISTING_KEY)) @ query
+        by_listing = self.embeddings.vectors(catalog.column(_LISTING_KEY)) @ query
         if (embedded := by_listing != 0).any():
             by_listing[~embedded] = by_listing[embedded].mean()
         return floats(
@@ -84,8 +84,8 @@ class MeaningIndex:
 
     def embed_listings(self, catalog: Catalog) -> Iterator[None]:
         """Embed the listings that are missing, with a yield after each batch, and then save them all."""
-        missing = self._embeddings.missing(catalog.column(_LISTING_KEY))
+        missing = self.embeddings.missing(catalog.column(_LISTING_KEY))
         for first in range(0, len(missing), _BATCH):
-            self._embeddings.embed(list(map(listing_text, catalog.at(missing[first : first + _BATCH]))))
+            self.embeddings.embed(list(map(listing_text, catalog.at(missing[first : first + _BATCH]))))
             yield
-        self._embeddings.save()
+        self.embeddings.save()

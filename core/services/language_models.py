@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from time import perf_counter
 from weakref import WeakSet
 
@@ -54,6 +54,17 @@ class LanguageLoader:
             else:
                 self._attempt.join(max(0, self._began + patience_s - perf_counter()))
         return self._meanings
+
+    def closest(self, words: str, texts: Sequence[str], least: float) -> list[str]:
+        """Return the texts whose cosine with the words is at least that, the closest first.
+
+        The texts' vectors are kept, so they must be the bot's own. There are none without the encoder.
+        """
+        if not (meanings := self.get()):
+            return []
+        with self._working:
+            cosines = meanings.embeddings.embed(texts) @ meanings.encoder.embed([words])[0]
+        return [texts[at] for at in (-cosines).argsort() if cosines[at] >= least]
 
     def embed(self, places: Catalog) -> None:
         """Have any of these places that are new embedded in the background."""

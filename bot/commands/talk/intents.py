@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import partial
 
 from bot.commands import lists as list_actions
-from bot.commands.help import show_help
+from bot.commands.help import commands_for, show_help
 from bot.commands.talk import lists, personal, picks, places, record
 from bot.commands.talk.turns import Turn
 from bot.framework.card import Button, Card
@@ -31,7 +31,7 @@ class Row:
 
 
 async def _help(turn: Turn) -> Card | None:
-    return await turn.request.run(show_help(None))
+    return await commands_for(turn.request, turn.heard.words) or await turn.request.run(show_help(None))
 
 
 async def _thanks(turn: Turn) -> Card:

@@ -20,7 +20,7 @@ def read(line, town=TOWN):
 
 
 def first_line(line):
-    return reading(TOWN, read(line))
+    return reading(TOWN, read(line)).replace("\xa0", " ")
 
 
 @pytest.mark.parametrize(

@@ -129,3 +129,12 @@ async def test_a_food_that_no_place_has_gets_the_closest_and_says_so(settings, m
         assert len(replies.numbered) == 5 and "No listing here mentions ethiopian" in replies
         assert (await chat("ana: !recommend vietnamese")).numbered[0] == "Pho 88"
         assert (await chat("ana: !recommend cuisine:vietnamese")).numbered == ["Pho 88"]
+
+
+async def test_a_question_about_the_bot_gets_the_command_that_does_it(settings, meanings):
+    await sample_places.install(settings)
+    async with open_chat(settings.model_copy(update={"encoder": ENCODER})) as chat:
+        assert "mydata forget`" in await chat("ana: @Dinecast how do i delete my data")
+        assert "!place add <" in await chat("ana: !help a restaurant is missing from your list")
+        assert "I forecast the stars" in await chat("ana: @Dinecast what are the commands")
+        assert "no command" in await chat("ana: !help dance")
