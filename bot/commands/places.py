@@ -54,7 +54,7 @@ async def place_add(
     address: str | None = None,
     hours: str | None = None,
 ) -> None:
-    """Add a place that I do not know, for this server."""
+    """Add a restaurant that is missing from my map, for this server."""
     await answer(ctx, add(name, given(cuisine=cuisine, price=price, diet=diet, address=address, hours=hours)))
 
 

@@ -5,7 +5,7 @@ from datetime import datetime, time, timedelta
 
 import numpy as np
 
-from core.arrays import Mask
+from core.arrays import Floats, Mask, floats
 from core.filters import Filters
 from core.food.odds import likely_price, price_chances
 from core.food.profile import profile_of
@@ -58,13 +58,23 @@ def _read_kind(place: Place) -> tuple[bool, ...]:
     return bool(place.brand), not place.cuisines, stall, is_counter(place), breakfast, daytime
 
 
-ONLY_SNACKS = Column(_sells_only_snacks, np.bool_)
+_ONLY_SNACKS = Column(_sells_only_snacks, np.bool_)
 _KIND = Column(
     _read_kind,
     np.dtype(
         [(name, np.bool_) for name in ("brand", "undescribed", "stall", "counter", "breakfast", "daytime")]
     ),
 )
+
+
+def everyday_terms(catalog: Catalog, filters: Filters) -> Terms:
+    """Give every place its terms for one member's list that names no food or mood."""
+    snacks = Weight.SNACKS_ONLY(catalog.column(_ONLY_SNACKS))
+    return snacks if filters.min_price else snacks + Weight.DEAR_UNASKED(_dear_chances(catalog))
+
+
+def _dear_chances(catalog: Catalog) -> Floats:
+    return floats(price_chances(catalog)[:, _DEAR - 1 :].sum(axis=1))
 
 
 @dataclass(frozen=True)
@@ -104,7 +114,7 @@ class Occasion:
     def unsuitable(self, catalog: Catalog) -> Mask:
         """Tell which places are a last resort: snacks at a mealtime, and counters for a large party."""
         mealtime = _LUNCH_FROM <= self.local.time() < _LATE_FROM
-        snacks = catalog.column(ONLY_SNACKS) & (mealtime and not self.names_food)
+        snacks = catalog.column(_ONLY_SNACKS) & (mealtime and not self.names_food)
         return snacks | catalog.column(_KIND)["counter"] & (self._is_large and not self._wants_counter)
 
     def terms(self, catalog: Catalog) -> Terms:
@@ -113,7 +123,7 @@ class Occasion:
         found = Weight.BRAND(kind["brand"]) + Weight.UNDESCRIBED(kind["undescribed"])
         if not self._is_treat:
             dear = Weight.DEAR_AT_DINNER if self._is_dinner else Weight.DEAR_BY_DAY
-            found += dear(price_chances(catalog)[:, _DEAR - 1 :].sum(axis=1))
+            found += dear(_dear_chances(catalog))
         elif self.filters.max_price and self.filters.price_words:
             found += Weight.AT_THE_SUM(price_chances(catalog)[:, self.filters.max_price - 1])
         if _MORNING_FROM <= self.local.time() < _LUNCH_FROM:

@@ -52,6 +52,7 @@ class Weight(Enum):
     # What they and their friends know, on a list. Each outweighs what guesses differ by.
     TOLD = 1.0, "a tip or a note of theirs that has the words, unless they gave it 3 stars or fewer"
     LOVED = 1.0, "a fit for the food, with 4 stars or more from them or else from their friends on average"
+    LOVED_UNASKED = 0.3, "the same, on a list that names no food"  # a good forecast can still beat it
 
     # One diner's taste, from what they have written. Doubt about a limit must be able to outweigh it.
     OWN_WORDS = 2.0, "its match with their notes and reviews, from 0 to 1 for the best"
@@ -73,6 +74,7 @@ class Weight(Enum):
 
     # The kind of place, for the meal. What was asked for outright is not held against it.
     SNACKS_ONLY = -0.5, "a stall or coffee shop, on a list that asks for nothing of the kind"
+    DEAR_UNASKED = -0.2, "the chance of $$$ or more, on such a list"
     BRAND = -0.25, "a branch of a brand, for an outing"
     UNDESCRIBED = -0.15, "no listed cuisine, so nothing to vote on"
     DEAR_AT_DINNER = -0.8, "the chance of $$$ or more, at an ordinary dinner"

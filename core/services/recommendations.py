@@ -20,7 +20,7 @@ from core.places.place import Place
 from core.ranking.cravings import CravingEvidence
 from core.ranking.explanations import Explanation, by_friends
 from core.ranking.limits import Limits
-from core.ranking.occasion import ONLY_SNACKS
+from core.ranking.occasion import everyday_terms
 from core.ranking.recommender import Suggestion
 from core.ranking.text_recommender import NO_TEXT
 from core.ranking.weights import PAGE, Weight
@@ -87,10 +87,10 @@ async def recommend(
         fits = found.craving.fits[here.rows(found.places)]
         praised = [place for place in told.all if diner.ratings.get(place, LIKED) > DISLIKED]
         terms += Weight.TOLD(np.isin(found.places, praised))
-        if filters.wanted:
-            terms += Weight.LOVED(fits & np.isin(found.places, _loved(diner)))
-        elif Part.MOODS not in filters.parts:
-            terms += Weight.SNACKS_ONLY(here.column(ONLY_SNACKS)[here.rows(found.places)])
+        loved = fits & np.isin(found.places, _loved(diner))
+        terms += Weight.LOVED(loved) if filters.wanted else Weight.LOVED_UNASKED(loved)
+        if not (filters.wanted or Part.MOODS in filters.parts):
+            terms += everyday_terms(here, filters)[here.rows(found.places)]
         if not (filters.at or filters.until) and context.catalog.single_area:
             terms += Weight.SHUT_TODAY(_shut_today(context, found.places))
         all_rated = fits.any() and np.isin(found.places[fits], list(diner.ratings)).all()

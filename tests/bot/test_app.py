@@ -95,11 +95,13 @@ async def test_a_hostile_name_stays_text_on_every_card(settings, name, tmp_path)
         await chat.befriend("ana", "ben")
         for line in (
             *(
+                "ben: /rate dinecast#1 3",
                 "ana: !rate dinecast#1",
                 "ana: [Friends]",
                 "ana: [Details]",
                 "ana: [Report closed]",
                 f"ben: /rate dinecast#2 4 | {name}",
+                f"ben: !tip dinecast#2 | {name[:100]}",
             ),
             *(
                 "ben: /history",

@@ -51,7 +51,7 @@ async def test_retraining_reports_its_progress_and_swaps_in_a_model(prefix_chat)
 
 async def test_a_model_of_next_to_nothing_still_says_that_it_guesses(prefix_chat):
     assert "Retraining is done" in await prefix_chat("ana: !rate Pho 88 4", "ana: !retrain")
-    assert (await prefix_chat("ana: !recommend")).count("★ ~") == 5
+    assert "A guess, until more people rate it" in await prefix_chat("ana: !rate Siam Garden")
 
 
 async def test_training_says_why_it_left_ratings_out_and_is_dated_by_the_bots_clock(prefix_chat):

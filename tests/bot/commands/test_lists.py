@@ -258,3 +258,11 @@ async def test_anyone_gets_a_pages_map_in_private_and_it_is_the_same_wherever_th
     (key, bens), (_, anas) = await map_for("ben"), await map_for("ana")
     assert not key.public and bens == anas
     assert all(f"{number}. {name}" in key for number, name in enumerate(page.numbered, 6))
+
+
+async def test_a_plain_list_leads_with_what_a_friend_loved(prefix_chat):
+    await prefix_chat.befriend("ana", "ben")
+    unlisted = "Five Guys"
+    assert unlisted not in (await prefix_chat("ana: !recommend")).numbered[:3]
+    await prefix_chat(f"ben: !rate {unlisted} 4.5")
+    assert (await prefix_chat("ana: !recommend")).numbered[0] == unlisted
