@@ -129,7 +129,7 @@ def _wordings(
     head = f"{title}  {mark}".rstrip()
     what, where = places.what(place), places.whereabouts(catalog, place, origin)
     top = [head, dotted(what)]
-    if phone_lines(f"{head} .") > phone_lines(title):  # the mark would have a line to itself
+    if phone_lines(f"{head} ....") > phone_lines(title):  # in bold, the mark would have a line to itself
         top = [title, dotted([mark, *what])]
     suits = [places.diet(place, diet) for diet in sorted(diets)]
     opening = None if item.warning else hours.at_moment(catalog, place, at)

@@ -13,7 +13,19 @@ from bot.cards.places import labels
 from bot.commands import friends, lists, sharing
 from bot.commands.place_lookup import require_places
 from bot.framework.actions import Request, action, no_state
-from bot.framework.card import ANYONE, Button, Card, Choice, Form, Panel, Row, SelectMenu, in_rows, panel
+from bot.framework.card import (
+    ANYONE,
+    Button,
+    Card,
+    Choice,
+    Form,
+    Panel,
+    Row,
+    SelectMenu,
+    in_rows,
+    panel,
+    titled,
+)
 from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import counted, escape, listed
 from core.places.place import Diet
@@ -142,16 +154,16 @@ async def _first_list(request: Request) -> Card | None:
 
 
 def _notice(prefix: str) -> Panel:
+    terms = {
+        "What I keep": "Your Discord id, visits, notes, tips, saved places, friends, votes and preferences.",
+        "Who sees it": "Friends see your stars and tips, and a channel sees what you type in it. The rest is "
+        "private unless you share it. No other member ever sees your notes or home.",
+        "What it is for": "Your and your friends' forecasts and picks. Only stars that are not private train "
+        "the model that serves everyone. Notes never do.",
+        "It is yours": f"`{prefix}mydata export` gives it all, and `{prefix}mydata forget` erases it.",
+    }
     return panel(
         "Welcome to Dinecast",
         "Name a few places that you love, and I will tell you where to eat next.",
-        "",
-        "**What I keep:** your Discord id, visits, notes, tips, saved places, friends, votes and "
-        "preferences, with any home or allergy that you set.",
-        "**Who sees it:** accepted friends see your stars and tips, and a channel sees what you type in it. "
-        "The rest stays private, unless you let this server see your stars, saved places and limits. No "
-        "other member sees your notes or your home.",
-        "**What it is for:** your forecasts, your friends', and picks that you are in. Only stars that are "
-        "not private train the model that serves everyone. Notes never do.",
-        f"**It is yours:** `{prefix}mydata export` gives it all, and `{prefix}mydata forget` erases it.",
+        entries=titled({title: f"-# {text}" for title, text in terms.items()}),
     )

@@ -200,9 +200,12 @@ class NameIndex:
 def _role_of(name: str, place: Place) -> Evidence:
     """Weigh a hit on one of a place's names.
 
-    Mappers give other names as loose as "Fish & Chips", and a former one may be an earlier tenant's.
+    Mappers give other names as loose as "Fish & Chips", and a former one may be an earlier tenant's. The
+    English name that cards show beside one in another script is as good as that one.
     """
-    if not place.other_names or (name := spelled_out(name)) == spelled_out(place.name):
+    if not place.other_names or (name := spelled_out(name)) in map(
+        spelled_out, (place.name, place.latin_name)
+    ):
         return Evidence.SAME_NAME
     if name in map(spelled_out, place.former_names):
         return Evidence.LOOKS_ALIKE

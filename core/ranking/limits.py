@@ -123,13 +123,13 @@ def fitting(catalog: ServerCatalog, limits: Limits, among: Mask | bool = True) -
     return places.ids[rows], terms[rows]
 
 
-def outlying(catalog: ServerCatalog, origin: Point | None) -> Terms:
+def outlying(catalog: ServerCatalog, origin: Point | None, weight: Weight = Weight.OUTLYING) -> Terms:
     """Give every place's term for lying far out, from `origin` or else from the centre."""
     km = distance_km(*origin, *catalog.places.coordinates) if origin else catalog.distances
     if not len(known := km[~np.isnan(km)]):
         return Terms()
     scale = max(np.quantile(known, weights.OUTLYING_SCALE_SHARE), weights.OUTLYING_SCALE_LEAST_KM)
-    return Weight.OUTLYING(np.log(np.fmax(km / scale, 1)))
+    return weight(np.log(np.fmax(km / scale, 1)))
 
 
 def _bands(least: int | None = None, most: int | None = None) -> Mask:

@@ -24,6 +24,7 @@ class Weight(Enum):
     DISTANCE_FROM_SPOT = -0.6, "ln(1 + (km / scale)²) from where the request says"
     DISTANCE_FROM_HOME = -0.25, "ln(1 + (km / scale)²) from home"  # gentler, since nobody asked for it
     OUTLYING = -1.0, "ln(km / scale) past the scale, on a ballot, unless liked or wanted"
+    OUTLYING_ON_LIST = -0.3, "the same, on a list for someone with no home, no ratings and no spot or mood"
     LOCATION_UNKNOWN = -1.5, "no coordinates, where distance matters"
     NEAR_OWN_PLACES = 0.3, "√(the share of their rated places that lie near it)"
 

@@ -19,7 +19,7 @@ from core.places.catalog import PlaceIds
 from core.places.place import Place
 from core.ranking.cravings import CravingEvidence
 from core.ranking.explanations import Explanation, by_friends
-from core.ranking.limits import Limits
+from core.ranking.limits import Limits, outlying
 from core.ranking.occasion import everyday_terms
 from core.ranking.recommender import Suggestion
 from core.ranking.text_recommender import NO_TEXT
@@ -91,6 +91,9 @@ async def recommend(
         terms += Weight.LOVED(loved) if filters.wanted else Weight.LOVED_UNASKED(loved)
         if not (filters.wanted or Part.MOODS in filters.parts):
             terms += everyday_terms(here, filters)[here.rows(found.places)]
+        if not (own.origin or diner.ratings or filters.near or Part.MOODS in filters.parts):
+            far_out = outlying(context.catalog, None, Weight.OUTLYING_ON_LIST)[here.rows(found.places)]
+            terms += Weight.OUTLYING_ON_LIST.waived(far_out, loved | np.isin(found.places, wanted))
         if not (filters.at or filters.until) and context.catalog.single_area:
             terms += Weight.SHUT_TODAY(_shut_today(context, found.places))
         all_rated = fits.any() and np.isin(found.places[fits], list(diner.ratings)).all()

@@ -266,3 +266,12 @@ async def test_a_plain_list_leads_with_what_a_friend_loved(prefix_chat):
     assert unlisted not in (await prefix_chat("ana: !recommend")).numbered[:3]
     await prefix_chat(f"ben: !rate {unlisted} 4.5")
     assert (await prefix_chat("ana: !recommend")).numbered[0] == unlisted
+
+
+async def test_a_newcomers_list_keeps_to_the_town_until_they_ask_otherwise(settings):
+    near = [sample_places.entry(f"Near {n}", "thai", km=n / 5, hours=None) for n in range(6)]
+    far = sample_places.entry("Airport", "thai", km=12)
+    await sample_places.install(settings, [far, *near])
+    async with open_chat(settings) as chat:
+        assert "Airport" not in (await chat("ana: !recommend thai tonight")).numbered
+        assert (await chat("ben: !recommend thai near Airport")).numbered[0] == "Airport"

@@ -71,3 +71,11 @@ def test_an_extended_table_finds_every_key_that_is_one_edit_away(first, later, t
     base = NameTable(lambda name: [name]).extended((key, 1) for key in first)
     for table, keys in ((base.extended((key, 2) for key in later), first + later), (base, first)):
         assert sorted(table.one_edit_from(typed)) == sorted({k for k in keys if OSA.distance(k, typed) <= 1})
+
+
+def test_the_english_name_that_a_card_shows_is_as_good_as_the_places_own():
+    listed = [("سباي سباي", ("Sabai Sabai", "Thai Place")), ("Kurz", ("Fish & Chips",))]
+    places = sample_places.catalog([{"name": name, "other_names": others} for name, others in listed])
+    names = NameIndex(places, Spellings().extended(names_of(places)))
+    assert names.find("sabai sabai").confidence is Confidence.CERTAIN
+    assert max(names.find(other).confidence for other in ("thai place", "fish & chips")) < Confidence.SURE
