@@ -62,20 +62,25 @@ def diversify(
     `scores` has stars for each of `rows`, and `listed` holds the places that are on the list already.
     It gives the chosen positions in `rows`, and their terms for variety. A longer list starts with a shorter.
     """
-    chains, profiles = catalog.column(CHAIN), catalog.column(PROFILE)
+    chains, profiles = catalog.column(CHAIN), catalog.column(PROFILE)[rows].tolist()
     chains_above, profiles_above = list(map(chain_of, listed)), list(map(profile_of, listed))
     waiting, chosen, repeats = np.argsort(-scores, kind="stable").tolist(), [], []
     one_alike, too_many, same_chain = Weight.SAME_FOOD, Weight.TOO_MANY_ALIKE, Weight.SAME_CHAIN
     for _ in range(min(count, len(rows))):
         page, near_chains = profiles_above[1 - PAGE :], chains_above[1 - CHAIN_GAP :]
         best, best_score, best_repeats = waiting[0], -math.inf, (0, False, False)
+        beaten = set[Profile]()  # a better place has this profile, and repeats no more than a later one would
         for position in waiting:
+            if (profile := profiles[position]) in beaten:
+                continue
             score, row = scores.item(position), rows.item(position)
             if score <= best_score:  # repeating only costs, so no later one can win
                 break
-            alike = sum(same_food(profiles[row], other) for other in page)
+            alike = sum(same_food(profile, other) for other in page)
             each, crowded = alike * variety.each_counts, alike >= variety.most_alike
             branch = chains[row] in near_chains
+            if not branch:
+                beaten.add(profile)
             score += each * one_alike.stars + crowded * too_many.stars + branch * same_chain.stars
             if score > best_score:
                 best, best_score, best_repeats = position, score, (each, crowded, branch)
@@ -83,7 +88,7 @@ def diversify(
         chosen.append(best)
         repeats.append(best_repeats)
         chains_above.append(chains[rows[best]])
-        profiles_above.append(profiles[rows[best]])
+        profiles_above.append(profiles[best])
     amounts = np.reshape(repeats, (-1, 3)).T
     return np.array(chosen, np.intp), one_alike(amounts[0]) + too_many(amounts[1]) + same_chain(amounts[2])
 
