@@ -15,6 +15,7 @@ import os
 import random
 import sys
 import tempfile
+import threading
 import time
 import zlib
 from collections import Counter
@@ -277,6 +278,10 @@ async def time_lists(*folders: Path) -> None:
             await asyncio.to_thread(sim.app.language.get, 600)
             for place in range(1, 21):
                 await chat.act(sim, f"ana: !rate dinecast#{place} {place % 4 + 2}")
+            await chat.act(sim, f"ana: {REQUESTS[0]}")
+            for thread in threading.enumerate():  # new listings are embedded once, which is no list's cost
+                if thread.name in ("language models", "embeddings"):
+                    await asyncio.to_thread(thread.join)
             for request in REQUESTS * 12:
                 start = time.process_time()
                 await chat.act(sim, f"ana: {request}")
