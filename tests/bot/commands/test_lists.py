@@ -268,10 +268,10 @@ async def test_a_plain_list_leads_with_what_a_friend_loved(prefix_chat):
     assert (await prefix_chat("ana: !recommend")).numbered[0] == unlisted
 
 
-async def test_a_newcomers_list_keeps_to_the_town_until_they_ask_otherwise(settings):
+async def test_a_newcomers_list_keeps_to_the_town_but_for_a_place_that_they_want(settings):
     near = [sample_places.entry(f"Near {n}", "thai", km=n / 5, hours=None) for n in range(6)]
     far = sample_places.entry("Airport", "thai", km=12)
     await sample_places.install(settings, [far, *near])
     async with open_chat(settings) as chat:
         assert "Airport" not in (await chat("ana: !recommend thai tonight")).numbered
-        assert (await chat("ben: !recommend thai near Airport")).numbered[0] == "Airport"
+        assert (await chat("ana: !want Airport", "ana: !recommend thai tonight")).numbered[0] == "Airport"
