@@ -44,6 +44,13 @@ def pairs(settings, release, tmp_path):
     return path
 
 
+async def move_picks_here(chat, channel):
+    """The simulator's ids change with the number of commands, so no stored channel stays in reach."""
+    for table in ("picks", "repeats"):
+        sql = f"UPDATE {table} SET channel_id = ? WHERE channel_id = ?"
+        await chat.sim.app.db.write(sql, chat.sim.channel.id, channel)
+
+
 async def test_a_released_data_folder_opens_whole_and_the_bot_trains_its_model_again(settings, release):
     async with open_chat(settings) as chat:
         db = chat.sim.app.db
@@ -103,6 +110,7 @@ async def test_a_store_of_format_12_opens_whole_and_its_vote_ends(settings):
         assert diner.notes == {7: "a second model-written note"}
         assert len(await db.all("SELECT 1 FROM repeats")) == 2
 
+        await move_picks_here(chat, pick.channel)
         chat.expected_errors.append("Pick 1 ends")  # it is of a server that this chat lacks
         await chat("wait 2d")
         assert (await picks.load(db, 2)).place == pick.options[0].place

@@ -13,6 +13,7 @@ from bot.commands.place_lookup import complete_place, with_place
 from bot.framework.actions import Request, action, no_state
 from bot.framework.card import Audience, Button, Card
 from bot.framework.replies import CommandContext, Commands, answer
+from core.diner import Tip
 from core.language.stars import read_line
 from core.places.confidence import Confidence
 from core.reviews.generation.request import Review
@@ -71,7 +72,7 @@ async def write(
     if Private.NOTES in await request.left_out():
         buttons.append(Button("From my notes", write(place.id, stars, prefix), ephemeral=True))
     if request.private and request.context.server:
-        shown = review.text, prefix, review.sources, review.to_order, written.has_private_tips
+        shown = review.text, prefix, review.sources, review.to_order, written.tips
         buttons.append(Button("Share", share(place.id, own.chosen, written_for, *shown), _PRIMARY))
         if review.tells_of_notes and not taps:
             remarks.append("This draws on your notes, which stay private unless you share the review.")
@@ -106,17 +107,18 @@ async def share(
     prefix: str | None = None,
     sources: tuple[str, ...] = (),
     to_order: tuple[str, ...] = (),
-    has_private_tips: bool = False,
+    quoted: tuple[Tip, ...] = (),
 ) -> Card | None:
     """Post a review as it was read, unless it would tell of a friend's private rating or tip.
 
-    `unasked` is what the review would have been written for, had no stars been asked for.
+    `unasked` is what the review would have been written for, had no stars been asked for. The `quoted` tips
+    name their writers, so that forgetting one of them deletes this button's text too.
     """
     place, public = request.context.catalog.place(place_id), replace(request.context, for_channel=True)
     stars = await reviews.choose_stars(public, request.member, place, prefix)
     asked = None if written_for == unasked else written_for
     has_moved = any(rounded(stars.chosen) != rounded(unasked) for rounded in (whole_stars, half_stars))
-    if has_private_tips or (has_moved and not asked):
+    if (has_moved and not asked) or not await reviews.may_quote(public, request.member, place, quoted):
         card = await replace(request, context=public).run(write(place_id, asked, prefix))
         why = (
             "Your stars have changed."

@@ -44,8 +44,8 @@ class App:
             await self.reviewer.reload()
         return self.reviewer
 
-    async def outdate_picks(self, server: int) -> None:
-        """Call after a change to a server's places or members that a live card may show."""
+    async def outdate_picks(self, server: int | None) -> None:
+        """Call after a change that a live card may show, in a server or, with None, in any."""
         await picks.mark_outdated(self.db, server)
         self.on_picks_outdated()
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 
 from core.services.app import App
-from core.store import copies, personal, picks
+from core.store import copies, personal
 from core.store.copies import Leftover, LeftoverCause
 
 log = logging.getLogger(__name__)
@@ -14,10 +14,8 @@ async def forget(app: App, member: int) -> list[Leftover]:
     """Erase them wherever possible, and give back the files that still hold them, or may."""
     folder = app.settings.folder
     notes = await personal.notes(app.db, member)
-    servers = await picks.servers_expecting(app.db, member)
     compacted = await personal.erase(app.db, folder, member, app.now())
-    for server in servers:
-        await app.outdate_picks(server)
+    await app.outdate_picks(None)  # a result also shows the tips of friends who are not going
     await app.retraining.start_over()
     leftovers = [] if compacted else [Leftover(folder.store, LeftoverCause.NOT_COMPACTED)]
     leftovers += await asyncio.to_thread(copies.erase, folder, member, notes)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from core.diner import Tip
 from core.places.place import Place
 from core.reviews.generation.bank import side
 from core.reviews.generation.generator import stars_to_write
@@ -28,8 +29,8 @@ class Written:
     review: Review
     has_note: bool
     """The member has a note on the place that this answer may use."""
-    has_private_tips: bool
-    """It draws on a tip that the server may not see."""
+    tips: tuple[Tip, ...]
+    """The friends' tips that it may quote."""
 
 
 async def choose_stars(context: ServerContext, member: int, place: Place, prefix: str | None) -> ReviewStars:
@@ -49,12 +50,23 @@ async def write(
     notes = {other: words for other, words in diner.notes.items() if other not in context.entries(place)}
     if words := note or ", ".join(taps):
         notes[place.id] = words
-    seen, public = [await _friends_tips(context, member, place, private=each) for each in (True, False)]
+    seen = await _friends_tips(context, member, place, private=True)
     request = ReviewRequest(
-        place, stars, replace(diner, notes=notes), diets, prefix or "", seen, author=member
+        place,
+        stars,
+        replace(diner, notes=notes),
+        diets,
+        prefix or "",
+        [tip.words for tip in seen],
+        author=member,
     )
     review = await (await context.app.current_reviewer()).write(request, context.loaded.menus)
-    return Written(review, bool(note), has_private_tips=seen != public and not request.has_been)
+    return Written(review, bool(note), () if request.has_been else tuple(seen))
+
+
+async def may_quote(context: ServerContext, member: int, place: Place, quoted: Sequence[Tip]) -> bool:
+    """Say whether these are still the member's friends' tips, and the server may see them."""
+    return set(quoted) <= set(await _friends_tips(context, member, place, private=False))
 
 
 async def _latest_note(context: ServerContext, member: int, place: Place) -> str | None:
@@ -64,6 +76,6 @@ async def _latest_note(context: ServerContext, member: int, place: Place) -> str
     return next((note for taken, note in sides if note and taken == sides[0][0]), None)
 
 
-async def _friends_tips(context: ServerContext, member: int, place: Place, *, private: bool) -> list[str]:
+async def _friends_tips(context: ServerContext, member: int, place: Place, *, private: bool) -> list[Tip]:
     found = await tips.seen_by(context, [member], private=private, places=[place.id])
-    return [tip.words for tip in found.get(place.id, ()) if tip.member != member]
+    return [tip for tip in found.get(place.id, ()) if tip.member != member]

@@ -46,9 +46,8 @@ async def put(context: ServerContext, member: int, place: Place, tip: Tip | None
     """Make this the member's tip on the place. With None, withdraw theirs."""
     before = await own(context, member, place)
     await tips.save(context.db, member, context.entries(place), tip, context.app.now())
-    for server in {context.server, before and before.server}:
-        if server:  # a pick's result shows tips
-            await context.app.outdate_picks(server)
+    for server in {each.server for each in (tip, before) if each}:
+        await context.app.outdate_picks(server)  # a pick's result shows tips
 
 
 async def tipped(context: ServerContext, member: int) -> set[int]:

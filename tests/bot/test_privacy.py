@@ -22,20 +22,44 @@ SECRETS = {
     "allergy": ["!prefs allergies:peanuts", "!prefs allergies:shellfish"],
     "block": ["!never Golden Lotus", "!never Pronto Pie, Mill Road", "!never Ember Grill"],
 }
+# These follow a visit and a tip that Ben typed in the channel. A semicolon parts two lines.
+RECORD_SECRETS = {
+    "visit": [
+        "/rate Pho 88 1 | grim nduja; /rate Pho 88 2 day:friday; /rate Five Guys 2",
+        "/rate Golden Lotus 5 | lovely steak day:last week; /rate Golden Lotus 4; /rate Ember Grill 5",
+    ],
+    "tip": [
+        "/tip Pho 88 | get the nduja; /tip Five Guys | the steak",
+        "/tip Golden Lotus | the noodles; /tip Ember Grill | go early",
+    ],
+}
 COMMANDS = [
     *("rate {}", "place {}", "review {}", "review {} 4 | The steak was", "recommend", "recommend steak"),
     *("recommend by:gems", "recommend by:text", "crave noodles", "taste", "taste @ben", "top", "history"),
     *("want", "want @ben", "prefs", "start", "status", "help", "friend list", "mydata export", "unrate {}"),
 ]
+RECORD_COMMANDS = [
+    *(
+        "place {}",
+        "history {}",
+        "history last week",
+        "top",
+        "top steak",
+        "recommend",
+        "crave nduja",
+        "review {}",
+    ),
+    *("tip {}", "pick {} tonight", "rate {} 3", "history {}", "untip {}", "unrate {}"),
+]
 
 
-def script(chance):
+def script(chance, commands):
     """Every command by Ben, his friend Ana and a stranger. The other two share whatever they can."""
     lines = [
         f"{name}: !rate {place} {chance.randint(1, 5)}" for name in ("ana", "cho") for place in PLACES[3:]
     ]
     lines.append("cho: !place Siam Garden")
-    for command in COMMANDS:
+    for command in commands:
         for name in ("ana", "ben", "cho"):
             typed = command.format(chance.choice(PLACES[:3]) if name == "ben" else "Pho 88")
             lines.append(f"{name}: {chance.choice('!!/') if name != 'ben' else '!'}{typed}")
@@ -46,7 +70,7 @@ async def seen_by_channel(settings, secret, lines):
     await sample_places.install(settings)
     async with open_chat(settings) as chat:
         await chat.befriend("ana", "ben")
-        seen = [(await chat(f"ben: {secret}")).public]
+        seen = [(await chat(*(f"ben: {line}" for line in secret.split("; ")))).public]
         for position, line in enumerate(lines):
             if position == 4:
                 await asyncio.to_thread(train, settings)
@@ -64,21 +88,36 @@ async def seen_by_channel(settings, secret, lines):
         typed = [message.content for message in public if message.author_id == chat.sim.person("ben").id]
         files = [file for message in chat.sim.messages() for file in message.attachments]
         pictures = [chat.sim.download(file) for file in files if file["filename"] == "stars.png"]
-    # A review's words are drawn at random.
-    return [re.sub(r"(?m)^  > .*\n", "", text) for text in seen], re.sub(r"\d{15,}", "", str(typed)), pictures
+    # A review's words are drawn at random, and each private press takes a second.
+    *seen, typed = (re.sub(r"(?m)^  (> |DTSTAMP).*\n|\d{15,}", "", text) for text in (*seen, str(typed)))
+    return seen, typed, pictures
 
 
-@pytest.mark.parametrize("kind", SECRETS)
-async def test_chats_that_differ_in_one_private_thing_look_the_same_in_the_channel(settings, tmp_path, kind):
-    chance = random.Random(kind)
-    lines, secrets = script(chance), chance.sample(SECRETS[kind], 2)
+async def seen_alike(settings, tmp_path, secrets, lines):
     one, other = [
         await seen_by_channel(settings.model_copy(update={"data_dir": tmp_path / str(at)}), secret, lines)
         for at, secret in enumerate(secrets)
     ]
     for mine, theirs in zip(one, other, strict=True):
         assert mine == theirs
-    assert sum("Where to eat next" in text for text in one[0]) >= 4 and one[2]
+    return one
+
+
+@pytest.mark.parametrize("kind", SECRETS)
+async def test_chats_that_differ_in_one_private_thing_look_the_same_in_the_channel(settings, tmp_path, kind):
+    chance = random.Random(kind)
+    lines, secrets = script(chance, COMMANDS), chance.sample(SECRETS[kind], 2)
+    seen, _, pictures = await seen_alike(settings, tmp_path, secrets, lines)
+    assert sum("Where to eat next" in text for text in seen) >= 4 and pictures
+
+
+@pytest.mark.parametrize("kind", RECORD_SECRETS)
+async def test_chats_that_differ_in_private_visits_or_tips_look_the_same_too(settings, tmp_path, kind):
+    in_public = "!rate Pho 88 4 on thursday; !tip Siam Garden | sit outside"
+    secrets = [f"{in_public}; {secret}" for secret in RECORD_SECRETS[kind]]
+    lines = [*script(random.Random(kind), RECORD_COMMANDS), "ana: !place Siam Garden"]
+    seen, _, _ = await seen_alike(settings, tmp_path, secrets, lines)
+    assert any("4 ★ from @ben" in text for text in seen) and "@ben: sit outside" in seen[-1]
 
 
 def forecast(replies):
@@ -111,7 +150,7 @@ async def test_stars_typed_in_the_channel_are_public_only_in_that_server(prefix_
     assert "stars.png" in await prefix_chat("ana: !place Pho 88", "ana: [Details]")
     elsewhere = prefix_chat.sim.new_server("Work")
     assert "[Show]" in await prefix_chat("ana: !rate Pho 88", channel=elsewhere)
-    assert "no public ratings" in await prefix_chat("ana: !place Pho 88", "ana: [Details]", channel=elsewhere)
+    assert "stars.png" not in await prefix_chat("ana: !place Pho 88", "ana: [Details]", channel=elsewhere)
 
 
 async def test_a_public_list_goes_on_in_private_once_something_is_at_stake(prefix_chat):
@@ -165,9 +204,7 @@ async def test_share_posts_nothing_that_its_card_did_not_show(prefix_chat):
     assert not changed.public and "own rating" in changed.private
     assert "own rating" in (await prefix_chat("ana: [Share]")).public
     assert not (await prefix_chat("ana: /recommend", "ana: /want Far Orchard", "ana: [Share]")).public
-    assert (await prefix_chat("ana: /want", "ana: /want Iron Skillet", "ana: [Share]")).numbered == [
-        "Far Orchard"
-    ]
+    assert not (await prefix_chat("ana: /want", "ana: /want Iron Skillet", "ana: [Share]")).public
 
 
 async def test_a_question_about_the_place_does_not_repeat_the_note(prefix_chat):

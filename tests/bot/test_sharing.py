@@ -25,7 +25,8 @@ async def test_a_group_that_shares_meets_no_show_in_a_month_of_use(prefix_chat):
     told = [
         ["!prefs home:Mill Road within:3km", "!want Far Orchard", "!rate Siam Garden 5 | the green curry"],
         ["@Dinecast I'm vegetarian", "@Dinecast yes", "!prefs budget:3", "!undo"],
-        ["@Dinecast never suggest sushi", "@Dinecast yes", "!never Five Guys", "!undo"],
+        ["@Dinecast never suggest steak", "@Dinecast yes", "!never Five Guys", "!undo"],
+        ["!tip Siam Garden | sit outside", "!rate Siam Garden 4 yesterday | busy", "!untip Siam Garden"],
         ["!rate Golden Lotus 2", "!unrate Golden Lotus", "!unwant Far Orchard", "!never Pronto Pie"],
     ]
     for week, lines in enumerate(told):
@@ -52,11 +53,13 @@ async def test_the_public_answers_of_a_member_who_shares_tell_no_home_note_or_fr
     one = await seen(
         "one",
         *("ana: /prefs home:Mill Road within:1km allergies:nuts", "cho: /rate Pho 88 5"),
+        "cho: /tip Pho 88 | get the nduja",
         "ana: /rate Siam Garden 4 | lovely steak and nduja",
     )
     other = await seen(
         "other",
         *("ana: /prefs home:Harbour Way within:2km allergies:fish", "cho: /rate Golden Lotus 1"),
+        "cho: /tip Golden Lotus | the noodles",
         "ana: /rate Siam Garden 4 | fine noodles",
     )
     assert one == other and all(one[0]) and one[1]

@@ -82,7 +82,7 @@ async def steps_against_ana(chat, actions):
         **{"rating": [rating], "chosen": [[]], "skipped": [[]], "diets": [{}], "key": ["diet"]},
         **{"diet": [Diet.VEGAN], "noted": [""], "settled": [0], "missing": [["Hers"]]},
         "group": [Group(GroupKind.CHAIN, "Pronto Pie")],
-        **{"taps": [()], "sources": [()], "to_order": [()], "has_private_tips": [False]},
+        **{"taps": [()], "sources": [()], "to_order": [()], "quoted": [()]},
         **{"place_ids": [places], "numbers": [[1, 2, 3, 4]]},
         **{"title": ["Eat"], "shown": [places], "lines": [["Secret Supp"]], "gone": [["nuts"]]},
         **{"choosing": [False], "area": [Area("Anywhere", 0, 0, 5)]},

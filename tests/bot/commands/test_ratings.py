@@ -84,15 +84,15 @@ async def test_bad_input_is_explained_and_records_nothing(chat):
     assert await chat.stars("ana") == {}
 
 
-async def test_only_the_caller_sees_which_friends_went(chat):
-    await chat.befriend("ana", "ben")
-    await chat("ben: !rate Pho 88 4.5", "cho: /rate Pho 88 1")
-    card = await chat("ana: %rate Pho 88")
-    assert "1 friend has been" in card and "@ben" not in card
+async def test_friends_stars_are_on_the_card_where_its_readers_may_see_them(chat):
+    await chat.befriend("ana", "ben", "cho")
+    card = await chat("ben: !rate Pho 88 4.5", "dev: /rate Pho 88 1", "ana: %rate Pho 88")
+    assert "4.5 ★ from @ben" in card and "@dev" not in card and "[Friends]" not in card
+    card = await chat("cho: /rate Pho 88 2", "ana: %rate Pho 88")
+    assert "4.5 ★ from @ben" in card and ("2 ★ from @cho" in card) == bool(card.private)
     if card.public:
-        assert "@ben" not in await chat("cho: [Friends]")
-    friends = await chat("ana: [Friends]")
-    assert "4.5 from @ben" in friends.private and "@cho" not in friends and not friends.public
+        assert "@cho" not in await chat("dev: [Friends]")
+        assert "2 ★ from @cho" in (await chat("ana: [Friends]")).private
 
 
 async def test_a_rating_and_a_new_friend_each_move_a_forecast_at_once(prefix_chat):

@@ -36,10 +36,11 @@ async def test_one_welcome_serves_everyone_and_starting_again_loses_nothing(pref
 async def test_a_home_and_a_budget_are_asked_for_by_the_first_list_that_needs_them(prefix_chat):
     chat = prefix_chat
     assert "[Set home]" not in await chat("ana: !recommend")
-    assert "Noted" in await chat("ana: [Cheaper]", "ana: [Always up to $]")
+    assert "[Always up to $$]" in await chat("ana: [Cheaper]")
+    assert "Noted" in await chat("ana: [Always up to $$]")
     near = await chat("ben: !recommend near me", "ben: [Set home] Mill Road")
     assert "near home" in near.private and not near.public
-    assert "Budget: up to $\n" in await chat("ana: /prefs")
+    assert "Budget: up to $$\n" in await chat("ana: /prefs")
 
 
 async def test_typed_favourites_are_saved_asked_about_or_named_as_missing(prefix_chat):

@@ -24,7 +24,7 @@ async def test_only_friends_can_be_compared(chat):
 
 async def test_a_places_chart_has_only_ratings_that_are_public_here(chat):
     await chat("ana: /rate Pho 88 5", "ben: /rate Pho 88 2", "cho: /rate Pho 88 4")
-    assert "no public ratings" in await chat("ana: %place Pho 88", "ana: [Details]")
+    assert "stars.png" not in await chat("ana: %place Pho 88", "ana: [Details]")
     assert "stars.png" in (await chat("cho: !rate Pho 88 4", "ana: %place Pho 88", "ana: [Details]"))
 
 

@@ -4,7 +4,7 @@ from core.language import tagger
 async def test_a_spoken_rating_waits_for_a_yes_and_can_be_undone(prefix_chat):
     chat = prefix_chat
     asked = await chat("ana: hey @Dinecast went to Golden Lotus last night, 5 stars")
-    assert "Shall I save 5 ★ for Golden Lotus?" in asked and not await chat.stars("ana")
+    assert "Shall I save 5 ★ for Golden Lotus on Sun 28 Feb?" in asked and not await chat.stars("ana")
     await chat("ben: @Dinecast yes")
     assert not await chat.stars("ana")
     await chat("ana (reply to ben): yes", "ana: @Dinecast yes please")
