@@ -1,4 +1,4 @@
-"""Time each command, one at a time, in both forms: python -m benchmarks.commands DATA_DIR
+"""Time each command, one at a time, in each form: python -m benchmarks.commands DATA_DIR
 
 From the event's arrival to its answer, simcord's own work included.
 """
@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.crowd import gather, lines
+from benchmarks.crowd import gather, lines, spoken
 from bot.demo import chat
 
-SLOW = "review", "place add"  # these get three rounds
+SLOW = "review", "review, of a note", "place add"  # these get three rounds
 
 
 async def main(data: Path, rounds: int) -> None:
@@ -43,12 +43,19 @@ async def main(data: Path, rounds: int) -> None:
                         if sim.messages(server.channel)[-1].content.startswith("This is for"):
                             await sim.press(asker, "Show", server.channel)  # time the answer, not the button
                         note(command, form)
-                    if command.startswith("pick"):
+                    if command == "recommend":
+                        await sim.press(person, "Map", server.channel)
+                        note("a list's map", form)
+                    if command == "pick for twelve":
                         await sim.press(person, "1.", server.channel)
                         note("a vote", form)
-                        await sim.press(person, "Call off", server.channel)
+                    if command.startswith("pick"):
+                        await sim.choose(person, "More", ["Call off"], server.channel)
                         await sim.press(person, "Yes, call it off", server.channel)
                 await sim.app.context(server.channel.guild.id)
+            for command, line in spoken(server, chance).items():
+                await chat.say(sim, person, f"@Dinecast {line}", server.channel)
+                note(command, "@")
             await person.autocomplete(server.channel, "rate", "place", chance.choice(server.places).name[:4])
             note("autocomplete", "/")
         for form in "!/":
@@ -59,13 +66,13 @@ async def main(data: Path, rounds: int) -> None:
             note("setup, for 800 places", form)
 
     print(f"Ready in {crowd.ready_s:.1f} s. Places in each server: {[len(s.places) for s in crowd.servers]}")
-    print("| ms, median / 95th percentile | `!` | slash |\n|---|---|---|")
+    print("| ms, median / 95th percentile | `!` | slash | mention |\n|---|---|---|---|")
     for command in dict.fromkeys(command for command, _ in seconds):
         cells = [
             "{:.0f} / {:.0f}".format(*np.percentile(times, [50, 95]) * 1000)
             if (times := seconds[command, form])
             else ""
-            for form in "!/"
+            for form in "!/@"
         ]
         print(f"| {command} | {' | '.join(cells)} |")
 

@@ -32,6 +32,8 @@ class Server:
     places: list[Place]
     sheet: Path
     """Someone's ratings of 50 of the places."""
+    noted: dict[str, int]
+    """For each member, a place on which they wrote a note."""
 
 
 @dataclass
@@ -120,12 +122,14 @@ async def _server(sim: Simulator, number: int, members: int, chance: random.Rand
     )
     places = [place for place in (await app.context(channel.guild.id)).catalog.places if not place.closed]
     names = [f"m{number}.{n}" for n in range(members)]
+    noted = {}
     for n, name in enumerate(names):
         member = sim.person(name, channel).id
         given = [
             ratings.Rating(place.id, chance.randint(1, 5), FRIDAY, "fresh noodles and friendly service")
             for place in chance.sample(places, min(RATINGS_EACH, len(places) // 2))
         ]
+        noted[name] = given[0].place
         await ratings.record_all(app.db, member, given, FRIDAY)
         await sharing.save_answer(app.db, member, channel.guild.id, True, FRIDAY)
         await friends.join_circle(app.db, f"{number}.{n // CIRCLE}", member, FRIDAY)
@@ -133,7 +137,7 @@ async def _server(sim: Simulator, number: int, members: int, chance: random.Rand
     with sheet.open("w", encoding="utf-8", newline="") as file:
         rows = [(place.name, 4) for place in chance.sample(places, min(50, len(places)))]
         csv.writer(file).writerows([("place", "stars"), *rows])
-    return Server(channel, names, places, sheet)
+    return Server(channel, names, places, sheet, noted)
 
 
 def lines(server: Server, name: str, chance: random.Random) -> dict[str, str]:
@@ -151,14 +155,20 @@ def lines(server: Server, name: str, chance: random.Random) -> dict[str, str]:
         "recommend by:text": "recommend by:text",
         "crave": "crave spicy noodles and a quiet patio",
         "review": f"review {place}",
+        "review, of a note": f"review dinecast#{server.noted[name]}",
         "pick for twelve": f"pick {' '.join(circle)} tonight",
+        "pick of a day": f"pick {' '.join(circle)} dinner next week",
         "place": f"place {place}",
         "place fix": f"place fix {place} price:2",
         "place add": f"place add Stall {chance.getrandbits(40):x} cuisine:thai",
         "place merge": f"place merge duplicate:{place} into:dinecast#{chance.choice(server.places).id}",
         "taste": "taste",
         "history": "history",
+        "history, a question": "history last month",
         "top": "top",
+        "top, a question": "top pizza",
+        "tip": f"tip {place} | ask for the corner table",
+        "want": f"want {place}",
         "start": "start",
         "prefs": "prefs",
         "never": f"never {place}",
@@ -171,4 +181,22 @@ def lines(server: Server, name: str, chance: random.Random) -> dict[str, str]:
         "mydata import": f"mydata import file:{server.sheet}",
         "status": "status",
         "help": "help",
+    }
+
+
+def spoken(server: Server, chance: random.Random) -> dict[str, str]:
+    """What a member would say to the bot for some of `lines`, in an order that makes one thread."""
+    name = chance.choice(server.places).name
+    return {
+        "recommend": "where should i eat?",
+        "recommend, filtered": "something not too expensive within 10km tonight",
+        "crave": "im after spicy noodles and a quiet patio",
+        "a follow-up": "cheaper",
+        "place": f"tell me about {name}",
+        "rate (record)": f"went to {name}, {chance.randint(1, 5)} stars",
+        "want": f"save {name} for later",
+        "review": f"write me a review of {name}",
+        "history, a question": "where did we go last month?",
+        "top, a question": "whats our best pizza",
+        "help": "what can you do?",
     }
