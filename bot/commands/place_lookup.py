@@ -144,7 +144,8 @@ async def with_place(
     closest, alone = match.places[0], len(match.places) == 1
     if would and alone and action_of(then(closest.id)).changes:
         # The question names the place in full, so only a distant name needs a word more.
-        distant = [f"I know no place called **{escape(name)}**."] * (match.confidence < Confidence.LIKELY)
+        unknown = "I am not sure of that link." if link else f"I know no place called **{escape(name)}**."
+        distant = [unknown] * (match.confidence < Confidence.LIKELY)
         return ask(_proposal(request, closest, then, would, [*distant, *doubts], offer))
     chain = match.confidence >= Confidence.SURE
     shown = match.places[:MAX_BRANCHES] if chain else match.varied(MAX_GUESSES)

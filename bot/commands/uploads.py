@@ -93,7 +93,8 @@ async def save(request: Request, upload: int, guesses: bool) -> Card:
     guessed = found.of(Outcome.GUESS) if guesses else []
     chosen = [(row.entry, row.places[0]) for row in found.of(Outcome.SURE) + guessed]
     saved = await uploads.save(request.context, request.member, chosen)
-    text = f"Saved {imports.amounts(saved)}. They shape your forecasts and lists from now on."
+    shaped = "forecasts and lists" if any(entry.stars for entry, _ in chosen) else "lists and picks"
+    text = f"Saved {imports.amounts(saved)}. They shape your {shaped} from now on."
     return _with_next_steps(request, upload, found, len(guessed), text)
 
 

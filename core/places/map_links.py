@@ -96,11 +96,19 @@ def _google(path: str, query: dict[str, str]) -> Description:
     return Description(
         name=name,
         address=address,
-        point=_point(rf"!3d{_DEGREES}!4d{_DEGREES}", data) or _point(rf"^(?:loc:)?{_PAIR}$", said),
+        point=_point(rf"!3d{_DEGREES}!4d{_DEGREES}", data)
+        or _point(rf"^(?:loc:)?{_PAIR}$", said)
+        or _last_stop(data),
         near=(_cell_centre(int(cells[-1], 16)) if cells else None)
         or (_point(_PAIR, view[0]) if view and int(view[3]) >= _CLOSE_ZOOM else None)
         or _point(_PAIR, query.get("ll")),
     )
+
+
+def _last_stop(data: str) -> Point | None:
+    """Read where a route ends. Its stops put the longitude first."""
+    stops = re.findall(rf"!2m2!1d{_DEGREES}!2d{_DEGREES}", data)
+    return _point(_PAIR, ",".join(reversed(stops[-1]))) if stops else None
 
 
 def _name_and_address(said: str | None) -> tuple[str | None, str | None]:

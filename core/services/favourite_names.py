@@ -42,7 +42,7 @@ def split(catalog: ServerCatalog, typed: str) -> list[str]:
     """Split by lines, less their numbering. A single line is split at commas, unless it is one place."""
     lines = [line.strip(" -•,") for line in typed.splitlines() if line.strip(" -•,")]
     if len(lines) == 1 and not _is_one_place(catalog, lines[0]):
-        lines = [part.strip().removeprefix("and ") for part in _SEPARATOR.split(lines[0]) if part.strip()]
+        lines = _items(catalog, lines[0])
     counted = len(lines) > 1 and all(re.match(rf"{n}\W", line) for n, line in enumerate(lines, 1))
     number = re.compile(r"^\d+[.):]?\s*" if counted else r"^\d+[.):]\s+")
     return list(dict.fromkeys(name for line in lines for name in _joined(catalog, number.sub("", line))))
@@ -94,6 +94,19 @@ async def add_missing(context: ServerContext, member: int, lines: list[str]) -> 
         context, member, [place_edits.details_of(Description(name=one.name)) for one in said]
     )
     return await context.app.context(context.server)
+
+
+def _items(catalog: ServerCatalog, line: str) -> list[str]:
+    """Split "Noma, Mother and Luca". The last "and" belongs to the list if a known place stands beside it."""
+    items = [part.strip() for part in _SEPARATOR.split(line) if part.strip()]
+    last = items[-1].split(" and ") if items[1:] and not items[-1].startswith("and ") else []
+    if (
+        len(last) == 2
+        and not _is_one_place(catalog, items[-1], Confidence.LIKELY)
+        and any(_is_one_place(catalog, part) for part in last)
+    ):
+        items[-1:] = last
+    return [item.removeprefix("and ") for item in items]
 
 
 def _joined(catalog: ServerCatalog, line: str) -> list[str]:

@@ -72,6 +72,7 @@ async def test_names_inside_a_sentence_are_offered_and_not_saved(prefix_chat):
         ("Pronto Pie, Mill Road", {"Pronto Pie": 5}),
         ("golden lotus, five guys and ember grill", {"Golden Lotus": 5, "Five Guys": 5, "Ember Grill": 5}),
         ("Golden Lotus & Five Guys / Ember Grill 3", {"Golden Lotus": 5, "Five Guys": 5, "Ember Grill": 3}),
+        ("golden lotus, five guys and zzyzx", {"Golden Lotus": 5, "Five Guys": 5}),
         ("five guys and pronto", {"Five Guys": 5}),
         ("Five Guys and a Dog", {}),
         ("Pho 88", {}),

@@ -43,6 +43,11 @@ IN_VEJLE = Description(name="Alba", address="Vejle")
         ("https://www.google.com/maps/dir/?api=1&destination=Alba", Description(name="Alba")),
         ("https://www.google.com/maps/dir/Home/Work/Alba,+Vejle/@55,12,9z/data=!4m2", IN_VEJLE),
         ("https://www.google.com/maps/dir//Alba/data=!4m2", Description(name="Alba")),
+        (
+            "https://www.google.com/maps/dir/Home/Caf%C3%A9+Alba/@55,12,9z/data=!4m13!1m5!1m1!1s0x0:0x1"
+            "!2m2!1d12.1!2d55.1!1m5!1m1!1s0x0:0x2!2m2!1d12.5683!2d55.6761",
+            ALBA,
+        ),
         ("https://maps.apple.com/?daddr=Alba,%20Vejle", IN_VEJLE),
         ("geo:55.6761,12.5683;u=20", Description(point=SPOT)),
         ("geo:55.6761,12.5683?q=Alba", Description(name="Alba", near=SPOT)),
