@@ -1,8 +1,8 @@
 """Play three months of weekly dinners on a real city's map, and count what the ballots offer.
 
-    python -m benchmarks.outings DATA/listings/CITY [--groups 8] [--request "for ten"] [--show]
+    python -m benchmarks.outings DATA/listings/CITY/places.json [--groups 8] [--request "for ten"] [--show]
 
-The folder holds places.json (Overpass) and, for the report, truth.csv (`place_id`, `stars`, `price`).
+It takes any map that `import osm` does, and reports on a truth.csv (`place_id`, `stars`, `price`) beside it.
 Each group is six friends with invented tastes, who know a few places, vote, and rate each meal. It plays once
 with no budgets, and once with one member on $. `--show` prints the ballots.
 """
@@ -127,10 +127,12 @@ def report(context: ServerContext, groups: list[list[list[Place]]], truth: dict[
             sum(int((b > 2).sum()) >= n for b in bands) for n in (1, 2)
         ],
         "slots in the outermost tenth": f"{np.mean(km > np.quantile(context.catalog.distances, 0.9)):.0%}",
-        f"truly $, $$$ or more (of {len(prices)})": f"{np.mean(prices == 1):.0%}, {np.mean(prices > 2):.0%}",
-        f"public stars (of {len(known)})": f"{np.mean([float(row['stars']) for row in known]):.2f}",
         "the worst-off friend's stars": f"{worst.mean():.2f} ± {worst.std() / len(worst) ** 0.5:.2f}",
     }
+    if len(prices):
+        cheap, dear = np.mean(prices == 1), np.mean(prices > 2)
+        rows[f"truly $, $$$ or more (of {len(prices)})"] = f"{cheap:.0%}, {dear:.0%}"
+        rows[f"public stars (of {len(known)})"] = f"{np.mean([float(row['stars']) for row in known]):.2f}"
     print(*(f"  {name:40}{value}" for name, value in rows.items()), sep="\n")
 
 
@@ -147,9 +149,8 @@ async def main(settings: Settings, args: argparse.Namespace) -> None:
     clock, servers = Clock(), count(1)
     async with open_app(settings, lambda: clock.now) as app:
         ids = dict(await app.db.all("SELECT outside_id, place_id FROM listings"))
-        truth = {
-            ids[row["place_id"]]: row for row in read_csv(args.city / "truth.csv") if row["place_id"] in ids
-        }
+        rows = read_csv(path) if (path := args.map.with_name("truth.csv")).exists() else []
+        truth = {ids[row["place_id"]]: row for row in rows if row["place_id"] in ids}
         context = await app.context(None)
         for title, budget in (("No budgets", None), ("One member on $", 1)):
             print(title)
@@ -164,12 +165,12 @@ async def main(settings: Settings, args: argparse.Namespace) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("city", type=Path)
+    parser.add_argument("map", type=Path)
     parser.add_argument("--groups", type=int, default=8)
     parser.add_argument("--request", default="", help="more words for each pick")
     parser.add_argument("--show", action="store_true")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Settings(_env_file=None, data_dir=Path(folder), encoder=OFF)
-        import_osm(scratch, silent, arguments.city / "places.json")
+        import_osm(scratch, silent, arguments.map)
         asyncio.run(main(scratch, arguments))

@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from core.errors import DinecastError
-from core.language.time_words import CALENDAR_WORDS, TIME_WORDS, WEEKDAY, WEEKDAYS
+from core.language.time_words import CALENDAR_WORDS, MONTH, TIME_WORDS, WEEKDAY, WEEKDAYS
 from core.language.times import days_named, read_time
 
 _OR = re.compile(r"(?i),?\s+(?:or|/)\s+")
@@ -23,17 +23,33 @@ _ASKS_THE_DAY = re.compile(
 )
 _DAY_RANGE = re.compile(rf"(?i)\b({WEEKDAY})(?:\s?[-–]\s?|\s(?:to|through|thru|until|till)\s)({WEEKDAY})\b")
 _NEXT_DAY = re.compile(rf"(?i)\b({WEEKDAY})(?:\s?[/&]\s?|,?\s(?:and\s)?)(?=(?!\1)(?:{WEEKDAY})\b)")
+_NUMBERED = r"\d\d?(?:st|nd|rd|th)?"
+_RUN = rf"""{_NUMBERED}(?:(?:(?:,\s{_NUMBERED})*,?\sor\s(?:the\s)?{_NUMBERED})+
+    |(?:\s?[-–]\s?|\sto\s){_NUMBERED})"""
+_DATE_RUN = re.compile(
+    rf"""(?<!\S)(?<!\bat\s)(?:(?:the\s)?(?P<days>{_RUN})\s(?:of\s)?(?P<month>{MONTH})(?!\s\d\d?(?![\w:.]))
+        |(?<!\d\s)(?<!\d\w\w\s)(?<!\bof\s)(?P<month_first>{MONTH})\s(?P<days_second>{_RUN})(?!\s[ap]m))(?![^\s,])""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _CLOCK_GROUPS = ("hour", "twelve", "meal", "period", "late")
 
 
 def spell_out_ranges(line: str) -> str:
-    """Write "mon-wed" as "mon or tue or wed"."""
+    """Write "mon-wed" as "mon or tue or wed", and "12 or 13 march" as "12 march or 13 march"."""
 
     def days(found: re.Match[str]) -> str:
         first, last = (WEEKDAYS.index(name[:3].lower()) for name in found.groups())
         return " or ".join(WEEKDAYS[(first + offset) % 7] for offset in range((last - first) % 7 + 1))
 
-    return _DAY_RANGE.sub(days, line)
+    def dates(found: re.Match[str]) -> str:
+        run, month = found["days"] or found["days_second"], found["month"] or found["month_first"]
+        numbers = list(map(int, re.findall(r"\d+", run)))
+        if numbers != sorted(set(numbers)):  # "march 12, 7 or 8" has two hours
+            return found[0]
+        listed = numbers if "or" in run.lower() else range(numbers[0], numbers[-1] + 1)
+        return " or ".join(f"{day} {month}" for day in listed)
+
+    return _DATE_RUN.sub(dates, _DAY_RANGE.sub(days, line))
 
 
 def take_alternatives(line: str) -> tuple[str, str]:

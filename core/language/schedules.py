@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 from dateutil.relativedelta import relativedelta
 
 from core.errors import DinecastError
+from core.language.pick_verbs import names_only_a_meal
 from core.language.time_words import MONTH, MONTHS, NUMBERS, TIME_WORDS, WEEKDAYS
 from core.language.times import days_named, read_time_of_day
 from core.picks.schedule import Schedule
@@ -46,6 +47,8 @@ _LENGTH = re.compile(
 )
 _BOUND = re.compile(r"(?i)(?<!\S)(?:(?P<end>until|till?|through|ending)|starting(?: from)?|from)\s+")
 _WHOLE_MONTH = re.compile(rf"(?i)(?P<end_of>(?:the )?end of )?(?:in )?(?P<month>{MONTH})(?![^\s,])")
+_MEALS = re.compile(r"\b(breakfast|brunch|lunch|dinner|supper)e?s\b", re.IGNORECASE)
+_SERIES = re.compile(rf"\b(?:series|repeat\w*)\b|{_MEALS.pattern}", re.IGNORECASE)
 _EXAMPLES = (
     "Try every friday lunch, every tue and thu 19:00, every other sunday brunch, "
     "first friday of every month, or every weekday 12:15 until march."
@@ -68,6 +71,31 @@ def read_schedule(text: str, local_now: datetime) -> tuple[Schedule, str]:
         rest = rest[: found.start()] + rest[found.end() :]
     minutes = read_time_of_day(" ".join(found[0] for found in clocks) or "dinner")
     return replace(schedule, minutes=minutes), " ".join(rest.split())
+
+
+def schedule_words(sentence: str, local_now: datetime) -> str:
+    """Return the words of a sentence's schedule, in order and without the others, or none if it has none."""
+    if not find_schedule(sentence):
+        return ""
+    others = read_schedule(sentence, local_now)[1].replace(",", " ").split()
+    kept = []
+    for word in sentence.replace(",", " ").split():
+        if others[:1] == [word]:
+            others.pop(0)
+        else:
+            kept.append(word)
+    return " ".join(kept)
+
+
+def names_series(words: str) -> bool:
+    """Tell whether words point to a series and nothing else: "fridays", "the tuesday lunch series"."""
+    is_repeated = find_schedule(words) or _SERIES.search(words)
+    return bool(is_repeated) and names_only_a_meal(weekdays_named(singular(words))[1])
+
+
+def singular(words: str) -> str:
+    """Write "the tuesday lunches" as "the tuesday lunch"."""
+    return _MEALS.sub(lambda found: found[1], words)
 
 
 def read_change(text: str, schedule: Schedule) -> Schedule:

@@ -2,6 +2,8 @@
 
 import re
 
+from core.places.countries import countries_by_zone
+
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
@@ -28,6 +30,9 @@ _ZONE_NAMES = {
     "Pacific/Auckland": "nzst nzdt",
 }
 ZONES = {short: zone for zone, names in _ZONE_NAMES.items() for short in names.split()}
+_REGIONS = {"uk": "bst", "eastern": "et", "central": "ct", "mountain": "mt", "pacific": "pt"}
+ZONES |= {f"{region} time": ZONES[short] for region, short in _REGIONS.items()}
+ZONES |= {f"{zone.rpartition('/')[2].replace('_', ' ').lower()} time": zone for zone in countries_by_zone()}
 
 _HOUR_WORD = "|".join(_HOURS)
 MONTH = (
@@ -44,6 +49,7 @@ _NO_AMOUNT_BEFORE = "".join(
     for word in (
         r"[$€£¥]",
         *(rf"\b{word}" for word in ("under", "over", "below", "than", "max", "top", "of", "to")),
+        *(r"\bwe['’]re", r"\bwe\sare"),
     )
 )
 _NO_AMOUNT_AFTER = (
@@ -84,7 +90,7 @@ _RANGE_END = r"""
     (?:\s?[-–]\s?|\s(?:to|till?|until|(?(between)and|(?!)))\s)
     (?P<end_hour>[01]?\d|2[0-4])(?:[:.]\d\d)?(?:\s?(?P<end_half>[ap])\.?m\.?)?"""
 _ZONE = rf"""
-    \s\(?(?P<zone>(?:utc|gmt)\s?[+-](?:1[0-4]|0?\d)(?::?[0-5]\d)?|{"|".join(ZONES)}
+    \s\(?(?P<zone>(?:utc|gmt)\s?[+-](?:1[0-4]|0?\d)(?::?[0-5]\d)?|{"|".join(map(re.escape, ZONES))}
       |(?:africa|america|asia|atlantic|australia|europe|pacific)/\w+)\)?"""
 _CLOCK = rf"""
     (?:(?P<at>{_AT}|from\s+|(?P<between>between)\s+)|for\s+(?=\d\d?(?::|\s?[ap]\.?m\b))|(?<!\bfor\s){_NO_AMOUNT_BEFORE})

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from core.errors import DinecastError
-from core.filters import Filters
+from core.filters import Filters, Part
+from core.language.patterns import Price
 from core.language.times import next_meal
 from core.picks import days, shortlists, stages, suitability
 from core.picks.attending import MAX_ATTENDEES
@@ -65,7 +66,8 @@ def check(context: ServerContext, plan: Plan) -> None:
         raise DinecastError(f"A pick holds {MAX_ATTENDEES} people at most.")
     if len(plan.days) > days.MAX_DAYS:
         raise DinecastError(
-            f"That leaves {len(plan.days)} times open, and a vote holds {days.MAX_DAYS} at most."
+            f"That leaves {len(plan.days)} times open, and a vote holds {days.MAX_DAYS} at most. "
+            "Name a week or a weekday, such as a friday in april."
         )
     if plan.filters.within_km and not shortlists.can_measure(context, plan.filters):
         raise DinecastError("I have no centre to measure from here. Add near and a street or a restaurant.")
@@ -154,6 +156,21 @@ async def retime(
         _require_coming(times[-1], context.app.now())
         pick = stages.in_good_time(context, replace(pick, days=tuple(times), meal_at=times[-1]))
         return await stages.save(context, pick.telling(News.MOVED))
+
+
+async def set_budget(context: ServerContext, pick_id: int, member: int, price: Price, *, admin: bool) -> Pick:
+    """Give the outing its own budget. Drawn places that miss it are replaced, unless they have a vote."""
+    async with stages.locked(context, pick_id, *UNDECIDED) as pick:
+        _require_in_charge(pick, member, admin)
+        pick = replace(pick, filters=priced(pick.filters, price))
+        if missing := suitability.out_of_price(context, pick, pick.replaceable):
+            pick = await shortlists.draw(context, pick.with_status(missing, Status.REPLACED), len(missing))
+        return await stages.save(context, pick)
+
+
+def priced(filters: Filters, price: Price) -> Filters:
+    unpriced = filters.without(Part.PRICE)
+    return replace(unpriced, min_price=price.least, max_price=price.most, price_words=price.words)
 
 
 async def choose_again(context: ServerContext, pick_id: int, member: int, *, full: bool, admin: bool) -> None:

@@ -12,7 +12,7 @@ from core.language.entities import Line, Location, Restaurant, Vocabulary, read_
 from core.language.filters import MAX_LINE
 from core.language.lexicon import Food, describing_words, look_up
 from core.language.links import split_link, without_empty_link
-from core.language.patterns import PRICE_WORDS, Span
+from core.language.patterns import PRICE_WORDS, Distance, Price, Span, find_patterns
 from core.language.spelling import in_words
 from core.language.tagger import Stance, tag_by_rules
 from core.language.time_words import TIME_WORDS
@@ -125,9 +125,11 @@ def _exact(vocabulary: Vocabulary, typed: str) -> _Alternative | None:
     words = typed.split()
     spans = [(a, b) for a in range(len(words)) for b in range(a + 1, min(a + _LONGEST_NAME, len(words)) + 1)]
     for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
-        name, rest = " ".join(words[start:end]).strip(",?!"), " ".join(words[:start] + words[end:])
+        name, rest = " ".join(words[start:end]).strip(" ,?!"), " ".join(words[:start] + words[end:])
         if not (referred_to(name) or vocabulary.catalog.names.exact(name).places):
             continue
+        if rest and any(name in typed[s.start : s.end] != name for s in _amounts(vocabulary, typed)):
+            continue  # "max 200 kr" names no Max
         around = read_line(_untimed(rest), vocabulary)
         more = around.other_words or _has_food(around) or _OR.search(f" {rest} ")
         if more or (rest and _is_no_destination(read_line(typed, vocabulary))):
@@ -137,6 +139,11 @@ def _exact(vocabulary: Vocabulary, typed: str) -> _Alternative | None:
         if naming and not (everyday and _untimed(rest)):  # "with my mother" names no place
             return _Alternative(typed, naming, name, rest)
     return None
+
+
+def _amounts(vocabulary: Vocabulary, typed: str) -> list[Span[object]]:
+    found = find_patterns(typed, vocabulary.catalog.zone)
+    return [span for span in found if isinstance(span.value, Price | Distance)]
 
 
 def _naming(vocabulary: Vocabulary, name: str) -> _Naming:

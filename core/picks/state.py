@@ -176,6 +176,11 @@ class Pick:
         """Tell whether anyone approved a place, even someone who has left since."""
         return any(place in own.approves for own in self.attendees.values())
 
+    @property
+    def replaceable(self) -> list[int]:
+        """The places on the list that nobody suggested or approved."""
+        return [o.place for o in self.live if not (o.suggested or self.was_backed(o.place))]
+
     def backed_by(self, member: int) -> list[Option]:
         return [option for option in self.live if option.place in self.attendees[member].approves]
 

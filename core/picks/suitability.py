@@ -86,14 +86,21 @@ def unmet(context: ServerContext, pick: Pick) -> list[Part]:
         km = distance_km(near.latitude, near.longitude, *(axis[rows] for axis in catalog.places.coordinates))
     else:
         km = catalog.distances[rows]
-    in_price = price_chances(catalog.places)[rows, (filters.min_price or 1) - 1 : filters.max_price or 4]
     breaks = {
         Part.DIETS: any((diet_chances(catalog.places, diet)[rows] < 0.5).any() for diet in filters.diets),
-        Part.PRICE: (in_price.sum(axis=1) < 0.5).any(),
+        Part.PRICE: out_of_price(context, pick, shown),
         Part.WHERE: filters.near_home or (km > max(NEAR_KM, filters.within_km or 0)).any(),
         Part.RADIUS: filters.near_home or (km > (filters.within_km or 0)).any(),
     }
     return [part for part in filters.parts if breaks.get(part)]
+
+
+def out_of_price(context: ServerContext, pick: Pick, among: Collection[int]) -> list[int]:
+    """Return those of some places that more likely than not miss the outing's own budget."""
+    places, filters = context.catalog.places, pick.filters
+    ids = np.array([place for place in among if place in places], np.int64)
+    chances = price_chances(places)[places.rows(ids), (filters.min_price or 1) - 1 : filters.max_price or 4]
+    return list(ids[chances.sum(axis=1) < 0.5].tolist())
 
 
 async def misfits(context: ServerContext, pick: Pick, people: Collection[int]) -> list[int]:

@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 from core.filters import Filters
 from core.language.availability import choices_named
 from core.language.pick_verbs import FILLER
-from core.language.schedules import weekdays_named
+from core.language.schedules import singular, weekdays_named
 from core.language.time_words import TIME_WORDS
 from core.language.times import days_named, fits_time_of_day
 from core.picks.schedule import Repeat
@@ -104,4 +104,4 @@ def _describes(context: ServerContext, words: str, at: time, places: Iterable[in
 
 
 def _plain(words: str) -> str:
-    return re.sub(r"['’]s\b", "", words)
+    return singular(re.sub(r"['’]s\b", "", words))

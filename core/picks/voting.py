@@ -51,7 +51,7 @@ async def suggest(context: ServerContext, pick_id: int, member: int, place_id: i
             raise DinecastError(f"{place.name} is off this list for good. Suggest another place.")
         _require_room(pick)
         if len(pick.live) >= MAX_LIVE:
-            if not (unwanted := _replaceable(pick)):
+            if not (unwanted := pick.replaceable):
                 raise DinecastError(f"A ballot holds {MAX_LIVE} places, and someone is behind each of these.")
             pick = pick.with_status(unwanted[-1:], Status.REPLACED)
         return await stages.save(context, pick.with_option(place.id, suggested=True), member)
@@ -62,7 +62,7 @@ async def new_list(context: ServerContext, pick_id: int, member: int) -> Pick:
     async with stages.locked(context, pick_id, Stage.VOTING) as pick:
         attending.require_going(pick, member)
         _require_room(pick)
-        unwanted = _replaceable(pick)
+        unwanted = pick.replaceable
         kept = replace(pick.with_status(unwanted, Status.REPLACED), own_list=False)
         if len(kept.live) >= MAX_LIVE:
             raise DinecastError(f"A ballot holds {MAX_LIVE} places, and someone is behind each of these.")
@@ -80,10 +80,6 @@ def suggestable(context: ServerContext, place_id: int) -> Place:
             f"{place.name} has closed for good. If not, say so on its card: rate {place.name}"
         )
     return place
-
-
-def _replaceable(pick: Pick) -> list[int]:
-    return [option.place for option in pick.live if not (option.suggested or pick.was_backed(option.place))]
 
 
 def _on_list(context: ServerContext, pick: Pick, place: int) -> int:

@@ -103,7 +103,7 @@ def fitting(catalog: ServerCatalog, limits: Limits, among: Mask | bool = True) -
         chances = price_chances(places) @ bands
         if limits.for_group and bands[0]:  # a ceiling, and no floor
             chances = chances.clip(weights.LEAST_PRICE_CHANCE)
-            enough = min(weights.LIKELY_ENOUGH * np.median(chances), 1) if len(chances) else 1
+            enough = min(weights.LIKELY_ENOUGH * float(np.median(chances)), 1) if len(chances) else 1
             terms += Weight.PRICE_DOUBT(require(chances)) + Weight.BUDGET_DOUBT(require(chances / enough))
         elif limits.firm_price:
             terms += Weight.FIRM_PRICE_DOUBT(require(chances.clip(weights.LEAST_PRICE_CHANCE)))

@@ -26,12 +26,9 @@ async def create(db: Database, pick: Pick, now: datetime) -> Pick:
 
 async def insert(tx: Transaction, pick: Pick) -> Pick:
     [(pick_id,)] = await tx.execute_fetchall(
-        """INSERT INTO picks (server_id, channel_id, organiser_id, repeat_id, meal_at, filters, stage)
-           VALUES (?, ?, (SELECT id FROM members WHERE id = ?), ?, ?, ?, ?) RETURNING id""",
-        (
-            *(pick.server, pick.channel, pick.organiser, pick.repeat),
-            *(pick.meal_at, FILTERS.dump_json(pick.filters).decode(), pick.stage),
-        ),
+        """INSERT INTO picks (server_id, channel_id, organiser_id, repeat_id, meal_at, stage)
+           VALUES (?, ?, (SELECT id FROM members WHERE id = ?), ?, ?, ?) RETURNING id""",
+        (pick.server, pick.channel, pick.organiser, pick.repeat, pick.meal_at, pick.stage),
     )
     pick = replace(pick, id=pick_id)
     await _write(tx, pick)
@@ -204,7 +201,8 @@ def _attendees(attendees: str, approvals: str) -> dict[int, Attendee]:
 async def _write(tx: Transaction, pick: Pick) -> None:
     await tx.execute(
         """UPDATE picks SET meal_at = ?, days = ?, own_list = ?, widened = ?, stage = ?, due_at = ?,
-           place_id = ?, counts_hidden = max(counts_hidden, ?), revision = revision + 1 WHERE id = ?""",
+           place_id = ?, counts_hidden = max(counts_hidden, ?), filters = ?, revision = revision + 1
+           WHERE id = ?""",
         (
             pick.meal_at,
             _DAYS.dump_json(pick.days).decode(),
@@ -214,6 +212,7 @@ async def _write(tx: Transaction, pick: Pick) -> None:
             pick.due_at,
             pick.place,
             pick.counts_hidden,
+            FILTERS.dump_json(pick.filters).decode(),
             pick.id,
         ),
     )

@@ -82,6 +82,7 @@ PICK_STORIES = [
         "ben: @Dinecast I can do wednesday",
         "ben: [Yes, note it]",
         "ana: !pick move ~ 8pm ~",
+        "ana: !pick budget ~ €25 ~",
         "ben: /prefs budget:2",
         "ben: [My budget]",
         "ben: [Lift my budget]",

@@ -16,6 +16,7 @@ from bot.framework.layout import render
 from core.diner import MealDay, Preferences, Tip
 from core.filters import Filters
 from core.language.blocks import Group, GroupKind
+from core.language.patterns import Price
 from core.language.tagger import Intent
 from core.picks.organising import Plan
 from core.picks.schedule import Schedule
@@ -106,6 +107,7 @@ async def steps_against_ana(chat, actions):
         Report: [Report(replace(rating, note=None, stars=3), replace(rating, note=None), corrects=True)],
         Tip | None: [None, Tip(ana, rating.place, "hers", rating.rated_at)],
         MealDay | None: [None],
+        Price: [Price(most=1)],
     }
     for action in actions:
         _, *parameters = inspect.signature(action.function).parameters.values()

@@ -1,9 +1,24 @@
 """Telling the others that the table is booked, or that it is not after all."""
 
+from bot.commands.picks import choosing
 from bot.commands.picks.messages import PickMessages
 from bot.framework.actions import Request, action, no_state
 from bot.framework.card import Audience, Button, Card
+from bot.framework.confirming import Proposal
+from core.errors import DinecastError
+from core.language.times import fits_time_of_day
 from core.picks import booking
+from core.picks.state import Pick
+
+
+def propose(request: Request, pick: Pick, words: str) -> Proposal:
+    """Propose to tell of a booking. `words` may give the table's time."""
+    if not pick.place:
+        raise DinecastError("No place is chosen yet. To skip the vote, start a pick with one place's name.")
+    on_time = fits_time_of_day(words, pick.meal_at.astimezone(request.context.catalog.zone).time())
+    doubts = [] if on_time else [f"For a table at another time, use `{request.prefix}pick move` first."]
+    would = f"tell the others that you have booked {choosing.meal(request, pick)}"
+    return Proposal(book(pick.id, pick.place), would, doubts, yes="Yes, tell them")
 
 
 @action("picks.book", changes=no_state)

@@ -1,11 +1,41 @@
-"""A member's own budget for one outing, which only they see."""
+"""An outing's budget, and a member's own for that outing, which only they see."""
 
+from bot.cards.requests import reading
+from bot.commands.picks import choosing
+from bot.commands.picks.messages import PickMessages
 from bot.framework.actions import Request, action, no_state
 from bot.framework.card import Audience, Button, Card
-from core.picks import budgets, stages
+from bot.framework.confirming import Proposal
+from core.errors import DinecastError
+from core.filters import Filters
+from core.language.patterns import Price
+from core.picks import budgets, organising, stages
 from core.picks.state import Pick, Stage
 
 LIFT = "Lift my budget"
+
+
+def propose(request: Request, pick: Pick, price: Price) -> Proposal:
+    if pick.place:
+        raise DinecastError("The place is chosen. Press Choose again on its card first.")
+    would = f"make it **{_in_words(request, price)}** for {choosing.meal(request, pick)}"
+    return Proposal(set_budget(pick.id, price), would, yes="Yes, change it")
+
+
+@action("picks.set_budget", changes=no_state)
+async def set_budget(request: Request, pick_id: int, price: Price) -> Card:
+    context = request.context
+    before = (await stages.load(context, pick_id)).filters
+    pick = await organising.set_budget(context, pick_id, request.member, price, admin=request.is_admin)
+    await PickMessages.of(request).show(pick_id)
+    request.effects.undo = set_budget(pick_id, Price(before.min_price, before.max_price, before.price_words))
+    text = f"It is now **{_in_words(request, price)}** for {choosing.meal(request, pick)}."
+    stay = "\n-# Suggestions and places with a vote stay on the ballot." * bool(pick.live)
+    return Card(text + stay)
+
+
+def _in_words(request: Request, price: Price) -> str:
+    return reading(request.context.catalog, organising.priced(Filters(), price)) or "any price"
 
 
 @action("picks.my_budget", private=True)

@@ -94,7 +94,8 @@ async def choose_again(
     """Reopen the vote. It asks why first, unless the winner has closed or will be shut."""
     context = request.context
     pick = await organising.managed(context, pick_id, request.member, admin=request.is_admin)
-    if pick.place and not (confirmed or suitability.winner_in_doubt(context, pick)):
+    is_plain = suitability.winner_in_doubt(context, pick) and not (request.spoken or request.only_shows)
+    if pick.place and not (confirmed or is_plain):
         would = f"give up **{name(context, pick.place)}** and open the vote again"
         no_table = Button("Yes, it is fully booked", choose_again(pick_id, True, True))
         proposal = Proposal(
@@ -113,7 +114,7 @@ async def choose_again(
 @action("picks.cancel")
 async def confirm_call_off(request: Request, pick_id: int) -> Card:
     pick = await organising.managed(request.context, pick_id, request.member, admin=request.is_admin)
-    going = counted(len(pick.going), "is", "are")
+    going = counted(len(pick.going), "is", "are") if pick.going else "Nobody is"
     told = f"{going} going, and I would tell everyone. For another time, use `{request.prefix}pick move`."
     proposal = Proposal(
         call_off(pick_id), f"call off {choosing.meal(request, pick)}", [told], yes="Yes, call it off"

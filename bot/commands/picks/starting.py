@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from discord import ButtonStyle
 
@@ -21,6 +22,7 @@ from bot.framework.text import dotted, escape, listed, mentions
 from core.errors import DinecastError
 from core.filters import Part
 from core.language import meal_times
+from core.language.open_days import spell_out_days
 from core.language.pick_verbs import Verb, read_verb
 from core.language.schedules import find_schedule, read_schedule
 from core.language.time_words import TIME_WORDS
@@ -64,6 +66,9 @@ async def start(request: Request, line: str, options: Options = None) -> Card | 
     options, schedule, order = dict(options or {}), None, read_verb(line)
     if order and order[0] is Verb.INVITE and not people and order[1]:  # "add Bæst"
         return await request.run(suggest_here(order[1]))
+    is_budget = order and order[0] is Verb.BUDGET
+    if order and is_budget and (people or not (await choosing.picks_meant(request, order[1])).candidates):
+        line, order = order[1], None  # it is the budget of a new pick
     if order:
         return await verbs.obey(request, *order, people)
     open_day, line = meal_times.take_open_day(line)
@@ -71,8 +76,10 @@ async def start(request: Request, line: str, options: Options = None) -> Card | 
     if beginning and not request.context.catalog.names.exact(beginning[0]).places:  # as "Fridays" may be
         schedule, line = read_schedule(f"{line} {options.pop('when', '')}", _local_now(request))
     else:  # the "or" of "friday or saturday" must not part two names
-        alternatives, line = meal_times.take_alternatives(line)
-        options |= {"when": f"{options.get('when', '')} {alternatives}"} if alternatives else {}
+        spelled = partial(spell_out_days, local_now=_local_now(request), is_open=open_day)
+        alternatives, line = meal_times.take_alternatives(spelled(line))
+        if timing := f"{spelled(options.get('when', ''))} {alternatives}".strip():
+            options["when"] = timing
     found = await reading.read(request.context, line, options.pop("places", ""))
     draft = PendingPick(
         line, found.request, options, people, schedule, found.draws, found.names, (), open_day

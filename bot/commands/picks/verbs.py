@@ -1,20 +1,21 @@
-"""Typed lines about a pick that exists: move, cancel, skip, stop, invite, remind and "who is coming"."""
+"""Typed lines about a pick that exists: move, cancel, skip, stop, invite, budget, booked and so on."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from bot.commands.help import show_help
-from bot.commands.picks import choosing, inviting, managing, repeating
+from bot.commands.picks import booking, budgets, choosing, inviting, managing, repeating
 from bot.commands.picks.cards import status
 from bot.framework.actions import Request, action
-from bot.framework.card import Button, Card, Link, in_rows
+from bot.framework.card import ActionCall, Button, Card, Link, in_rows
 from bot.framework.confirming import Proposal
 from bot.framework.text import mentions
 from core.errors import DinecastError
-from core.language.pick_verbs import Verb, read_reminder
-from core.language.schedules import find_schedule
+from core.language.pick_verbs import Verb, read_outing_price, read_reminder
+from core.language.schedules import find_schedule, names_series
 from core.language.times import split_move
 from core.picks import targets
-from core.picks.state import Pick
+from core.picks.state import UNDECIDED, Pick, Stage
 
 
 async def obey(request: Request, verb: Verb, words: str, people: tuple[int, ...]) -> Card | None:
@@ -40,6 +41,16 @@ async def obey(request: Request, verb: Verb, words: str, people: tuple[int, ...]
             return await request.run(invite_here(people, words))
         case Verb.REMIND:
             return await _remind(request, words, people)
+        case Verb.BUDGET:
+            return await _set_budget(request, words)
+        case Verb.OWN_BUDGET:
+            return await _open(request, words, budgets.my_budget, *UNDECIDED)
+        case Verb.CHOOSE_AGAIN:
+            return await _open(request, words, managing.choose_again, Stage.DECIDED)
+        case Verb.BOOKED:
+            return await choosing.with_pick(
+                request, words, lambda pick: booking.propose(request, pick, words)
+            )
         case Verb.STATUS | Verb.BUTTON:
             return await _show_status(request, words, verb)
 
@@ -69,7 +80,7 @@ async def call_off_here(request: Request, line: str = "", skips: bool = False) -
 @action("picks.stop_repeat_here")
 async def stop_here(request: Request, line: str = "") -> Card | None:
     """Stop a repeat or one meal, whichever the words mean: "stop fridays", or "stop this week"."""
-    if find_schedule(line) or line.lower().startswith("repeat"):
+    if find_schedule(line) or names_series(line):
         return await repeating.stop_meant(request, line)
     if not (repeats := await repeating.visible(request)):
         return await request.run(call_off_here(line))
@@ -102,7 +113,7 @@ async def invite_here(request: Request, people: tuple[int, ...], line: str = "")
 
 async def _move(request: Request, words: str, later: bool) -> Card | None:
     which, time = split_move(words)
-    if find_schedule(which):
+    if find_schedule(which) or names_series(which):
         return await repeating.change_meant(request, which, time, [])
     if not (await choosing.picks_meant(request, which)).candidates and await repeating.visible(request):
         doubt = "No pick is up for that meal yet, so this would change every meal from now on."
@@ -110,6 +121,24 @@ async def _move(request: Request, words: str, later: bool) -> Card | None:
     return await choosing.with_pick(
         request, which, lambda pick: managing.propose_move(request, pick, time, later)
     )
+
+
+async def _set_budget(request: Request, words: str) -> Card | None:
+    if not (found := read_outing_price(words, request.context.catalog.zone)):
+        raise DinecastError("Give one price, such as cheap, treat night or about €25.")
+    price, which = found
+    return await choosing.with_pick(request, which, lambda pick: budgets.propose(request, pick, price))
+
+
+async def _open(
+    request: Request, words: str, button: Callable[[int], ActionCall], *among: Stage
+) -> Card | None:
+    """Do what a button on the pick's card does, which is to ask."""
+    if not (found := (await choosing.picks_meant(request, words, among)).candidates):
+        return await _show_status(request, words, Verb.STATUS)
+    if len(found) > 1:
+        return choosing.which_meal(request, [(pick, button(pick.id)) for pick in found])
+    return await request.run(button(found[0].id))
 
 
 async def _remind(request: Request, words: str, people: tuple[int, ...]) -> Card | None:

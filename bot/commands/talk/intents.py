@@ -7,7 +7,7 @@ from functools import partial
 
 from bot.commands import lists as list_actions
 from bot.commands.help import commands_for, show_help
-from bot.commands.talk import lists, personal, picks, places, record
+from bot.commands.talk import lists, personal, picks, places, record, votes
 from bot.commands.talk.turns import Turn
 from bot.framework.card import Button, Card
 from core.language.tagger import Intent
@@ -74,7 +74,7 @@ TABLE = {
     Intent.PICK: Row("Start a pick", picks.start),
     Intent.JOIN: Row("Join the meal", picks.join, Needs.PICK),
     Intent.LEAVE: Row("Leave the meal", picks.leave, Needs.PICK),
-    Intent.VOTE: Row("Vote", picks.vote, Needs.PICK),
+    Intent.VOTE: Row("Vote", votes.vote, Needs.PICK),
     Intent.SUGGEST: Row("Put it on the ballot", picks.suggest, Needs.PICK),
     Intent.INVITE: Row("Invite them", picks.invite, Needs.PICK),
     Intent.MOVE: Row("Move the meal", picks.move, Needs.PICK),

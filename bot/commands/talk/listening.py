@@ -19,7 +19,9 @@ from bot.framework.client import Client
 from bot.framework.replies import CommandContext, answer, reply
 from core.errors import DinecastError
 from core.language.filters import MAX_LINE
+from core.language.pick_verbs import read_verb
 from core.language.positions import read_position
+from core.language.schedules import names_series
 from core.language.sentences import for_tagger, note_in, read_sentence
 from core.language.stars import read_line
 from core.language.tagger import Intent, load_model, tag
@@ -82,6 +84,8 @@ def _card_replied_to(bot: Client, message: discord.Message) -> discord.Message |
 
 async def _is_private(context: ServerContext, member: int, text: str) -> bool:
     """Tell whether a line holds a note or a secret preference, and so is deleted."""
+    if (order := read_verb(text[:MAX_LINE])) and names_series(order[1]):  # "stop fridays" blocks nothing
+        return False
     tagged = await asyncio.to_thread(tag, for_tagger(text[:MAX_LINE]))
     if tagged.intent is Intent.RATE and note_in(tagged):
         return True

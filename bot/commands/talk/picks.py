@@ -1,10 +1,10 @@
 """Lines that start a pick, or are about one that is under way."""
 
-import asyncio
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 
 from bot.commands.picks import booking, choosing, days, inviting, managing, starting, verbs, voting
 from bot.commands.picks.cards import status
@@ -16,28 +16,29 @@ from bot.framework.text import counted, dotted, mention, mentions
 from core.errors import DinecastError
 from core.filters import Part
 from core.language.availability import Availability, read_availability
-from core.language.meal_times import amended_time, take_alternatives, take_open_day
+from core.language.meal_times import amended_time, take_alternatives, take_open_day, time_choices
+from core.language.open_days import spell_out_days
+from core.language.patterns import Distance, Party, Price, Span, find_patterns, leftmost_longest
 from core.language.pick_verbs import Verb, read_reminder, read_verb
+from core.language.schedules import find_schedule, names_series, schedule_words
 from core.language.stance import first_negation
 from core.language.tagger import Intent, Tag
-from core.picks import organising, stages, targets
-from core.picks import voting as ballots
+from core.language.time_words import TIME_WORDS
+from core.language.times import split_move
+from core.picks import organising, targets
 from core.picks.state import UNDECIDED, Pick, Stage
-from core.places.confidence import Confidence
 from core.places.server_catalog import reference
 from core.services.conversations import Topic
 
-_INSTEAD = re.compile(r"\b(?:instead|rather|only|not|chang\w+|switch\w*|swap\w*)\b", re.IGNORECASE)
+_MAY_BE_PICK = 0.1  # the tagger's odds, for a line that it takes for a search
 _ENDS_STAGE = re.compile(
     r"^(?:\W*(?:ok|please|lets|let's|can (?:you|we))\b)*"
     r"\W*(?:(?P<starts>start|open)|close|end) (?:the vote|(?:the )?voting)\b",
     re.IGNORECASE,
 )
-_WITHDRAWS = re.compile(r"\b(?:un-?vote|(?:take|remove|withdraw|drop)(?: back)? my vote)", re.IGNORECASE)
 _FULL = re.compile(
     r"\b(?:full|fully booked|booked (?:up|out|solid)|no (?:free )?(?:tables?|room|space))\b", re.IGNORECASE
 )
-_AS_WELL = re.compile(r"^and\b|\b(?:also|too|as well|plus)\b", re.IGNORECASE)
 
 
 async def start(turn: Turn) -> Card | None:
@@ -52,7 +53,7 @@ async def start(turn: Turn) -> Card | None:
             if " or " in plan.time_words
             else next(iter(turn.sentence.new_times), plan.time_words)
         )
-        when = amended_time(before.time_words, later)
+        when = plan.time_words if find_schedule(plan.time_words) else amended_time(before.time_words, later)
         parts, places = (*before.parts, *plan.parts), plan.places or before.places
         plan = replace(
             plan, time_words=when, parts=parts, places=places, people=(*before.people, *plan.people)
@@ -70,10 +71,21 @@ def amends_proposal(turn: Turn) -> bool:
 
 
 def gives_order(turn: Turn) -> bool:
-    """Tell whether the line ends a stage of a pick, or has everyone reminded. The tagger knows neither."""
-    verb = read_verb(turn.heard.words)
-    reminds = verb and verb[0] is Verb.REMIND and not read_reminder(verb[1])[1]
-    return bool(turn.picks and (reminds or _ENDS_STAGE.search(turn.heard.words)))
+    """Tell whether the line is one of the `pick` command's orders that the tagger does not know."""
+    if turn.picks and _ENDS_STAGE.search(turn.heard.words):
+        return True
+    match read_verb(turn.heard.words):
+        case Verb.REMIND, words:
+            return bool(turn.picks) and not read_reminder(words)[1]
+        case ((Verb.BUDGET | Verb.OWN_BUDGET), _):  # after a list, they change the list
+            return turn.pick_is_newest
+        case Verb.CHOOSE_AGAIN, _:
+            return any(pick.place for pick in turn.picks)
+        case Verb.SKIP, words:
+            return bool(targets.days_in(turn.request.context, words))
+        case ((Verb.STOP | Verb.MOVE), words):
+            return names_series(split_move(words)[0] or words)
+    return False
 
 
 async def _obey(turn: Turn) -> Card | None:
@@ -86,28 +98,33 @@ async def _obey(turn: Turn) -> Card | None:
             raise DinecastError(f"That pick has no vote to {verb} just now. Its card shows how it stands.")
         return Proposal(managing.end_stage(pick.id, pick.stage), f"{verb} the vote for {_meal(turn, pick)}")
 
-    return await _with_pick(turn, propose, "")
+    return await with_pick(turn, propose, "")
 
 
 async def _plan(turn: Turn) -> Topic:
-    said = turn.sentence
-    refused = said.marked(Tag.REFUSED_PLACE)
-    names = [name.value for name in said.names if name.value not in refused]
+    said, zone = turn.sentence, turn.request.context.catalog.zone
+    found = leftmost_longest([*said.names, *find_patterns(said.text, zone)])  # "max 200 kr" names no Max
+    amounts = [span for span in found if isinstance(span.value, Price | Distance | Party)]
+    refused, near = said.marked(Tag.REFUSED_PLACE), said.marked(Tag.LOCATION)
+    names = [name.value for name in said.names if not any(map(name.overlaps, amounts))]
+    names = [name for name in names if name not in (*refused, *near)]
     if not names and (said.link or said.positions or said.points_to_place):
         marked = [span.value for span in said.positions if not span.value.is_bare]
         names = list(filter(None, [await name_meant(turn, marked)])) if marked or not said.positions else []
-    meal_time = said.meal_time
+    meal_time = _meal_time(turn)
     if not names and said.points_to_list and turn.searched:
         listed = turn.use(turn.searched)
         names = list(map(reference, listed.on_page.values()))
         if listed.search and (at := listed.search.filters.at) and at > turn.request.now:
-            meal_time = meal_time or f"{at.astimezone(turn.request.context.catalog.zone):%Y-%m-%d %H:%M}"
+            meal_time = meal_time or f"{at.astimezone(zone):%Y-%m-%d %H:%M}"
+    has_price = any(isinstance(span.value, Price) for span in amounts)
     parts = [
         "sometime" * take_open_day(said.text)[0],
         " or ".join(said.foods(Tag.WANTED)),
         *(diet for diet, wanted in said.diets.items() if wanted),
-        *said.marked(Tag.CHEAP, Tag.MODERATE, Tag.UPMARKET),
-        *(f"near {where}" for where in said.marked(Tag.LOCATION)),
+        *(() if has_price else said.marked(Tag.CHEAP, Tag.MODERATE, Tag.UPMARKET)),
+        *(_amount(turn, span) for span in amounts),
+        *(f"near {where}" for where in near),
         *(f"no {words}" for words in (*said.foods(Tag.REFUSED), *refused)),
     ]
     return Topic(
@@ -115,10 +132,47 @@ async def _plan(turn: Turn) -> Topic:
     )
 
 
+def _amount(turn: Turn, span: Span[object]) -> str:
+    """Word a price, a distance or a party's size so that it reads the same without its sentence."""
+    typed = turn.sentence.text[span.start : span.end]
+    if not isinstance(span.value, Price):
+        return typed
+    asked = turn.asked
+    if asked.price_words:
+        return asked.price_words
+    return "$" * (asked.max_price or 0) or "$" * (asked.min_price or 0) + "+" * bool(asked.min_price)
+
+
+def _meal_time(turn: Turn) -> str:
+    """Return the line's words of time, with a whole schedule or choice of days, which the tagger cuts up."""
+    text, now = " ".join(re.sub(r"[?!]|\.$", " ", turn.sentence.text).split()), _local_now(turn)
+    if schedule := schedule_words(text, now):
+        return schedule
+    spelled = spell_out_days(text, now, is_open=take_open_day(text)[0])
+    days, rest = take_alternatives(spelled)
+    return f"{days} {_time_words(rest)}".strip() if days or spelled != text else turn.sentence.meal_time
+
+
+def _local_now(turn: Turn) -> datetime:
+    return turn.request.now.astimezone(turn.request.context.catalog.zone)
+
+
+def _time_words(text: str) -> str:
+    return " ".join(found[0] for found in TIME_WORDS.finditer(text) if not found[0].isdecimal())
+
+
 def offers_days(turn: Turn) -> bool:
-    """Tell whether the line is only a choice of times, with no pick that it could be about."""
-    times, rest = take_alternatives(turn.heard.words.rstrip("?"))
-    return bool(times) and not (rest or turn.picks)
+    """Tell whether the line proposes times that no list could be for: a bare choice, a week or a series."""
+    words, odds = turn.heard.words.rstrip("?"), turn.sentence.tagged
+    times, rest = take_alternatives(words)
+    if times and not rest:
+        return not turn.picks
+    if odds.intent is not Intent.FIND or odds.intents.get(Intent.PICK, 0) < _MAY_BE_PICK:
+        return False
+    now = _local_now(turn)
+    with suppress(DinecastError):
+        return bool(schedule_words(words, now)) or len(time_choices(spell_out_days(words, now), now)) > 2
+    return False
 
 
 def tells_days(turn: Turn) -> bool:
@@ -156,7 +210,7 @@ async def join(turn: Turn) -> Card | None:
             raise DinecastError("You are going already.")
         return Proposal(count_in(pick.id), f"count you in for {_meal(turn, pick)}", yes="Yes, I'm in")
 
-    return await _with_pick(turn, propose)
+    return await with_pick(turn, propose)
 
 
 async def leave(turn: Turn) -> Card | None:
@@ -166,7 +220,7 @@ async def leave(turn: Turn) -> Card | None:
     def propose(pick: Pick) -> Proposal:
         return Proposal(count_out(pick.id), f"count you out of {_meal(turn, pick)}", yes="Yes, I'm out")
 
-    return await _with_pick(turn, propose)
+    return await with_pick(turn, propose)
 
 
 @action("picks.count_in", changes=no_state)
@@ -179,77 +233,6 @@ async def count_in(request: Request, pick_id: int) -> Card:
 async def count_out(request: Request, pick_id: int) -> Card | None:
     card = await request.run(voting.leave(pick_id))
     return card and replace(card, text=f"{mention(request.member)} is out.", audience=Audience.SAME)
-
-
-async def vote(turn: Turn) -> Card | None:
-    """Propose a vote for each entry that the line names or counts to. A ballot's numbers are its own.
-
-    A vote that corrects another takes the place of all of theirs, since naming those would show them.
-    """
-    context, said = turn.request.context, turn.sentence
-    names, positions = said.chosen(said.names or said.everyday_names), said.chosen(said.positions)
-    corrects = turn.last_intent is Intent.VOTE or _INSTEAD.search(said.text)
-    alone = bool(corrects and not _AS_WELL.search(said.text))
-    named = [await asyncio.to_thread(context.catalog.find, name.value) for name in names]
-    places = {p.id for match in named if match.confidence >= Confidence.POSSIBLE for p in match.places}
-    if not (names or said.positions):
-        places = {*turn.entries_serving(said.foods(Tag.WANTED) or said.described)}
-        places = places or ({turn.use(turn.place)} if turn.place else set())
-
-    def propose(pick: Pick) -> Proposal:
-        if pick.stage not in (Stage.GATHERING, Stage.VOTING) or not pick.live:
-            raise DinecastError(
-                "The vote is over." if pick.place else "There is no ballot yet. Join, and wait for it."
-            )
-        numbers = {pick.live[-1].number if span.value.is_last else span.value.number for span in positions}
-        if not (chosen := [o for o in pick.live if o.number in numbers or o.place in places]):
-            on_ballot = ", ".join(f"{o.number}. {context.any_place(o.place).name}" for o in pick.live)
-            raise DinecastError(f"I could not tell which you vote for. The ballot has {on_ballot}.")
-        entries = " and ".join(f"**{o.number}. {status.name(context, o.place)}**" for o in chosen)
-        joining = "" if turn.request.member in pick.going else "count you in, and "
-        ids = [option.place for option in chosen]
-        if _WITHDRAWS.search(said.text) and len(ids) == 1 and not joining:
-            return Proposal(take_back_vote(pick.id, ids[0]), f"take back your vote for {entries}")
-        if alone and not joining:
-            keep = Button("Keep my other votes too", cast_votes(pick.id, ids))
-            would = f"switch your vote to {entries}, and no other"
-            return Proposal(cast_votes(pick.id, ids, True), would, others=[keep], yes="Yes, switch")
-        return Proposal(cast_votes(pick.id, ids), f"{joining}add your vote for {entries}", yes="Yes, vote")
-
-    return await _with_pick(turn, propose)
-
-
-@action("picks.cast_votes", changes=no_state)
-async def cast_votes(request: Request, pick_id: int, places: list[int], alone: bool = False) -> Card:
-    pick = await stages.load(request.context, pick_id)
-    before = pick.attendees[request.member].approves if request.member in pick.going else frozenset()
-    for place in places:
-        await request.run(voting.join_and_approve(pick_id, place))
-    dropped = [o.place for o in pick.live if alone and o.place in before and o.place not in places]
-    await _approve(request, pick_id, dropped, False)
-    request.effects.undo = withdraw_votes(pick_id, [p for p in places if p not in before], dropped)
-    names = " and ".join(f"**{status.name(request.context, place)}**" for place in places)
-    others = "They have no other vote." if alone else "Any other votes of theirs stand."
-    return Card(f"{mention(request.member)} votes for {names}.\n-# {others}")
-
-
-@action("picks.withdraw_votes", secret=True, changes=no_state)
-async def withdraw_votes(request: Request, pick_id: int, places: list[int], restored: list[int]) -> Card:
-    await _approve(request, pick_id, places, False)
-    await _approve(request, pick_id, restored, True)
-    return Card("Undone: your votes are as they were.")
-
-
-@action("picks.take_back_vote", changes=no_state)
-async def take_back_vote(request: Request, pick_id: int, place_id: int) -> Card:
-    await _approve(request, pick_id, [place_id], False)
-    return Card(f"{mention(request.member)} has no vote for **{status.name(request.context, place_id)}**.")
-
-
-async def _approve(request: Request, pick_id: int, places: list[int], given: bool) -> None:
-    for place in places:
-        pick = await ballots.approve(request.context, pick_id, request.member, place, given)
-        await voting.show(request, pick)
 
 
 async def suggest(turn: Turn) -> Card | None:
@@ -272,7 +255,7 @@ async def invite(turn: Turn) -> Card | None:
         would = f"invite {mentions(people)} to {_meal(turn, pick)}"
         return Proposal(inviting.invite(pick.id, people), would, yes="Yes, invite them")
 
-    return await _with_pick(turn, propose)
+    return await with_pick(turn, propose)
 
 
 async def move(turn: Turn) -> Card | None:
@@ -291,7 +274,7 @@ async def move(turn: Turn) -> Card | None:
                     return proposal
         return managing.propose_move(request, pick, next(iter(times), ""), later)
 
-    return await _with_pick(turn, propose, "")
+    return await with_pick(turn, propose, "")
 
 
 async def cancel(turn: Turn) -> Card | None:
@@ -305,25 +288,17 @@ async def booked(turn: Turn) -> Card | None:
     text = turn.sentence.text
 
     def propose(pick: Pick) -> Proposal:
-        if not pick.place:
-            raise DinecastError(
-                "No place is chosen yet. To skip the vote, start a pick with one place's name."
-            )
-        meal = _meal(turn, pick)
+        has_booked, meal = booking.propose(turn.request, pick, turn.sentence.time_words), _meal(turn, pick)
         if _FULL.search(text):
             would = f"give up {meal}, as it is fully booked, and open the vote again"
             return Proposal(managing.choose_again(pick.id, True, True), would, yes="Yes, choose again")
         if not first_negation(text.lower().partition("book")[0]):
-            return Proposal(
-                booking.book(pick.id, pick.place),
-                f"tell the others that you have booked {meal}",
-                yes="Yes, tell them",
-            )
+            return has_booked
         if not pick.is_booked:
             raise DinecastError("I have no booking noted. Once there is one, press I've booked.")
         return Proposal(booking.unbook(pick.id), f"tell the others that {meal} is not booked after all")
 
-    return await _with_pick(turn, propose)
+    return await with_pick(turn, propose)
 
 
 async def how_it_stands(turn: Turn) -> Card | None:
@@ -357,9 +332,7 @@ def _standing(turn: Turn, pick: Pick) -> str:
     return f"{state}\n{status.roll_call(pick)}"
 
 
-async def _with_pick(
-    turn: Turn, propose: Callable[[Pick], Proposal], words: str | None = None
-) -> Card | None:
+async def with_pick(turn: Turn, propose: Callable[[Pick], Proposal], words: str | None = None) -> Card | None:
     """Ask about the pick that is meant. Of several, a day among the `words` may choose one."""
     request, words = turn.request, turn.sentence.time_words if words is None else words
     picks = targets.picks_meant(request.context, turn.picks, words).candidates or turn.picks

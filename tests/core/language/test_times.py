@@ -99,6 +99,8 @@ MONDAY = datetime(2027, 3, 1, 16, tzinfo=ZONE)
         ("03/04/2027", "Sat 03 19:00"),
         ("15.3.2027 noon", "Mon 15 12:00"),
         ("friday 19:00 UTC", "Fri 05 20:00"),
+        ("friday 7pm London time", "Fri 05 20:00"),
+        ("friday 1pm new york time", "Fri 05 19:00"),
         ("friday 1pm EST", "Fri 05 19:00"),
         ("friday 19:00 utc+5:30", "Fri 05 14:30"),
         ("friday 7pm Europe/London", "Fri 05 20:00"),

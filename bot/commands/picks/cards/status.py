@@ -17,6 +17,7 @@ from bot.framework.card import Entry, Panel, in_sections, panel
 from bot.framework.text import counted, day_and_time, dotted, escape, mention, mentions, phone_lines, small
 from core.picks import booking, days, suitability
 from core.picks.reasons import Reason
+from core.picks.schedule import PARTY, is_party
 from core.picks.state import Option, Pick, Stage, Status
 from core.services.app import ServerContext
 
@@ -90,13 +91,13 @@ def times_in_words(local: Sequence[datetime]) -> str:
     if not others:
         return day_and_time(first)
     last = others[-1]
-    is_run = len(local) > 2 and all(b.toordinal() - a.toordinal() <= 1 for a, b in pairwise(local))
     same_time = len({at.time() for at in local}) == 1
-    if same_time:
-        earlier = [f"{at:%a} {at.day}" + f" {at:%b}" * (at.month != last.month) for at in local[:-1]]
-    else:
-        earlier = [day_and_time(at) for at in local[:-1]]
-    return f"{f'{earlier[0]} to' if is_run else ' or '.join(earlier) + ' or'} {day_and_time(last)}"
+    if not same_time:
+        return " or ".join(map(day_and_time, local))
+    earlier = [f"{at:%a} {at.day}" + f" {at:%b}" * (at.month != last.month) for at in local[:-1]]
+    if len(local) > 2 and all(b.toordinal() - a.toordinal() == 1 for a, b in pairwise(local)):
+        return f"{earlier[0]} to {day_and_time(last)}"
+    return f"{', '.join(earlier)} or {day_and_time(last)}"
 
 
 def day_labels(context: ServerContext, pick: Pick, *, short: bool = False) -> list[str]:
@@ -127,7 +128,8 @@ def booking_line(context: ServerContext, pick: Pick) -> str | None:
         return f"✅ Booked by {mention(pick.booker)}." if pick.is_booked else moved
     if not booking.is_wanted(context, pick):
         return None
-    size = f" for {len(pick.going)}" if len(pick.going) > 1 else ""
+    fewest = PARTY if is_party(0, pick.filters) else 2  # with "for ten", not all of them are counted yet
+    size = f" for {len(pick.going)}" if len(pick.going) >= fewest else ""
     return f"Could one of you book a table{size}, and then press **I've booked**?"
 
 

@@ -111,7 +111,7 @@ async def test_a_tie_between_named_places_passes_over_one_that_someone_disliked(
 
 @pytest.mark.parametrize(
     "line",
-    ["@ben dinner fredag", "@ben next month", "not friday", "friday after next", "7pm london time", "zzyzx"],
+    ["@ben dinner fredag", "@ben next year", "not friday", "friday after next", "7pm spanish time", "zzyzx"],
 )
 async def test_words_that_were_not_read_start_nothing_until_confirmed(prefix_chat, line):
     assert "Shall I start a pick for" in await prefix_chat(f"ana: !pick {line}")
