@@ -33,7 +33,7 @@ from core.training.train import train
 CIRCLES_A_TOWN, OUTINGS, SHORTLIST = 20, 20, 5
 RECENT = 4  # outings for which a place is left alone: the bot's 28 days
 
-Chooser = Callable[[np.ndarray, np.ndarray, Catalog, np.ndarray, group.History], Sequence[int]]
+Chooser = Callable[[np.ndarray, np.ndarray, Catalog, np.ndarray, group.History | None], Sequence[int]]
 """From stars (attendees × places), weights, the places and the circle's history with them, to a shortlist."""
 
 WAYS: dict[str, Chooser] = {
@@ -112,14 +112,16 @@ def replay(circle: Circle, way: str, voting: bool) -> np.ndarray:
     histories: list[list[group.Outing]] = [[] for _ in diners]
     visited: list[int] = []
     lists: list[dict[str, group.Outcome]] = []
+    chains = list(map(chain_of, circle.places))
     for _ in range(OUTINGS):
         among = np.setdiff1d(np.arange(len(ids)), visited[-RECENT:])
-        cooling = group.on_cooldown(lists) if way == "Dinecast" else set()
-        among = among[[chain_of(circle.places[at]) not in cooling for at in among]]
+        weights, past = np.ones(len(diners)), None
+        if way == "Dinecast":
+            cooling = group.on_cooldown(lists)
+            among = among[[chains[at] not in cooling for at in among]]
+            weights, places = group.weights(histories), [circle.places[at] for at in among]
+            past = group.History.of(diners, places, np.zeros(len(places)), lists[: group.LISTS_REMEMBERED])
         stars = group.expected_stars(circle.recommender, diners, ids[among])
-        weights = group.weights(histories) if way == "Dinecast" else np.ones(len(diners))
-        places = [circle.places[at] for at in among]
-        past = group.History.of(diners, places, np.zeros(len(places)), lists[: group.LISTS_REMEMBERED])
         options = np.array(WAYS[way](stars, weights, circle.catalog, ids[among], past))
         # Voters have only a rough idea of each place, and approve those that seem better than the rest.
         hunches = rng.normal(truth, MEAL_NOISE)[:, among[options]]
@@ -130,7 +132,7 @@ def replay(circle: Circle, way: str, voting: bool) -> np.ndarray:
         outcomes = dict.fromkeys(options, group.Outcome.IGNORED if voting else group.Outcome.UNJUDGED)
         outcomes |= {options[n]: group.Outcome.BACKED for own in approvals for n in own if voting}
         outcomes[options[won]] = group.Outcome.WON
-        lists.insert(0, {chain_of(places[at]): outcome for at, outcome in outcomes.items()})
+        lists.insert(0, {chains[among[at]]: outcome for at, outcome in outcomes.items()})
         given = circle.town.tastes.rate(rng, circle.members, ids[chosen] - 1)
         for diner, history, own, got in zip(diners, histories, stars, given, strict=True):
             diner.ratings[int(ids[chosen])] = got

@@ -74,9 +74,18 @@ class History:
 
     @classmethod
     def of(cls, diners: Sequence[Diner], places: Sequence[Place], wanted: ArrayLike, lists: Lists) -> Self:
-        given = [[diner.ratings.get(place.id, np.nan) for place in places] for diner in diners]
-        liking = [[not diner.liked_cuisines.isdisjoint(p.cuisines) for p in places] for diner in diners]
-        return cls(np.array(given), np.array(liking, np.bool_), np.asarray(wanted, np.bool_), lists)
+        positions = {place.id: position for position, place in enumerate(places)}
+        serving = defaultdict(list)
+        for position, place in enumerate(places):
+            for cuisine in place.cuisines:
+                serving[cuisine].append(position)
+        given = np.full((len(diners), len(places)), np.nan)
+        liking = np.zeros(given.shape, np.bool_)
+        for row, diner in enumerate(diners):
+            rated = [place for place in diner.ratings if place in positions]
+            given[row, [positions[place] for place in rated]] = [diner.ratings[place] for place in rated]
+            liking[row, [at for cuisine in diner.liked_cuisines for at in serving[cuisine]]] = True
+        return cls(given, liking, np.asarray(wanted, np.bool_), lists)
 
     @property
     def untried(self) -> NDArray[np.bool_]:
