@@ -1,5 +1,6 @@
-"""Telling the others that the table is booked, or that it is not after all."""
+"""Once the place is chosen: telling the others whether the table is booked, and the calendar file."""
 
+from bot.cards.places import maps_url
 from bot.commands.picks import choosing
 from bot.commands.picks.messages import PickMessages
 from bot.framework.actions import Request, action, no_state
@@ -7,8 +8,9 @@ from bot.framework.card import Audience, Button, Card
 from bot.framework.confirming import Proposal
 from core.errors import DinecastError
 from core.language.times import fits_time_of_day
-from core.picks import booking
-from core.picks.state import Pick
+from core.picks import booking, stages
+from core.picks.calendar_file import calendar_file
+from core.picks.state import Pick, Stage
 
 
 def propose(request: Request, pick: Pick, words: str) -> Proposal:
@@ -37,3 +39,17 @@ async def unbook(request: Request, pick_id: int) -> Card:
     await booking.unbook(request.context, pick_id, request.member)
     await PickMessages.of(request).show(pick_id)
     return Card("I have told the others that there is no table.", audience=Audience.PRIVATE)
+
+
+@action("picks.calendar", private=True)
+async def calendar(request: Request, pick_id: int) -> Card:
+    """Send the meal as it now stands. Discord previews the file as raw text, so the channel is spared it."""
+    pick = await stages.load(request.context, pick_id)
+    if pick.stage is not Stage.DECIDED or not pick.place:
+        raise DinecastError("That pick has no meal coming up just now. Its card shows how it stands.")
+    place = request.context.any_place(pick.place)
+    return Card(
+        f"Open this file to add {choosing.meal(request, pick)} to your calendar.",
+        files=[("meal.ics", calendar_file(pick, place, maps_url(place), request.now))],
+        audience=Audience.PRIVATE,
+    )

@@ -15,7 +15,6 @@ from bot.commands.stars import star_buttons
 from bot.framework.card import Button, ButtonMenu, Card, Link, Row, in_rows
 from bot.framework.layout import ROW
 from core.picks import ballots, reasons, suitability
-from core.picks.calendar_file import calendar_file
 from core.picks.days import still_open
 from core.picks.state import UNDECIDED, News, Notice, Pick, Stage
 from core.services import tips
@@ -41,7 +40,6 @@ async def news_card(context: ServerContext, pick: Pick, notice: Notice) -> Card 
         return None
     card_url = status.url(pick)
     rows: list[list[Button | Link]] = []
-    files = []
     if news is News.RATE:
         rows = [
             [*star_buttons(lambda stars: voting.rate(pick.id, stars))],
@@ -53,9 +51,8 @@ async def news_card(context: ServerContext, pick: Pick, notice: Notice) -> Card 
         place = context.any_place(pick.place)
         again = [_choose_again(pick)] if suitability.winner_in_doubt(context, pick) else []
         booked = [_booked(pick)] if status.booking_line(context, pick) and not pick.is_booked else []
-        rows = [[*booked, Link("Map", maps_url(place)), Link("Open the card", card_url), *again]]
-        if news in (News.DECIDED, News.MOVED):
-            files = [("meal.ics", calendar_file(pick, place, maps_url(place), context.app.now()))]
+        calendar = [_calendar(pick)] if news in (News.DECIDED, News.MOVED) else []
+        rows = [[*booked, *again, Link("Map", maps_url(place)), *calendar, Link("Open the card", card_url)]]
     elif pick.due_at:
         rows = [
             [
@@ -69,7 +66,6 @@ async def news_card(context: ServerContext, pick: Pick, notice: Notice) -> Card 
     return Card(
         "\n".join([news_cards.words(context, pick, notice, people), *advice]),
         rows=rows,
-        files=files,
         pings=people,
     )
 
@@ -139,7 +135,7 @@ def _buttons(context: ServerContext, pick: Pick) -> list[Row]:
         case Stage.DECIDED:
             rows = [[join, leave] if pick.is_booked else [_booked(pick), join, leave]]
             unbook = [Button("Not booked after all", booking.unbook(pick.id))] if pick.is_booked else []
-            rest = [mine, *unbook, _choose_again(pick)]
+            rest = [_calendar(pick), mine, *unbook, _choose_again(pick)]
         case _:
             return []
     return [*rows, ButtonMenu("More", [*rest, Button("Call off", managing.confirm_call_off(pick.id))])]
@@ -148,6 +144,10 @@ def _buttons(context: ServerContext, pick: Pick) -> list[Row]:
 def _booked(pick: Pick) -> Button:
     assert pick.place
     return Button("I've booked", booking.book(pick.id, pick.place), ButtonStyle.primary)
+
+
+def _calendar(pick: Pick) -> Button:
+    return Button("Add to calendar", booking.calendar(pick.id), only_shows=True)
 
 
 def _choose_again(pick: Pick) -> Button:

@@ -17,7 +17,11 @@ async def test_the_winners_message_gets_people_to_the_table(settings):
         pick = await latest(chat)
         assert all(detail in told for detail in details.values()) and pinged(chat, "It's") == ["ana"]
         assert "[Map: https://www.google.com/maps/" in told and f"/{pick.channel}/{pick.message}]" in told
-        assert "meal.ics" in told and f"DTSTART:{pick.meal_at:%Y%m%dT%H%M}00Z" in told
+        sent = await chat("ben: [Add to calendar]")
+        assert "meal.ics" not in told and not sent.public
+        assert "meal.ics" in sent.private and f"DTSTART:{pick.meal_at:%Y%m%dT%H%M}00Z" in sent.private
+        await chat("ana: [Call off]", "ana: [Yes]")
+        assert "no meal coming up" in await chat("ben: [Add to calendar]")
 
 
 async def test_a_meal_that_was_fixed_long_ahead_gets_one_reminder(prefix_chat):

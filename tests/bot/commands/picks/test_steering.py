@@ -2,7 +2,7 @@ import re
 
 from tests.support import sample_places
 from tests.support.chat import open_chat
-from tests.support.picks import latest, options, own_card, pinged, votes
+from tests.support.picks import announcements, latest, options, own_card, pinged, press_on, votes
 
 
 async def test_named_places_make_the_ballot_and_take_votes_at_once(chat):
@@ -112,7 +112,10 @@ async def test_a_decided_meal_moves_with_its_calendar_file_and_its_questions(pre
     chat = prefix_chat
     assert "No pick is under way" in await chat("ana: !pick move 8pm")
     moved = await chat("ana: !pick Pho 88 tonight", "ana: !pick move tomorrow 23:30")
-    assert "will be shut then" in moved and "DTSTART:20270302T2" in moved and "[Choose again]" in moved
+    assert "will be shut then" in moved and "[Choose again]" in moved
+    assert "DTSTART:20270302T2" in await press_on(
+        chat, announcements(chat, "It's")[0], "ana", "Add to calendar"
+    )
     assert "How was" not in await chat("wait 39h") and "How was Pho 88" in await chat("wait 4h")
 
 
