@@ -26,6 +26,7 @@ _STRETCH = re.compile(
     )(?![^\s,])""",
     re.IGNORECASE | re.VERBOSE,
 )
+_BARE_MONTH = re.compile(rf"(?i)^(?=(?:{MONTH})(?:['’]s)?(?:$| \D))(\w+)\S*")
 _ANY_DAY = re.compile(r"(?i)\bany\s?(?:day\b|(?=evening|night|lunch|week\s?(?:day|night)))")
 
 
@@ -48,6 +49,17 @@ def spell_out_days(line: str, local_now: datetime, *, is_open: bool = False) -> 
     if not days:
         raise DinecastError("That leaves no day. Try next week, or thursday or friday.")
     return " ".join([" or ".join(map(str, days)), *rest.replace(" ,", " ").split()])
+
+
+def stretch_days(words: str, local_now: datetime) -> list[date]:
+    """Return every day of the weeks or the month that some words name, as after "skip"."""
+    stretch = _STRETCH.search(_BARE_MONTH.sub(r"in \1", words))
+    return _days_of(stretch, local_now) if stretch and not stretch["week"] else []
+
+
+def without_stretch(words: str) -> str:
+    """Return the words but for those that `stretch_days` reads."""
+    return _STRETCH.sub(lambda found: found["week"] or "", _BARE_MONTH.sub(r"in \1", words), count=1).strip()
 
 
 def _days_of(stretch: re.Match[str], local_now: datetime) -> list[date]:

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, tzinfo
 from enum import Enum
 
+from core.language.open_days import without_stretch
 from core.language.patterns import Price, find_patterns, leftmost_longest
 from core.language.time_words import TIME_WORDS
 
@@ -40,6 +41,13 @@ FILLER = frozenset(
 )
 """Words that do not help to tell one pick from another."""
 
+_WHO_GOES = (
+    r"(?:who(?:['’]?s| is| else is)?|(?:is )?(?:any|no) ?(?:one|body) else)"
+    r" (?:coming|going|joining|invited|in)"
+    r"|(?:(?:is it|it['’]?s) (?:just|only) (?:me|us|the \w+ of us)|am i (?:the only one|alone|on my own))"
+    r"(?: (?:going|coming|left|now|then|so far))*"
+)
+
 
 class Verb(Enum):
     """Each is a pattern for the words that a line begins with. The first that fits is taken."""
@@ -59,7 +67,7 @@ class Verb(Enum):
     INVITE = r"add|invite|include"
     REMIND = r"remind(?:er)?|nudge|ping"
     STATUS = (
-        r"status|who(?:['’]?s| is| else is)? (?:coming|going|joining|invited|in)"
+        rf"status|{_WHO_GOES}"
         r"|(?:when|where|what time)(?: is|['’]s| are we (?:going|eating|meeting))"
     )
     BUTTON = r"join(?: me)?|leave|close|votes?|veto|new list"
@@ -82,9 +90,15 @@ def read_verb(line: str) -> tuple[Verb, str] | None:
             rest = rest.removesuffix(" off") if verb is Verb.CALL_OFF else rest
             if verb is Verb.BUDGET and not read_outing_price(rest):
                 continue
-            if verb not in _ONLY_ALONE or names_only_a_meal(rest):
+            which = without_stretch(rest) if verb is Verb.SKIP else rest
+            if verb not in _ONLY_ALONE or names_only_a_meal(which):
                 return verb, rest
     return None
+
+
+def asks_who_goes(line: str) -> bool:
+    """Tell whether the whole line asks who is going, as "who's in" and "is it just me now" do."""
+    return bool(re.fullmatch(rf"(?i)(?:(?:so|wait),? )?(?:{_WHO_GOES})\W*", " ".join(line.split())))
 
 
 def names_only_a_meal(words: str) -> bool:

@@ -12,6 +12,7 @@ from typing import Generic, TypeVar
 
 from core.filters import Filters
 from core.language.availability import choices_named
+from core.language.open_days import stretch_days, without_stretch
 from core.language.pick_verbs import FILLER
 from core.language.schedules import singular, weekdays_named
 from core.language.time_words import TIME_WORDS
@@ -32,6 +33,11 @@ class Meant(Generic[T]):
 
 def days_in(context: ServerContext, words: str) -> list[date]:
     return days_named(_plain(words), context.app.now().astimezone(context.catalog.zone))
+
+
+def days_to_skip(context: ServerContext, words: str) -> list[date]:
+    """Return the days that the words name, which may be a whole month or several weeks."""
+    return _stretch(context, words) or days_in(context, words)
 
 
 def picks_meant(context: ServerContext, found: Sequence[Pick], words: str) -> Meant[Pick]:
@@ -69,7 +75,7 @@ def meals_meant(
     context: ServerContext, found: Sequence[Repeat], words: str
 ) -> Meant[tuple[Repeat, tuple[date, ...]]]:
     """Find the meals with no pick yet: each repeat's days among those named, or else its next."""
-    zone, named = context.catalog.zone, days_in(context, words)
+    zone, named = context.catalog.zone, days_to_skip(context, words)
 
     def days(repeat: Repeat) -> tuple[date, ...]:
         meals = repeat.coming_meals(context.app.now(), zone)
@@ -77,11 +83,17 @@ def meals_meant(
         if not named:
             return tuple(islice(coming, 1))
         fitting = [day for day in takewhile(lambda day: day <= named[-1], coming) if day in named]
+        if _stretch(context, words):
+            return tuple(fitting)
         # On a Friday, "friday" fits today and next week, and means the first of those that has a meal.
         return tuple(day for day in fitting if day.isocalendar().week == fitting[0].isocalendar().week)
 
     meals = [(repeat, own) for repeat in found if repeat.opens_at and (own := days(repeat))]
-    return _narrowed(meals, lambda meal: _is_of(context, words, meal[0]), words)
+    return _narrowed(meals, lambda meal: _is_of(context, without_stretch(words), meal[0]), words)
+
+
+def _stretch(context: ServerContext, words: str) -> list[date]:
+    return stretch_days(words, context.app.now().astimezone(context.catalog.zone))
 
 
 def _narrowed(found: Sequence[T], fits: Callable[[T], bool], words: str) -> Meant[T]:

@@ -28,13 +28,16 @@ from core.language.times import split_move
 from core.picks import organising, targets
 from core.picks.state import UNDECIDED, Pick, Stage
 from core.places.server_catalog import reference
-from core.services.conversations import Topic
+from core.services.conversations import QUESTION_LASTS, Topic
 
 _MAY_BE_PICK = 0.1  # the tagger's odds, for a line that it takes for a search
 _ENDS_STAGE = re.compile(
     r"^(?:\W*(?:ok|please|lets|let's|can (?:you|we))\b)*"
     r"\W*(?:(?P<starts>start|open)|close|end) (?:the vote|(?:the )?voting)\b",
     re.IGNORECASE,
+)
+_POLL = re.compile(
+    r"\b(?:poll|vote|ballot)\b(?! (?:on|for) (?:when|(?:the|a|which) (?:day|date|time)))", re.I
 )
 _FULL = re.compile(
     r"\b(?:full|fully booked|booked (?:up|out|solid)|no (?:free )?(?:tables?|room|space))\b", re.IGNORECASE
@@ -82,7 +85,7 @@ def gives_order(turn: Turn) -> bool:
         case Verb.CHOOSE_AGAIN, _:
             return any(pick.place for pick in turn.picks)
         case Verb.SKIP, words:
-            return bool(targets.days_in(turn.request.context, words))
+            return bool(targets.days_to_skip(turn.request.context, words))
         case ((Verb.STOP | Verb.MOVE), words):
             return names_series(split_move(words)[0] or words)
     return False
@@ -112,24 +115,32 @@ async def _plan(turn: Turn) -> Topic:
         marked = [span.value for span in said.positions if not span.value.is_bare]
         names = list(filter(None, [await name_meant(turn, marked)])) if marked or not said.positions else []
     meal_time = _meal_time(turn)
-    if not names and said.points_to_list and turn.searched:
-        listed = turn.use(turn.searched)
-        names = list(map(reference, listed.on_page.values()))
-        if listed.search and (at := listed.search.filters.at) and at > turn.request.now:
-            meal_time = meal_time or f"{at.astimezone(zone):%Y-%m-%d %H:%M}"
     has_price = any(isinstance(span.value, Price) for span in amounts)
     parts = [
         "sometime" * take_open_day(said.text)[0],
-        " or ".join(said.foods(Tag.WANTED)),
+        " or ".join(
+            food for food in said.foods(Tag.WANTED) if food not in meal_time.split()
+        ),  # as "lunch" is
         *(diet for diet, wanted in said.diets.items() if wanted),
         *(() if has_price else said.marked(Tag.CHEAP, Tag.MODERATE, Tag.UPMARKET)),
         *(_amount(turn, span) for span in amounts),
         *(f"near {where}" for where in near),
         *(f"no {words}" for words in (*said.foods(Tag.REFUSED), *refused)),
     ]
+    if not names and turn.searched and (said.points_to_list or (not any(parts) and _polls_list(turn))):
+        listed = turn.use(turn.searched)
+        names = list(map(reference, listed.on_page.values()))
+        if listed.search and (at := listed.search.filters.at) and at > turn.request.now:
+            meal_time = meal_time or f"{at.astimezone(zone):%Y-%m-%d %H:%M}"
     return Topic(
         Intent.PICK, meal_time, parts=tuple(filter(None, parts)), places=tuple(names), people=said.people
     )
+
+
+def _polls_list(turn: Turn) -> bool:
+    """Tell whether the line asks for a vote on the list that was just shown, as "make it a poll" does."""
+    is_fresh = turn.searched and turn.request.now - turn.searched.at < QUESTION_LASTS
+    return bool(is_fresh and not turn.pick_is_newest and _POLL.search(turn.sentence.text))
 
 
 def _amount(turn: Turn, span: Span[object]) -> str:
@@ -167,11 +178,12 @@ def offers_days(turn: Turn) -> bool:
     times, rest = take_alternatives(words)
     if times and not rest:
         return not turn.picks
-    if odds.intent is not Intent.FIND or odds.intents.get(Intent.PICK, 0) < _MAY_BE_PICK:
-        return False
-    now = _local_now(turn)
+    now, may_be_pick = _local_now(turn), odds.intents.get(Intent.PICK, 0) >= _MAY_BE_PICK
     with suppress(DinecastError):
-        return bool(schedule_words(words, now)) or len(time_choices(spell_out_days(words, now), now)) > 2
+        if (schedule := schedule_words(words, now)) == words and not (turn.picks or turn.has_it):
+            return bool(schedule)
+        if odds.intent in (Intent.FIND, Intent.PICK) and may_be_pick:
+            return bool(schedule) or len(time_choices(spell_out_days(words, now), now)) > 2
     return False
 
 

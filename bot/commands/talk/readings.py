@@ -4,11 +4,12 @@ import math
 import re
 from collections import defaultdict
 
-from bot.commands.talk import picks
+from bot.commands.talk import picks, votes
 from bot.commands.talk.intents import TABLE, Needs
 from bot.commands.talk.turns import Turn
 from core.filters import Part
 from core.language.lexicon import look_up
+from core.language.pick_verbs import asks_who_goes
 from core.language.positions import read_position
 from core.language.requests import KEYS
 from core.language.tagger import Intent, Tag
@@ -77,6 +78,10 @@ def _exact_intent(turn: Turn) -> Intent | None:
         return Intent.FIND
     if picks.gives_order(turn) or picks.offers_days(turn):
         return Intent.PICK
+    if votes.backs_whole_ballot(turn):
+        return Intent.VOTE
+    if turn.picks and asks_who_goes(words):
+        return Intent.PICK_STATUS
     if asks_to_edit(words):
         return Intent.TIP
     if _lifts_a_limit(turn):
@@ -138,6 +143,8 @@ def _in_thread(turn: Turn, intent: Intent) -> Intent:
     is_on_ballot = turn.shows_ballot and said.positions and not (said.names or turn.searched)
     if intent is Intent.SUGGEST and is_on_ballot:
         return Intent.ABOUT
+    if intent is Intent.ASK_WHERE and _is_about_pick(turn) and not (turn.has_it or said.has_subject):
+        return intent if said.described else Intent.PICK_STATUS  # "it" is the meal, which has no place yet
     if intent in _QUESTION_OF.values() and _asks_of_list(turn):
         return Intent.CHANGE
     if intent is Intent.ASK_DIET and _asks_for(turn) == {Part.FEATURES}:  # its card has those

@@ -2,7 +2,7 @@
 
 from tests.support import sample_places
 from tests.support.chat import open_chat
-from tests.support.picks import latest, options
+from tests.support.picks import latest, options, votes
 
 PROPOSALS = {
     "dinner friday or saturday, about €25 each?": "Fri 5 or Sat 6 Mar, 19:00 (about €25 each",
@@ -66,3 +66,40 @@ async def test_booking_and_choosing_again_can_be_typed(prefix_chat):
     assert "another time" in await chat("ben: !pick booked for 9pm") and not (await latest(chat)).booker
     assert "@ben has booked" in await chat("ben: !pick booked")
     assert "Shall I give up Pho 88" in await chat("ana: @Dinecast choose again")
+
+
+async def test_a_poll_just_after_a_list_is_on_its_places_and_for_its_time(prefix_chat):
+    first, *_ = (await prefix_chat("ana: !recommend asian friday at 7pm")).numbered
+    assert f"Fri 5 Mar, 19:00 ({first}" in await prefix_chat("ana: @Dinecast make it a poll")
+    await prefix_chat("ben: !recommend asian friday at 7pm", "cho: !recommend asian")
+    assert f"Sat 6 Mar, 19:00 ({first}" in await prefix_chat(
+        "ben: @Dinecast turn that into a vote for saturday"
+    )
+    assert "19:00 (pizza)" in await prefix_chat("cho: @Dinecast start a poll for pizza on saturday")
+
+
+async def test_a_whole_ballot_is_backed_in_words_less_its_exceptions(prefix_chat):
+    chat = prefix_chat
+    await chat("ana: !pick Pho 88 or Golden Lotus or Five Guys saturday", "ana: [Start the vote]")
+    await chat("ben: @Dinecast all of them", "ben: [Yes]", "cho: @Dinecast any but 2", "cho: [Yes]")
+    assert await votes(chat) == [2, 1, 2]
+    await chat("ben: @Dinecast anything except Five Guys", "ben: [Yes]")
+    assert await votes(chat) == [2, 1, 1]
+    assert "could not tell" in await chat("ana: @Dinecast all but 7")
+
+
+async def test_questions_about_the_meal_are_not_taken_for_ones_about_a_place(prefix_chat):
+    chat = prefix_chat
+    await chat("ana: !pick Pho 88 or Golden Lotus saturday", "ana: [Start the vote]")
+    for line in ("@Dinecast is it just me now", "@Dinecast where is it?", "!pick am I the only one going?"):
+        assert "Going: @ana" in await chat(f"ana: {line}"), line
+    await chat("ana: [Close the vote]")
+    assert "Going: @ana" in await chat("ana: @Dinecast is it only me?")
+
+
+async def test_a_month_or_some_weeks_of_a_series_are_skipped(prefix_chat):
+    chat = prefix_chat
+    await chat("ana: !pick every friday lunch")
+    assert "skipped Fri 2 Apr, Fri 9 Apr, Fri 16 Apr" in await chat("ana: !pick skip april")
+    assert "Shall I skip Fri 5 Mar" in (asked := await chat("ana: @Dinecast skip the next two weeks"))
+    assert "Fri 12 Mar" in asked and "Fri 19 Mar" not in asked
