@@ -11,8 +11,8 @@ from core.arrays import Floats
 from core.reviews.backend.engine import CONTEXT_LENGTH, Engine, KVCache
 
 # GPT-2 alone would start most sentences with the same few words. Chosen by reading reviews of Copenhagen.
-TEMPERATURE = 1.5
-BANK_WEIGHT = 0.8
+TEMPERATURE = 2.5
+BANK_WEIGHT = 1
 
 
 class Decoder:

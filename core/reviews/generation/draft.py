@@ -68,21 +68,18 @@ class Draft:
         return options[chosen][1]
 
     def _ways(self, step: Step) -> Iterator[tuple[str, float]]:
-        """Yield each text that adds the step and reads well, with its weight."""
+        """Yield each text that adds the step, with its weight. A clause joins the sentence if it can."""
         sentence = "" if SENTENCE_END.search(self._text) else re.split(r"[.!?] ", self._text)[-1]
-        for pattern, join_weight in pool(
-            table("verdicts")["joins"][step.join if self._text else "space"]
-        ).items():
-            join = pattern.replace("_", " ")
-            for clause, weight in step.clauses.items():
-                both = f"{sentence} {clause}"
-                if join == ". " or (join == " " and not sentence):
-                    clause = clause[0].upper() + clause[1:]
-                elif join[0] == "," and (
-                    not sentence or len(both.split()) > _LONGEST_SENTENCE or _COMPOUND.search(both)
-                ):
-                    continue
-                yield (join if sentence else join.removeprefix(".")) + clause, join_weight * weight
+        joins = table("verdicts")["joins"][step.join if self._text else "space"]
+        for clause, weight in step.clauses.items():
+            both = f"{sentence} {clause}"
+            is_short = len(both.split()) <= _LONGEST_SENTENCE and not _COMPOUND.search(both)
+            if sentence and "within" in joins and (is_short or "leads" not in joins):
+                yield joins["within"] + clause, weight
+                continue
+            for lead, share in pool(joins.get("leads", "_")).items():
+                text = f"{lead.replace('_', '')} {clause}".lstrip()
+                yield f"{'.' * bool(sentence)} {text[0].upper()}{text[1:]}", share * weight
 
     def _echoes(self, text: str) -> bool:
         """Tell whether the text would begin a sentence with the same two words as an earlier one."""

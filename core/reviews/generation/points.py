@@ -7,20 +7,26 @@ from core.language.opinions import opinions_in
 from core.language.stance import first_negation
 from core.places.place import Place
 from core.reviews.generation.bank import Pool
-from core.reviews.generation.repairs import Repair, repair, spelled_out
-from core.reviews.safety import Fault, fault_in, one_line, without_name
+from core.reviews.generation.repairs import Repair, repair
+from core.reviews.generation.shorthand import spelled_out
+from core.reviews.generation.word_classes import words_of
+from core.reviews.safety import EMOJI, UNNAMED, Fault, fault_in, without_name
 from core.reviews.wordlists import says
 from core.text.menus import dishes_in
 
 LONGEST_NOTE = 1000  # characters. A member's is shorter, but a file's need not be
 
+_MOST_JOINED = 4  # pieces of a sentence that are tried as one point, beside all that are left
 _SENTENCE_BREAK = re.compile(
-    r"\s*[\n;|]\s*|(?<=[a-z]\.)(?=[A-Z][a-z])"
-    r"|(?<=[.!?…])(?<!\b[A-Za-z]\.)(?<!\b[SMD][tr]\.)(?<!\b(?:vs|ca|oz)\.)(?<!approx\.)\s+(?![^(]*\))"
+    rf"\s*[;|]\s*|(?<=[a-z]\.)(?=[A-Z][a-z])|(?<=[{EMOJI}]),? (?=\w)"
+    r"|(?<=[.!?…])(?<!\b[A-Za-z]\.)(?<!\b[SMD][tr]\.)(?<!\b(?:vs|ca|oz)\.)(?<!approx\.)"
+    rf"\s+(?![^(]*\)|[{EMOJI}])"
 )
+_ENDING = re.compile(rf"[ .,:…]*([!?]?)[ .]*([{EMOJI}][{EMOJI} ]*)?[.!]*$")
 _CLAUSE_BREAK = re.compile(r"(,? (?:but|and) |, | [-–—]+ )(?![^(]*\))")
 _LEADING_LINK = re.compile(r"^(?:[-*•]\s+)?(?:(but|however|and|also|plus)\b,? )?", re.IGNORECASE)
-_ENDS_IN_A_DESCRIPTION = re.compile(r"\b(?:is|are|was|were)(?: \S+){1,3}$")
+_RUN_ON = re.compile(r"(?:D*[JA]N+){2,}|(?:N+D*[JA]){2,}")  # "cold fries warm beer", in word classes
+_ENDS_IN_A_DESCRIPTION = re.compile(r"\b(?:is|are|was|were)(?: \S+){1,6}$")
 
 
 @dataclass(frozen=True)
@@ -33,39 +39,66 @@ class Point:
     """1 where the tagger finds only praise in it, -1 where only complaints, and otherwise 0."""
     fault: Fault | None = None
     """Why a review may not repeat it."""
+    ending: str = ""
+    """The exclamation mark, question mark or emoji that its sentence ends with."""
+
+    @property
+    def kind(self) -> str | None:
+        return self.repair and self.repair.kind
 
     @property
     def wordings(self) -> Pool:
-        return self.repair.wordings if self.repair else {self.typed: 1}
+        return self._ended(self.repair.wordings if self.repair else {self.typed: 1})
+
+    @property
+    def named(self) -> Pool:
+        """The wordings that have the place's name for their subject, if any."""
+        return self._ended(self.repair.named if self.repair else {})
 
     @property
     def is_movable(self) -> bool:
         """Whether it means the same wherever it stands, as "slow service" does."""
-        is_judgement = self.repair is not None and self.repair.kind == "judgement"
-        return is_judgement and not self.turns and not says(self.typed, "function_words")
+        return self.kind == "judgement" and not self.turns and not says(self.typed, "function_words")
+
+    @property
+    def is_statement(self) -> bool:
+        """Whether it has a subject, which advice such as "book ahead" lacks."""
+        return bool(self.repair) and words_of(next(iter(self.wordings)))[0].kind in "STNU"
 
     def after(self, opening: str) -> str:
         """Give what follows if the point begins with these words, as " too salty" does "The broth was"."""
         begun = (text for text in self.wordings if text.lower().startswith(f"{opening.lower()} "))
         return next(begun, "")[len(opening) :]
 
+    def _ended(self, wordings: Pool) -> Pool:
+        return {text + self.ending: weight for text, weight in wordings.items()}
+
 
 def points_in(note: str, place: Place) -> list[Point]:
     """Read a note. Together the points hold all of its words but those that link them."""
-    we = "we" if re.search(r"\b(?:we|our|us)\b", note) or "We " in note else "I"
+    we = "we" if re.search(r"\b(?:[Ww]e|[Oo]ur|us|shared)\b", note) else "I"
     points: list[Point] = []
-    for typed in _SENTENCE_BREAK.split(note[:LONGEST_NOTE]):
-        sentence = spelled_out(one_line(typed)).rstrip(" .,:…")
-        if any(map(str.isalnum, sentence)):
-            points += _Sentence(sentence, place, we).points(is_first=not points)
-    return points
+    for line in note[:LONGEST_NOTE].splitlines():
+        for sentence in _SENTENCE_BREAK.split(spelled_out(line)):
+            if not any(map(str.isalnum, sentence)):
+                continue
+            read = _Sentence(sentence, place, we).points(is_first=not points)
+            if points and points[-1].kind == read[0].kind == "description" and not points[-1].ending:
+                last = points.pop()  # "Too salty. Too loud." is one sentence
+                first, *rest = _Sentence(f"{last.typed}, {sentence}", place, we).points(is_first=True)
+                read = [replace(first, turns=last.turns), *rest]
+            points += read
+    return [_checked(point) for point in points]
 
 
 class _Sentence:
     """One sentence of a note, which is cut only where both sides can stand by themselves."""
 
     def __init__(self, text: str, place: Place, we: str) -> None:
-        self._text, self._place, self._we = text, place, we
+        ending = _ENDING.search(text)
+        assert ending
+        self._ending = f"{ending[1] or '.'} {ending[2].strip()}" if ending[2] else ending[1]
+        self._text, self._place, self._we = text[: ending.start()], place, we
         self._marked = {
             word for span in opinions_in(text) for word in text[span.start : span.end].lower().split()
         }
@@ -73,49 +106,62 @@ class _Sentence:
     def points(self, is_first: bool) -> list[Point]:
         lead = _LEADING_LINK.match(self._text)
         assert lead
-        last, *rest = _CLAUSE_BREAK.split(self._text[lead.end() :])
-        first = self._point(last, turns=(lead[1] or "").lower() in ("but", "however"))
-        if lead[1] and not (is_first or first.repair):
-            first = self._point(self._text[: lead.end()] + last, turns=False)
-        points, links = [first], []
-        for link, words in zip(rest[::2], rest[1::2], strict=True):
-            following = self._point(words, turns="but" in link)
-            # In "we liked the rice, but the dal and the naan were cold", "the dal" is not yet a clause.
-            is_open = "and" in link and not self._point(last, turns=False).repair
-            points.append(following)
-            links.append(link)
-            if is_open or not _can_part(points[-2], link, following):
-                self._join_last(points, links)
-                while links and not (points[-1].repair or points[-1].fault or points[-2].fault):
-                    self._join_last(points, links)
-            last = words
-        return [_checked(point) for point in points]
+        turns = (lead[1] or "").lower() in ("but", "however")
+        points = self._cut(_CLAUSE_BREAK.split(self._with_commas(self._text[lead.end() :])), turns)
+        if lead[1] and not (is_first or points[0].repair):
+            points[0] = self._point(lead[0] + points[0].typed, turns=False)
+        return [*points[:-1], replace(points[-1], ending=self._ending)]
 
-    def _join_last(self, points: list[Point], links: list[str]) -> None:
-        right, left = points.pop(), points.pop()
-        points.append(self._point(left.typed + links.pop() + right.typed, left.turns))
+    def _with_commas(self, text: str) -> str:
+        """Put commas into a list of judgements that has none."""
+        words = words_of(text, self._marked)
+        kinds = "".join(word.kind for word in words)
+        if not _RUN_ON.fullmatch(kinds):
+            return text
+        pairs = re.finditer("N+D*[JA]" if kinds[0] == "N" else "D*[JA]N+", kinds)
+        return ", ".join(text[words[pair.start()].start : words[pair.end() - 1].end] for pair in pairs)
+
+    def _cut(self, parts: list[str], turns: bool) -> list[Point]:
+        """Find the cuts that lose the fewest words, leave the fewest unrepaired, and then are the most.
+
+        `parts` has a link between each two pieces. `best` has the best points from each piece on.
+        """
+        best: dict[int, list[Point]] = {}
+        for start in reversed(range(0, len(parts), 2)):
+            turning = "but" in parts[start - 1] if start else turns
+            options = []
+            for end in range(start + 1, len(parts), 2)[:_MOST_JOINED]:
+                left = self._point("".join(parts[start:end]), turning)
+                if _can_part(left, parts[end], best[end + 1][0]):
+                    options.append([left, *best[end + 1]])
+            best[start] = min([*options, [self._point("".join(parts[start:]), turning)]], key=_loss)
+        return best[0]
 
     def _point(self, words: str, turns: bool) -> Point:
-        fault = fault_in(without_name(words, self._place))
-        is_named = words.lower().startswith(self._place.name.lower())
-        return Point(words, None if is_named else repair(words, self._marked, self._we), turns, fault=fault)
+        fault, name = fault_in(without_name(words, self._place)), self._place.name
+        is_left = not words or words.lower().startswith(f"{name.lower()} ") or self._ending.startswith("?")
+        repaired = (
+            None if is_left else repair(words, self._marked, self._we, None if name == UNNAMED else name)
+        )
+        return Point(words, repaired, turns, fault=fault)
+
+
+def _loss(points: list[Point]) -> tuple[int, int, int]:
+    lost = sum(len(point.typed) for point in points if point.fault)
+    return lost, sum(len(point.typed) for point in points if not point.repair), -len(points)
 
 
 def _checked(point: Point) -> Point:
-    """Give a point its side, and take back its repair if the tagger finds that it changes an opinion.
+    """Give a point its side, and take back its repair if the tagger finds that it reverses its opinion.
 
-    Each point is read by itself, since the tagger gives all of a terse list one side.
+    Each point is read by itself, since the tagger gives all of a terse list one side. It takes a bare
+    "cold fries" for a wish, so the praise that it finds in such a judgement is no evidence.
     """
-    typed, written = _opinions(point.typed), _opinions(next(iter(point.wordings)))
-    if written and set(typed.values()) == {-side for side in written.values()} != set(written.values()):
+    wording = next(iter(point.wordings))
+    typed, written = ({span.value for span in opinions_in(text)} for text in (point.typed, wording))
+    if (typed, written) == ({-1}, {1}) or ((typed, written) == ({1}, {-1}) and point.kind != "judgement"):
         return replace(point, typed="but " * point.turns + point.typed, repair=None)
-    sides = set(written.values())
-    return replace(point, side=sides.pop() if len(sides) == 1 else 0)
-
-
-def _opinions(text: str) -> dict[str, int]:
-    """Give the side of each thing that a text judges, by the thing's last word."""
-    return {text[span.start : span.end].lower().split()[-1]: span.value for span in opinions_in(text)}
+    return replace(point, side=written.pop() if len(written) == 1 and not says(wording, "middling") else 0)
 
 
 def _can_part(left: Point, link: str, right: Point) -> bool:
@@ -124,21 +170,53 @@ def _can_part(left: Point, link: str, right: Point) -> bool:
         return bool(right.repair) and not right.fault and "but" in link
     if says(left.typed, "subordinators"):
         return False
-    if not left.repair:  # "gnocchi like clouds, service slow", but not the first words of a list
-        is_whole = len(left.typed.split()) > 2 and "," not in left.typed and not first_negation(left.typed)
-        is_apart = right.fault or (right.repair and right.repair.kind in ("judgement", "fragment"))
-        return bool(
-            is_whole and is_apart and "and" not in link and not says(left.typed.split()[0], "function_words")
+    if right.fault:
+        return bool(left.repair) or ("and" not in link and len(left.typed.split()) > 2)
+    if not left.repair:  # "melts in your mouth, service slow"
+        is_apart = "and" not in link and right.kind in ("judgement", "fragment", "whole")
+        return is_apart and _is_a_phrase(left) and not first_negation(left.typed)
+    if left.kind == "whole":
+        return _can_follow_a_sentence(left, link, right)
+    if not right.repair:
+        return link == ", " and left.kind != "thing" and _is_a_phrase(right)
+    if right.kind == "description":
+        return _is_of_another_thing(left, right)
+    if right.kind == "thing":  # "homemade pasta" stands by itself, and "pasta" may end a list
+        return link == ", " and left.kind in ("judgement", "description") and _classes(right)[0] in "AM"
+    if "and" in link:  # "had the steak and cold noodles"
+        return left.kind in ("judgement", "description") or (
+            left.kind != "thing" and right.kind != "judgement"
         )
-    if right.fault or not right.repair:
-        return bool(right.fault)
-    is_terse, kind = left.repair.kind != "whole", right.repair.kind
-    if not is_terse and link != ", " and right.typed in right.wordings:
-        return False  # it is a good sentence already
-    if "but" not in link and not is_terse and first_negation(left.typed) and kind != "whole":
+    return True
+
+
+def _can_follow_a_sentence(left: Point, link: str, right: Point) -> bool:
+    if right.kind == "whole":
+        return link == ", " or right.typed not in right.wordings  # else it is a good sentence already
+    if first_negation(left.typed) and "but" not in link:
         return False  # "don't expect great food, good service"
-    if kind in ("room", "cost") and _ENDS_IN_A_DESCRIPTION.search(next(iter(left.wordings))):
-        # "Nice music but loud" speaks of the music, and "nice pizza but loud" does not.
-        is_food = bool(dishes_in(left.typed)) or says(left.typed, "food")
-        return (kind == "room" and is_food) or (link == ", " and left.repair.kind == "judgement")
-    return "and" not in link or kind == "whole" or (left.repair.kind == "judgement" and kind == "judgement")
+    is_closed = _ENDS_IN_A_DESCRIPTION.search(left.typed) and _classes(left)[-1] in "JA"
+    if right.kind == "description":
+        return bool(is_closed) and _is_of_another_thing(left, right)
+    return right.kind in ("judgement", "fragment", "contrast") and bool(is_closed or "but" in link)
+
+
+def _is_of_another_thing(left: Point, description: Point) -> bool:
+    """Tell whether adjectives need a subject of their own, as in "nice pizza but loud"."""
+    if left.kind in ("fragment", "thing", "contrast"):
+        return True
+    is_food = bool(dishes_in(left.typed)) or says(left.typed, "food")
+    if left.kind == "judgement" and not is_food:
+        return description.turns  # "good reviews but disappointing"
+    if left.kind == "judgement" and (says(description.typed, "cost") or " for " in description.typed):
+        return True
+    return left.kind != "description" and is_food and says(description.typed, "room", "pace")
+
+
+def _is_a_phrase(point: Point) -> bool:
+    """Tell whether words that fit no rule can stand as a short sentence, unlike an entry of a list."""
+    return bool(re.fullmatch(r"[^KVESFTP]*[JAQ][^KVES]{1,4}|[UM][PT][^KVES]{1,4}", _classes(point)))
+
+
+def _classes(point: Point) -> str:
+    return "".join(word.kind for word in words_of(point.typed))

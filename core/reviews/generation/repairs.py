@@ -4,16 +4,21 @@ A rule adds only articles, pronouns and verbs such as "was". A clause that fits 
 """
 
 import re
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
-from core.food.dishes import find_foods, food_stems
-from core.places.spelling import stems
+from core.food.dishes import food_stems
+from core.places.spelling import fold, stem
 from core.reviews.generation.bank import Pool, noun_slots, pool, table
-from core.reviews.wordlists import listed, pattern, says
-from core.text.aspects import ASPECT_OF
+from core.reviews.generation.word_classes import Word, is_common_noun, words_of
+from core.reviews.wordlists import listed, says
+
+_LONGEST = 24  # words that the rules look at. A longer clause is no shorthand
+_ATOM = re.compile(r"\((\w+):|<(\w+)>|\(\?!|\\[()]|[()|?*+]|[^\s()|?*+]+|\s+")
+_LAST_COMMA = re.compile(r"(?<=[JA])K(?=D*[JA]$)")
 
 
 @dataclass(frozen=True)
@@ -21,73 +26,77 @@ class Repair:
     kind: str
     """The rule's, as `repairs.toml` explains it."""
     wordings: Pool
+    named: Pool
+    """Those with the place's name for their subject, if the rule has any."""
 
 
-def repair(clause: str, marked: Set[str], we: str) -> Repair | None:
+def repair(clause: str, marked: Set[str], we: str, name: str | None) -> Repair | None:
     """Apply the first rule that fits. `marked` are the words that the tagger found an opinion of."""
+    words = words_of(clause, marked)
+    if comma := _LAST_COMMA.search("".join(word.kind for word in words)):
+        at = words[comma.start()]
+        if at.text == "," and not says(clause[at.end :], "negations"):  # "cozy, cheap" is "cozy and cheap"
+            return repair(f"{clause[: at.start]} and{clause[at.end :]}", marked, we, name)
+    spelled = [f"{_dish_mark(word)}{word.text.replace(' ', '_')}/{word.kind} " for word in words[:_LONGEST]]
+    offsets, line = [0, *accumulate(map(len, spelled))], "".join(spelled)
     for shape, rule in _rules():
-        if not (match := shape.fullmatch(clause)):
-            continue
-        slots = {name: words or "" for name, words in match.groupdict().items()}
-        if "noun" in slots and not _is_noun(slots["noun"], marked):
-            continue
-        if "quality" in slots and _is_one_name(slots["quality"], slots.get("noun") or slots.get("head", "")):
-            continue
-        slots["clause"] = clause
-        slots = {
-            name: _uncapitalised(words) if clause.startswith(words) else words
-            for name, words in slots.items()
-        }
-        article = "an" if clause[0].lower() in "aeiou" else "a"
-        slots |= noun_slots(slots.get("noun", "")) | {"a": article, "we": we}
-        return Repair(rule["kind"], pool(rule["wordings"], **slots))
+        if (len(words) <= _LONGEST or rule["wordings"] == "{clause}") and (match := shape.fullmatch(line)):
+            slots = {
+                slot: _typed(clause, words[offsets.index(match.start(slot)) : offsets.index(match.end(slot))])
+                for slot in shape.groupindex
+            }
+            slots |= noun_slots(slots.get("noun", "")) | {"clause": _uncapitalised(clause, words), "we": we}
+            slots["we_are"] = "I'm" if we == "I" else "we're"
+            slots["a"] = "an" if re.match("[aeiou]|8", clause.lower()) else "a"
+            lines = rule["wordings"], rule.get("named", "")
+            return Repair(rule["kind"], *(_tidied(pool(each, place=name, **slots)) for each in lines))
     return None
 
 
-def spelled_out(note: str) -> str:
-    """Write out a note's shorthand, such as "tho" and "w/"."""
-    shorthand = table("repairs")["shorthand"]
-    note = re.sub(r"(?<=\w) \+ (?=\w)", " and ", note)
-    return re.sub(r"(?<!\S)[\w/]+(?=[\s,.!]|$)", lambda word: shorthand.get(word[0], word[0]), note)
+def _dish_mark(word: Word) -> str:
+    is_food = word.kind == "N" and stem(fold(word.text)) in food_stems()
+    return "!" * (is_food and word.text not in listed("parts", "things", "food", "meals", "nationalities"))
 
 
-def _is_noun(words: str, marked: Set[str]) -> bool:
-    """Tell whether every word is a food, a known thing or marked by the tagger, and the last is no verb."""
-    typed, stemmed = words.lower().split(), stems(words)
-    foods = {word for start, end, _ in find_foods(stemmed) for word in stemmed[start:end]}
-    known = foods | ASPECT_OF.keys()
-    nouns = listed("food", "parts", "things", "nationalities") | marked | {"and", "of"}
-    is_verb = typed[-1].endswith(("ed", "ly")) and stemmed[-1] not in food_stems()
-    return not is_verb and all(word in nouns or known.issuperset(stems(word)) for word in typed)
+def _typed(clause: str, words: Sequence[Word]) -> str:
+    if not words:
+        return ""
+    typed = clause[words[0].start : words[-1].end]
+    return typed if words[0].start else _uncapitalised(typed, words)
 
 
-def _is_one_name(quality: str, noun: str) -> bool:
-    """Tell whether an adjective is part of the name after it, as in "short ribs" and "small plates"."""
-    words = f"{quality.split()[-1]} {noun}"
-    return says(words, "set_phrases") or any(
-        start == 0 and end > 1 for start, end, _ in find_foods(stems(words))
-    )
-
-
-def _uncapitalised(words: str) -> str:
+def _uncapitalised(typed: str, words: Sequence[Word]) -> str:
     """Undo the capital that starts a sentence, unless it looks like part of a name or of shouting."""
-    first, *rest = words.split() or [""]
-    is_name = rest and rest[0].istitle() and first.lower() not in listed("function_words", "judgements")
-    keeps = is_name or re.match(r"I\b|.\w*[A-Z]", first) or first.lower() in listed("nationalities")
-    return words if keeps else words[:1].lower() + words[1:]
+    first, *rest = typed.split()
+    is_name = words[0].kind in "NUM" and rest and rest[0].istitle()
+    keeps = is_name or re.match(r"I\b|.\w*[A-Z]", first) or says(first, "nationalities", "days")
+    is_subject = len(words) > 1 and words[1].kind in "VE"  # as in "Noma is better"
+    may_be_a_name = words[0].kind == "U" and (is_subject or not is_common_noun(words[0].text))
+    return typed if keeps or may_be_a_name else typed[:1].lower() + typed[1:]
+
+
+def _tidied(wordings: Pool) -> Pool:
+    """Close the gap that an empty slot leaves, or one that starts with a comma."""
+    return {text.replace(" ,", ",").strip(): weight for text, weight in wordings.items()}
 
 
 @cache
 def _rules() -> list[tuple[re.Pattern[str], dict[str, Any]]]:
-    """Compile each rule's pattern, in which <name> stands for one of the file's terms, or for a word list."""
+    """Compile each pattern into a regular expression for words that are spelled "great/J !pho/N "."""
     terms = table("repairs")["terms"]
 
-    def expanded(text: str) -> str:
-        def meaning(found: re.Match[str]) -> str:
-            return f"(?:{expanded(terms[found[1]])})" if found[1] in terms else pattern(found[1]).pattern
+    def compiled(atom: re.Match[str]) -> str:
+        text, slot, term = atom[0], atom[1], atom[2]
+        if slot:
+            return f"(?P<{slot}>"
+        if term in terms:
+            return f"(?:{_ATOM.sub(compiled, terms[term])})"
+        if term:
+            return r"(?:!\S+ )" if term == "dish" else f"(?:!?(?:{'|'.join(sorted(listed(term)))})/. )"
+        if text.isspace() or text in ("(?!", "(", ")", "|", "?", "*", "+"):
+            return "(?:" if text == "(" else text.strip()
+        if text == "_" or text.isupper():
+            return rf"(?:\S+/{text.replace('_', '.')} )"
+        return "(?:!?" + re.escape(text.removeprefix("\\")) + "/. )"
 
-        return re.sub(r"(?<!\?P)<(\w+)>", meaning, text)
-
-    return [
-        (re.compile(expanded(rule["pattern"]), re.IGNORECASE), rule) for rule in table("repairs")["rules"]
-    ]
+    return [(re.compile(_ATOM.sub(compiled, rule["pattern"])), rule) for rule in table("repairs")["rules"]]

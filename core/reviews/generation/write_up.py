@@ -1,6 +1,8 @@
 """After a visit: the member's note as a review. Nothing is added but joins and a verdict for their stars."""
 
+import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from core.reviews.backend.engine import Engine
 from core.reviews.generation.bank import pool, stars_in_words, table
@@ -34,17 +36,21 @@ def _write(engine: Engine, request: ReviewRequest, points: Sequence[Point]) -> s
         for sides in ((0, 1), (-1,))
     )
     draft = Draft(engine, request, liked, disliked, len(request.note.split()))
+    first = None
     if finishing := next((point for point in points if point.after(request.prefix)), None):
         draft.begin(request.prefix + finishing.after(request.prefix))
-        points = [point for point in points if point is not finishing]
+        first = finishing
     elif request.prefix:
         begin(draft, request, liked if stars >= 3 else disliked)
+    elif points and points[0].named:
+        draft.add(Step(points[0].named))
+        first, name = points[0], None
     elif _bear_out(points, stars):
         key = "mixed" if stars == 3 and points else str(stars)
         draft.add(Step(pool(table("verdicts")["opening"][key], place=name or "this place")))
         name = None
-    last = _add_points(draft, points)
-    join = "plain" if not last else "despite" if last.side * (stars - 3) < 0 else "summing_up"
+    side = _add_points(draft, [point for point in points if point is not first], first)
+    join = "despite" if side * (stars - 3) < 0 else "summing_up" if len(points) > 1 else "plain"
     draft.add(closing(request.stars, name, join))
     return draft.text
 
@@ -56,29 +62,43 @@ def _bear_out(points: Sequence[Point], stars: int) -> bool:
     return not points or points[0].side * (stars - 3) > 0
 
 
-def _add_points(draft: Draft, points: Sequence[Point]) -> Point | None:
-    """Write them all, and return the last. GPT-2 orders those after the first, where any order is true."""
-    left, last = list(points), None
-    any_order = all(point.is_movable and point.side for point in points)
+def _add_points(draft: Draft, left: list[Point], last: Point | None) -> int:
+    """Write them all after the `last` that was written, and return the side that the review has come to."""
+    side = last.side if last else 0
     while left:
-        offered = left[:1]
-        if last and any_order:  # a review changes sides once at most
-            offered = [point for point in left if point.side == last.side] or left
-        last = offered[draft.add_one_of([Step(point.wordings, _join(last, point)) for point in offered])]
+        offered = _next_points(left, side)
+        # Two clauses that the note joins with "but" start a sentence of their own, so that they can share it.
+        is_paired = len(left) > 1 and left[1].turns and not left[0].turns
+        steps = [
+            Step(point.wordings, "plain" if is_paired else _join(last, side, point)) for point in offered
+        ]
+        last = offered[draft.add_one_of(steps)]
         left.remove(last)
-    return last
+        side = last.side or (0 if last.turns else side)
+    return side
 
 
-def _join(last: Point | None, point: Point) -> str:
-    if not (last and point.repair):
+def _next_points(left: Sequence[Point], side: int) -> list[Point]:
+    """Give those among which GPT-2 may choose: any that can be moved up, and so spare a change of sides."""
+    movable = list(takewhile(lambda point: point.is_movable, left))
+    if len(movable) < len(left):
+        movable = movable[:-1]  # what follows may refer to the last
+    return [point for point in movable if point.side == side != 0] or [left[0]]
+
+
+def _join(last: Point | None, side: int, point: Point) -> str:
+    """Give the key of the joins that may lead to a point."""
+    if not (last and point.repair) or (_has_a_link(point) and not point.turns):
         return "plain"
-    if point.turns or (last.side * point.side < 0 and not _has_a_link(point)):
+    if point.kind == "contrast":
+        return "contrast"
+    if point.turns or (last.repair and side * point.side < 0):
         return "but" if last.repair else "however"
-    is_short = last.repair and last.repair.kind != "whole" and not _has_a_link(point)
-    return "and" if is_short and last.side == point.side != 0 else "plain"
+    is_alike = last.side == point.side or "whole" not in (last.kind, point.kind)
+    if not (last.is_statement and point.is_statement and is_alike) or _has_a_link(last):
+        return "plain"
+    return "also" if point.kind == "judgement" and last.side == point.side != 0 else "and"
 
 
 def _has_a_link(point: Point) -> bool:
-    return not {"but", "though", "however", "too", "also"}.isdisjoint(
-        point.typed.lower().replace(",", "").split()
-    )
+    return bool(re.search(r"\b(?:but|though|however|also)\b|\btoo$", point.typed, re.IGNORECASE))

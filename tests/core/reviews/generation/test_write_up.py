@@ -30,7 +30,7 @@ PARTS = [
         ("great dim sum, not expensive", ["the dim sum was great", "it was not expensive"]),
         (
             "best pizza in town but very loud and we waited 40 minutes",
-            ["it was the best pizza in town", "the place was very loud", "we waited 40 minutes"],
+            ["it was the best pizza in town", "it was very loud", "we waited 40 minutes"],
         ),
         ("only two veggie mains, waited ages", ["there were only two veggie mains", "I waited ages"]),
         (
@@ -41,7 +41,13 @@ PARTS = [
         ("naan a bit thick. Cash only", ["the naan was a bit thick", "it's cash only"]),
         ("great smørrebrød", ["the smørrebrød was great"]),
         ("dry pancakes + weak coffee", ["the pancakes were dry", "the coffee was weak"]),
-        ("nice music but loud", ["the music was nice but loud"]),
+        ("short ribs", ["I had the short ribs"]),
+        ("cold fries warm beer", ["the fries were cold", "the beer was warm"]),
+        ("overhyped. 180kr for 3 tacos", ["it was overhyped", "it was 180kr for 3 tacos"]),
+        ("took the kids, highchairs available", ["I took the kids", "highchairs are available"]),
+        ("we waited ages. not going back", ["we waited ages", "we're not going back"]),
+        ("good reviews but disappointing", ["the reviews were good", "it was disappointing"]),
+        ("the rolls were greasy and overpriced", ["the rolls were greasy and overpriced"]),
     ],
 )
 def test_a_terse_note_becomes_sentences(note, points):
@@ -51,7 +57,8 @@ def test_a_terse_note_becomes_sentences(note, points):
 @pytest.mark.parametrize(
     "note",
     [
-        "short ribs",
+        "stone cold",
+        "Noma is better",
         "small plates",
         "not great pizza, not bad either",
         "don't expect great food, good service",
@@ -72,7 +79,7 @@ def test_a_clause_that_could_change_its_meaning_stays_as_it_was_typed(note):
 def test_every_word_but_the_links_comes_through_and_only_grammar_is_added(parts):
     note = "".join(part + link for part, link in parts) + "good tea"
     written = " ".join(next(iter(point.wordings)) for point in points_in(note, PLACE))
-    grammar = {"and", "but", "the", "was", "were", "it", "there"}
+    grammar = {"and", "but", "the", "was", "were", "it", "there", "I", "had"}
     kept = [
         sorted(word for word in re.findall(r"\w+", text) if word not in grammar) for text in (note, written)
     ]
@@ -83,6 +90,11 @@ def test_a_write_up_has_each_point_the_name_and_the_stars(takes):
     for text in takes(stars=3.5, note="great tacos but slow service"):
         assert re.search(r"The tacos were great(, but|. However,|. That said,) the service was slow", text)
         assert text.count("Casa Lola") == 1 and "three and a half stars" in text
+
+
+def test_advice_has_a_sentence_of_its_own_and_the_notes_but_stays_in_one(takes):
+    for text in takes(stars=4, note="great tacos. bit of a queue but worth it. book ahead"):
+        assert "There was a bit of a queue, but it was worth it. Book ahead." in text
 
 
 def test_points_that_stand_anywhere_are_put_in_several_orders(takes):
@@ -106,6 +118,6 @@ def test_what_a_review_may_not_say_is_named_and_the_rest_is_kept(tiny_engine):
 
 
 def test_a_repair_that_changes_an_opinion_is_taken_back(takes, monkeypatch):
-    inverted = Repair("judgement", {"the soup was wonderful": 1})
+    inverted = Repair("judgement", {"the soup was wonderful": 1}, {})
     monkeypatch.setattr("core.reviews.generation.points.repair", lambda *_: inverted)
     assert all("Awful soup." in text for text in takes(stars=2, note="awful soup"))
