@@ -27,11 +27,12 @@ from core.progress import silent
 from core.reviews.artifact import ExportedModel
 from core.reviews.backend.engine import Engine
 from core.reviews.backend.install import install
+from core.reviews.generation.evidence import kinds_of
 from core.reviews.generation.generator import write_review
 from core.reviews.generation.request import ReviewRequest
 from core.settings import Settings
 from core.snapshot import take_snapshot
-from core.text.menus import Menus
+from core.text.menus import Menus, dishes_in
 
 JUDGE = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"  # the product never loads it
 CASES = tomllib.loads(Path(__file__).with_name("review_cases.toml").read_text("utf-8"))
@@ -90,24 +91,29 @@ def forecast_requests(bench: Bench, count: int, rng: random.Random) -> list[Revi
             [] if has_reviews else rng.sample(CASES["tips"].strip().splitlines(), rng.choice((0, 1, 1, 2)))
         )
         tips = [line.format(dish=rng.choice(dishes)) for line in lines]
-        diner = member(rng.choice(CASES["members"])) if at % 4 else Diner()
-        requests.append(ReviewRequest(place, at % 5 + 1, diner, tips=tips, seed=rng.getrandbits(32)))
+        request = ReviewRequest(place, at % 5 + 1, tips=tips, seed=rng.getrandbits(32))
+        requests.append(for_member(bench, request, rng.choice(CASES["members"]), rng) if at % 4 else request)
     return requests
 
 
-def member(lines: str) -> Diner:
-    """Read a member's ratings and notes, which are of places in no catalog."""
-    rows = dict(enumerate((line.split("|") for line in lines.strip().splitlines()), 10**9))
-    return Diner(
-        {place: int(stars) for place, (stars, _) in rows.items()},
-        notes={place: note for place, (_, note) in rows.items()},
-    )
+def for_member(bench: Bench, request: ReviewRequest, lines: str, rng: random.Random) -> ReviewRequest:
+    """Give the request a member's stars and notes, each at a place that may serve its dish."""
+    ratings, notes, others = {}, {}, {}
+    for stars, note in (line.split("|") for line in lines.strip().splitlines()):
+        kinds = {kind for dish in dishes_in(note) for kind in kinds_of(dish.name)}
+        free = [place for place in bench.places if place.id != request.place.id and place.id not in others]
+        place = rng.choice([each for each in free if not kinds.isdisjoint(profile_of(each).foods)] or free)
+        ratings[place.id], notes[place.id], others[place.id] = int(stars), note, place
+    return replace(request, diner=Diner(ratings, notes=notes), others=others)
 
 
-def notes_of(diner: Diner) -> str:
-    return (
-        "".join(f"\n  {diner.ratings[place]} stars: {note}" for place, note in diner.notes.items()) or " none"
+def notes_of(request: ReviewRequest) -> str:
+    diner = request.diner
+    lines = (
+        f"\n  {place.name} ({', '.join(place.cuisines)}), {diner.ratings[at]} stars: {diner.notes[at]}"
+        for at, place in request.others.items()
     )
+    return "".join(lines) or " none"
 
 
 def write_up_item(request: ReviewRequest, text: str) -> str:
@@ -115,28 +121,28 @@ def write_up_item(request: ReviewRequest, text: str) -> str:
 
 
 def forecast_item(bench: Bench, request: ReviewRequest, text: str) -> str:
-    place, menu = request.place, bench.menus.of(request.place)
+    place, menu, stars = request.place, bench.menus.of(request.place), bench.menus.stars(request.place.id)
     known = {
         "place": [place.name],
         "listing": [place.kind or "restaurant", *place.cuisines, *place.features, *sorted(place.serves)],
         "price (1 inexpensive to 4 expensive)": [str(place.price)] if place.price else [],
         "friends' tips": [f"“{tip}”" for tip in request.tips],
         "dishes in imported reviews": [dish.name for dish in menu.dishes],
+        "imported ratings": [f"{sum(stars)}, of which {sum(stars[3:])} gave 4 stars or more"] * any(stars),
         "they praise": menu.praised,
         "they fault": menu.criticised,
     }
     lines = "".join(f"{title}: {', '.join(values) or 'none'}\n" for title, values in known.items())
-    return (
-        f"{lines}member's notes elsewhere:{notes_of(request.diner)}\nstars: {request.stars}\nreview: {text}"
-    )
+    return f"{lines}member's notes elsewhere:{notes_of(request)}\nstars: {request.stars}\nreview: {text}"
 
 
 def pair_item(bench: Bench, request: ReviewRequest, rng: random.Random) -> Item:
-    members = dict(zip("AB", map(member, rng.sample(CASES["members"], 2)), strict=True))
+    drawn = (for_member(bench, request, lines, rng) for lines in rng.sample(CASES["members"], 2))
+    members = dict(zip("AB", drawn, strict=True))
     order, lines = rng.sample("AB", 2), [f"place: {request.place.name} ({', '.join(request.place.cuisines)})"]
-    lines += [f"member {name}:{notes_of(diner)}" for name, diner in members.items()]
+    lines += [f"member {name}:{notes_of(each)}" for name, each in members.items()]
     for number, name in enumerate(order, 1):
-        text = bench.write(replace(request, stars=4, diner=members[name], seed=rng.getrandbits(32)))
+        text = bench.write(replace(members[name], stars=4, seed=rng.getrandbits(32)))
         lines.append(f"review {number}: {text}")
     return "\n".join(lines), {"first": order[0]}
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from bot.cli.models import retrain_if_outdated
 from bot.console import console, progress_bar
 from core.diner import Diner
 from core.errors import DinecastError
+from core.places.place import Place
 from core.settings import Settings
 
 if TYPE_CHECKING:
@@ -82,8 +84,15 @@ def _read_pairs(settings: Settings, pairs: Path, seed: int | None) -> list[Job]:
         except DinecastError as error:
             raise DinecastError(f"{pairs.name}, line {row['line']}: {error}") from None
         own_seed = None if seed is None else zlib.crc32(f"{seed} {row['line']}".encode())
+        request = ReviewRequest(place, stars, diner, prefix=prefix, author=row["user_id"], seed=own_seed)
         jobs.append(
-            (row, ReviewRequest(place, stars, diner, prefix=prefix, author=row["user_id"], seed=own_seed))
+            (
+                row,
+                replace(
+                    request,
+                    others={at: snapshot.catalog[at] for at in diner.ratings if at in snapshot.catalog},
+                ),
+            )
         )
     return jobs
 
@@ -91,15 +100,17 @@ def _read_pairs(settings: Settings, pairs: Path, seed: int | None) -> list[Job]:
 def _with_notes(jobs: list[Job]) -> Iterator[Job]:
     """A row's note is that user's note on its place, and shapes their later rows as a member's notes do."""
     diners: dict[str, Diner] = {}
+    noted: defaultdict[str, dict[int, Place]] = defaultdict(dict)
     for row, request in jobs:
         diner, place = diners.get(row["user_id"], request.diner), request.place.id
         if row["note"]:
+            noted[row["user_id"]][place] = request.place
             diner = diners[row["user_id"]] = replace(
                 diner,
                 ratings={**diner.ratings, place: request.stars},
                 notes={**diner.notes, place: row["note"]},
             )
-        yield row, replace(request, diner=diner)
+        yield row, replace(request, diner=diner, others={**request.others, **noted[row["user_id"]]})
 
 
 def _stars(cell: str) -> float:

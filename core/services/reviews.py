@@ -50,7 +50,7 @@ async def write(
     notes = {other: words for other, words in diner.notes.items() if other not in context.entries(place)}
     if words := note or ", ".join(taps):
         notes[place.id] = words
-    seen = await _friends_tips(context, member, place, private=True)
+    seen, known = await _friends_tips(context, member, place, private=True), context.catalog.places
     request = ReviewRequest(
         place,
         stars,
@@ -59,6 +59,7 @@ async def write(
         prefix or "",
         [tip.words for tip in seen],
         author=member,
+        others={at: known[at] for at in diner.ratings if at in known},
     )
     review = await (await context.app.current_reviewer()).write(request, context.loaded.menus)
     return Written(review, bool(note), () if request.has_been else tuple(seen))

@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from functools import cache
 
-from core.diner import LIKED, Diner
+from core.diner import DISLIKED, LIKED, Diner
 from core.food.dishes import Role, dish_named, find_foods, foods
 from core.food.profile import profile_of
 from core.language.opinions import opinions_in
@@ -14,11 +13,11 @@ from core.language.patterns import Span
 from core.language.stance import first_negation
 from core.places.place import Diet
 from core.places.spelling import stems
-from core.reviews.generation.bank import table
+from core.reviews.generation.own_record import name_of, subjects_in, subjects_of
 from core.reviews.generation.request import ReviewRequest
 from core.reviews.safety import fault_in, one_line, without_name
 from core.reviews.wordlists import says
-from core.text.aspects import ASPECT_OF, ASPECTS
+from core.text.aspects import ASPECTS
 from core.text.menus import MOST_NOTES, Menus, dishes_in
 
 _MOST_TAGGED = 6  # notes, and as many tips, since each takes some milliseconds
@@ -37,6 +36,8 @@ class Evidence:
     praised: Sequence[str]
     """The dishes and subjects that imported reviews praise."""
     faulted: Sequence[str]
+    stars: Sequence[int]
+    """How many imported ratings gave it 1, 2, 3, 4 and 5 stars."""
     typical: Sequence[str]
     """The dishes that the listing makes likely."""
     usual: Sequence[str]
@@ -45,8 +46,12 @@ class Evidence:
     """The others that they have liked."""
     avoided: Sequence[str]
     """The dishes that they have faulted elsewhere, and that this place may well have."""
+    had_at: Mapping[str, str | None]
+    """The name of the place where they had each of those three kinds of dish."""
     minded: Sequence[str]
     """The subjects that they write about."""
+    habits: Sequence[str]
+    """Those that they write about most, in imported reviews too."""
     words: int
     """The length of what they usually write."""
 
@@ -67,9 +72,9 @@ def gather(request: ReviewRequest, menus: Menus) -> Evidence:
     reviewed = [dish.name for dish in menu.dishes]
     served = {kind for dish in (*typical, *tipped, *reviewed) for kind in kinds_of(dish)}
     notes = dict(list(diner.notes.items())[-MOST_NOTES:])
-    own = _own_dishes(notes, diner, served)
+    own, had_at = _own_dishes(notes, diner, served)
     warned_of = {dish for dish, side in in_tips if side < 0} | set(menu.criticised)
-    minded = list(dict.fromkeys([*_subjects(list(notes.values())), *habits.aspects]))
+    minded = list(dict.fromkeys([*subjects_of(list(notes.values())), *habits.aspects]))
     if "vegetables" in minded[:2] and all(dish_named(dish).suits([Diet.VEGETARIAN]) for dish in own):
         diets |= {Diet.VEGETARIAN}
     avoided = [dish for dish, score in own.items() if score < 0 and kinds_of(dish) & served]
@@ -85,11 +90,14 @@ def gather(request: ReviewRequest, menus: Menus) -> Evidence:
         tipped=to_eat(tipped),
         praised=to_eat(menu.praised),
         faulted=[name for name in menu.criticised if name != "cleanliness"],
+        stars=menus.stars(place.id),
         typical=[dish for dish in to_eat(typical) if not any(dish in other for other in warned_of)],
         usual=[dish for dish in liked if kinds_of(dish) & served and dish not in warned_of],
         elsewhere=[dish for dish in liked if not kinds_of(dish) & served],
         avoided=avoided,
+        had_at={dish: name_of(had_at[dish, score > 0], request) for dish, score in own.items() if score},
         minded=minded,
+        habits=habits.aspects,
         words=habits.words,
     )
 
@@ -99,18 +107,27 @@ def kinds_of(dish: str) -> set[str]:
     return {name for _, _, name in find_foods(stems(dish)) if foods()[name].role is Role.DISH} or {dish}
 
 
-def _own_dishes(notes: dict[int, str], diner: Diner, served: Set[str]) -> Counter[str]:
-    """Count each dish's praise less its complaints. The notes on dishes that may be served are read first."""
+def _own_dishes(
+    notes: dict[int, str], diner: Diner, served: Set[str]
+) -> tuple[Counter[str], dict[tuple[str, bool], int]]:
+    """Count each dish's praise less its complaints, and give a place where it was liked (True) or not.
+
+    The notes on dishes that may be served are read first.
+    """
     named = {place: [dish.name for dish in dishes_in(note)] for place, note in reversed(notes.items())}
     telling = sorted(
         filter(named.get, named), key=lambda at: not any(kinds_of(d) & served for d in named[at])
     )
     scores: Counter[str] = Counter()
+    had_at: dict[tuple[str, bool], int] = {}
     for place in telling[:_MOST_TAGGED]:
-        is_liked = diner.ratings.get(place, 0) >= LIKED and not first_negation(notes[place])
+        stars = diner.ratings.get(place, DISLIKED)
+        is_liked = stars >= LIKED and not first_negation(notes[place])
         for dish, side in _dishes_judged(notes[place], only_known=False):
-            scores[dish] += side or is_liked
-    return scores
+            if score := (side or is_liked) if stars >= DISLIKED else min(side, 0):
+                scores[dish] += score
+                had_at.setdefault((dish, score > 0), place)
+    return scores, had_at
 
 
 def _dishes_judged(text: str, only_known: bool) -> Iterator[tuple[str, int]]:
@@ -128,23 +145,6 @@ def _dishes_judged(text: str, only_known: bool) -> Iterator[tuple[str, int]]:
             yield fuller if is_name and not only_known else dish.name, judged.value
     for each in () if only_known else opinions:
         words = lower[each.start : each.end]
-        is_other = dishes_in(words) or says(words, "things", "food") or _subject_of().keys() & stems(words)
+        is_other = dishes_in(words) or says(words, "things", "food") or any(subjects_in(words))
         if _ORDERED.search(text, 0, each.start) and not is_other:
             yield words, each.value
-
-
-def _subjects(notes: Sequence[str]) -> list[str]:
-    """List the subjects of these notes, by how many of them speak of each, and then the latest first."""
-    subject_of = _subject_of()
-    each_note = (
-        dict.fromkeys(subject_of[w] for w in stems(note) if w in subject_of) for note in reversed(notes)
-    )
-    return [subject for subject, _ in Counter(each for found in each_note for each in found).most_common()]
-
-
-@cache
-def _subject_of() -> dict[str, str]:
-    subjects = table("forecast")["subjects"]
-    return ASPECT_OF | {
-        word: name for name, entry in subjects.items() for word in stems(entry.get("words", ""))
-    }

@@ -2,122 +2,202 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from core.food.taxonomy import Facet, concept
+from core.food.taxonomy import Concept, Facet, concept
+from core.places.spelling import fold
 from core.reviews.backend.engine import Engine
-from core.reviews.generation.bank import noun_slots, pool, stars_in_words, table
+from core.reviews.generation.bank import noun_slots, pool, side, stars_in_words, table
 from core.reviews.generation.draft import Draft, Step
 from core.reviews.generation.evidence import Evidence, kinds_of
 from core.reviews.generation.openings import begin, is_in_the_past
+from core.reviews.generation.own_record import remark_on, similar_places
 from core.reviews.generation.request import LABEL, OTHER_NOTES, Review, ReviewRequest
 from core.reviews.generation.write_up import closing
 from core.reviews.prompt import whole_stars
 
 _MOST_TO_ORDER = 4
+_MOST_SUBJECTS = 3  # of those that a member minds, among which the takes choose
+_FEWEST_RATINGS = 5  # imported ones, for their count to be worth a sentence
 _PRICES = {1: "inexpensive", 2: "mid-priced", 3: "on the expensive side", 4: "expensive"}
 _FEATURE_FOR = {"patio": "outdoor seating", "music": "live music", "parking": "parking"}
+_SOURCES = _TIPS, _REVIEWS, _LISTING, _OTHER_STARS, _NOTES = (
+    "friends' tips",
+    "imported reviews",
+    "the listing",
+    "the diner's stars for a similar place",
+    OTHER_NOTES,
+)
 
 
 def write_forecast(engine: Engine, request: ReviewRequest, known: Evidence) -> Review:
-    place, stars = request.place, whole_stars(request.stars)
+    """Write one take. Where there is more evidence than one review needs, each take draws its own."""
     to_order = tuple(dict.fromkeys((*known.tipped, *known.praised_dishes)))[:_MOST_TO_ORDER]
-    draft = Draft(engine, request, to_order, known.faulted[:2], known.words)
+    draft, plan = Draft(engine, request, to_order, known.faulted[:2], known.words), _Plan(request, known)
     if request.prefix:
-        specialities = kinds_of(" ".join(place.cuisines))
+        specialities = kinds_of(" ".join(request.place.cuisines))
         begin(draft, request, [*to_order, *(dish for dish in known.typical if kinds_of(dish) & specialities)])
     else:
-        draft.add(_step("opening", str(stars), place=request.name or "this place"))
-    sources = {
-        "friends' tips": known.tips or known.tipped,
-        "imported reviews": known.praised or known.faulted,
-    }
-    if is_in_the_past(request.prefix):  # "I'd probably order" cannot follow "We went"
-        steps = [*_tips(known), *_reviewers(known, stars, None), closing(request.stars, None)]
-    else:
-        reason, dish = _choose_dish(known, random.Random(request.seed))
-        steps = [
-            _listing(request),
-            _elsewhere(known),
-            *_tips(known),
-            *_orders(known, reason, dish),
-            *_reviewers(known, stars, dish),
-            *_hopes(request, known),
-            _step("closing", "guess", stars=stars_in_words(request.stars)),
-        ]
-        sources["the listing"] = known.typical or list(_listing(request).clauses)
-        sources[OTHER_NOTES] = known.usual or known.elsewhere or known.avoided or known.minded
-    for step in steps:
+        draft.add(_step("opening", str(whole_stars(request.stars)), place=request.name or "this place"))
+    # "I'd probably order" cannot follow "We went".
+    for step in plan.after_a_visit() if is_in_the_past(request.prefix) else plan.before_a_visit():
         draft.add(step)
-    return Review(f"{LABEL} {draft.text}", tuple(filter(sources.get, sources)), to_order)
+    return Review(f"{LABEL} {draft.text}", tuple(filter(plan.sources.__contains__, _SOURCES)), to_order)
 
 
-def _listing(request: ReviewRequest) -> Step:
-    """Give the one fact of the listing that bears most on this member."""
-    place, liked = request.place, request.diner.liked_cuisines
-    if diets := sorted(request.diets & place.serves):
-        return _step("listing", "diet", diet=diets[0])
-    listed = [each for each in map(concept, place.cuisines) if each and each.is_food and not each.broad]
-    if not listed:
-        return Step({})
-    food = min(listed, key=lambda each: liked.isdisjoint(each.lineage))
+class _Plan:
+    """The steps of one take, and the sources that they draw on."""
+
+    def __init__(self, request: ReviewRequest, known: Evidence) -> None:
+        self._request, self._known, self._rng = request, known, random.Random(request.seed)
+        self._stars, self._food = whole_stars(request.stars), _listed_food(request)
+        self._said: set[str] = set()  # dishes, subjects and cuisines, so that none comes twice
+        self.sources = {_TIPS} if known.tipped else set()  # "What to order" rests on these too
+        self.sources |= {_REVIEWS} if known.praised_dishes else set()
+
+    def after_a_visit(self) -> list[Step]:
+        return [*self._tips(), *self._reviewers(), closing(self._request.stars, None)]
+
+    def before_a_visit(self) -> list[Step]:
+        background, order, concern = list(self._background()), list(self._order()), list(self._concern())
+        steps = [*background, *self._listing(), *self._tips(), *order, *self._reviewers(), *concern]
+        if self.sources.isdisjoint((_OTHER_STARS, _NOTES)):
+            steps += self._standard()
+        guess = _step("closing", "guess", stars=stars_in_words(self._request.stars))
+        return [*steps, guess if self.sources else replace(guess, join="unknown")]
+
+    def _background(self) -> Iterator[Step]:
+        """Yield what the listing means to this member: their diet, and how they found such food before."""
+        request = self._request
+        for diet in sorted(request.diets & request.place.serves)[:1]:
+            yield self._from(_LISTING, _step("listing", "diet", diet=diet))
+        if similar := similar_places(request):
+            food, name, stars = self._rng.choice(similar)
+            slots = {"cuisine": _in_words(food), "other": name, "stars": stars_in_words(stars)}
+            self._said.add("cuisine")
+            yield self._from(_OTHER_STARS, _step("similar", side(whole_stars(stars)), **slots))
+        elif self._food and not request.diner.liked_cuisines.isdisjoint(self._food.lineage):
+            self._said.add("cuisine")
+            liked = _step("listing", "liked_cuisine", cuisine=_in_words(self._food))
+            yield self._from(_LISTING, liked, "fair" if self._stars < 3 else "plain")
+
+    def _listing(self) -> Iterator[Step]:
+        """Yield the cuisine, if neither the name nor any other sentence tells what there is to eat."""
+        if (cuisine := self._unsaid_cuisine()) and "dish" not in self._said:
+            yield self._from(_LISTING, _step("listing", "cuisine", cuisine=cuisine))
+
+    def _unsaid_cuisine(self) -> str | None:
+        food, name = self._food, fold(self._request.place.name)
+        is_said = not food or "cuisine" in self._said or fold(food.name).removesuffix("s") in name
+        return _in_words(food) if food and not is_said else None
+
+    def _tips(self) -> Iterator[Step]:
+        for key, tip in zip(("first", "next"), self._known.tips, strict=False):
+            step = _step("tips", key, tip=tip if tip.endswith((".", "!", "?")) else f"{tip}.")
+            is_praise = key == "first" and any(dish in tip.lower() for dish in self._known.tipped)
+            yield self._from(_TIPS, step, "fair" if is_praise and self._stars < 3 else "plain")
+
+    def _order(self) -> Iterator[Step]:
+        """Yield the dish with the best reason to be ordered, and one to be wary of."""
+        known, quoted = self._known, " ".join(self._known.tips[:2]).lower()
+        specialities = set(self._request.place.cuisines)  # "the sushi" tells nothing of a sushi bar
+        options = {
+            "usual_and_praised": [dish for dish in (*known.tipped, *known.praised) if dish in known.usual],
+            "tipped": [dish for dish in known.tipped if dish in quoted],
+            "usual": known.usual[:2],
+            "praised": known.praised_dishes[:3],
+            "typical": [dish for dish in known.typical if dish not in specialities][:4],
+        }
+        reason, dish = next(
+            ((key, self._rng.choice(each)) for key, each in options.items() if each), ("", "")
+        )
+        if dish:
+            cuisine = self._unsaid_cuisine() if reason == "typical" else None
+            cuisine = cuisine if cuisine and cuisine.endswith(" food") else None  # else the dish says it
+            who = "a friend recommends" if dish in known.tipped else "reviewers praise"
+            slots = {"who": who, "cuisine": cuisine, "where": self._where(dish), **noun_slots(dish)}
+            source = {"tipped": _TIPS, "praised": _REVIEWS, "typical": _LISTING}.get(reason, _NOTES)
+            self._said |= {dish, "dish"}
+            key = "by_cuisine" if cuisine else reason
+            yield self._from(
+                source, _step("order", key, **slots), "unwilling" if self._stars < 3 else "plain"
+            )
+        for avoided in known.avoided[:1]:
+            if not (dish and kinds_of(dish) & kinds_of(avoided)):
+                slots = {"where": self._where(avoided), **noun_slots(avoided)}
+                yield self._from(_NOTES, _step("order", "avoided", **slots))
+
+    def _reviewers(self) -> Iterator[Step]:
+        """Say most of the side that the stars take, and first of what the member minds."""
+        known, stars = self._known, self._stars
+        praised, faulted = (
+            sorted(
+                (name for name in names if name not in self._said), key=lambda each: each not in known.minded
+            )
+            for names in (known.praised, known.faulted)
+        )
+        liked, count = sum(known.stars[3:]), sum(known.stars)
+        if count >= _FEWEST_RATINGS and (liked >= 0.75 * count if stars > 3 else 2 * liked <= count):
+            key = "all" if liked == count else "none" if not liked else "most" if stars > 3 else "few"
+            yield self._from(_REVIEWS, _step("ratings", key, liked=f"{liked:,}", count=f"{count:,}"))
+        most_praised, most_faulted = (2, 1) if stars > 3 else (1, 1) if stars == 3 else (0, 2)
+        if praise := _and(praised[:most_praised]):
+            key = "more_praise" if self._said.intersection(known.praised_dishes) else "praise"
+            yield self._from(_REVIEWS, _step("reviewers", key, things=praise))
+        if complaints := _and(faulted[:most_faulted]):
+            step = _step("reviewers", "complain", things=complaints)
+            yield self._from(_REVIEWS, step, "but" if praise else "plain")
+
+    def _concern(self) -> Iterator[Step]:
+        """Yield one thing that they mind, in their own words, with what is known of it here, or a hope."""
+        known, place = self._known, self._request.place
+        subjects = self._rng.sample(known.minded[:_MOST_SUBJECTS], len(known.minded[:_MOST_SUBJECTS]))
+        subjects.sort(key=lambda subject: subject not in (*known.praised, *known.faulted))
+        for subject in subjects:
+            if remark := remark_on(subject, self._request):
+                reasons = _step("minds", "quoted", words=remark.words, other=remark.place or "another place")
+            elif subject in known.habits:
+                reasons = _step("minds", "habit", subject=subject)
+            else:
+                continue
+            key = "praised" if subject in known.praised else "faulted" if subject in known.faulted else None
+            bank = table("forecast")
+            sequels = pool(bank["minds"][key] if key else bank["subjects"][subject]["hope"], subject=subject)
+            self._said.add(subject)
+            self.sources |= {_REVIEWS} if key else set()
+            yield self._from(_NOTES, reasons)
+            yield Step(sequels, "so")
+            if subject == "prices" and place.price:
+                yield self._from(_LISTING, _step("listing", "price", price=_PRICES[place.price]))
+            elif _FEATURE_FOR.get(subject) in place.features:
+                yield self._from(_LISTING, _step("listing", "feature", feature=_FEATURE_FOR[subject]))
+            return
+
+    def _standard(self) -> Iterator[Step]:
+        """Yield a dish that they liked at another kind of place."""
+        if dishes := self._known.elsewhere[:3]:
+            dish = self._rng.choice(dishes)
+            yield self._from(_NOTES, _step("order", "standard", where=self._where(dish), **noun_slots(dish)))
+
+    def _where(self, dish: str) -> str:
+        return f"at {name}" if (name := self._known.had_at.get(dish)) else "elsewhere"
+
+    def _from(self, source: str, step: Step, join: str = "plain") -> Step:
+        self.sources.add(source)
+        return replace(step, join=join)
+
+
+def _listed_food(request: ReviewRequest) -> Concept | None:
+    """Give the listing's first cuisine or speciality, or the first that the member likes."""
+    listed = [
+        each for each in map(concept, request.place.cuisines) if each and each.is_food and not each.broad
+    ]
+    return min(listed, key=lambda each: request.diner.liked_cuisines.isdisjoint(each.lineage), default=None)
+
+
+def _in_words(food: Concept) -> str:
     is_national = food.facet is Facet.CUISINE and any(name.endswith(("an", "ern")) for name in food.lineage)
-    words = f"{food.name.title()} food" if is_national and "food" not in food.name else food.name
-    return _step("listing", "cuisine" if liked.isdisjoint(food.lineage) else "liked_cuisine", cuisine=words)
-
-
-def _elsewhere(known: Evidence) -> Step:
-    """Say what they have liked at other places, unless they would order one of those dishes here."""
-    dishes = None if known.usual else _and(known.elsewhere[:2])
-    return _step("order", "a_change" if known.typical else "elsewhere", dishes=dishes)
-
-
-def _tips(known: Evidence) -> Iterator[Step]:
-    for key, tip in zip(("first", "next"), known.tips, strict=False):
-        yield _step("tips", key, tip=tip if tip.endswith((".", "!", "?")) else f"{tip}.")
-
-
-def _choose_dish(known: Evidence, rng: random.Random) -> tuple[str, str | None]:
-    """Choose what they would order. Return the key of the pool that gives the reason, and the dish."""
-    quoted = " ".join(known.tips[:2]).lower()
-    options = {
-        "usual_and_praised": [dish for dish in (*known.tipped, *known.praised_dishes) if dish in known.usual],
-        "usual": known.usual[:2],
-        "tipped": [dish for dish in known.tipped if dish in quoted],
-        "praised": known.praised_dishes[:2],
-        "typical": known.typical[:3],
-    }
-    return next(((key, rng.choice(dishes)) for key, dishes in options.items() if dishes), ("", None))
-
-
-def _orders(known: Evidence, reason: str, dish: str | None) -> Iterator[Step]:
-    if dish:
-        who = "a friend recommends" if dish in known.tipped else "reviewers praise"
-        yield _step("order", reason, who=who, **noun_slots(dish))
-    for avoided in known.avoided[:1]:
-        if not (dish and kinds_of(dish) & kinds_of(avoided)):
-            yield _step("order", "avoided", **noun_slots(avoided))
-
-
-def _reviewers(known: Evidence, stars: int, ordered: str | None) -> Iterator[Step]:
-    """Say most of the side that the stars take, and first of what the member minds."""
-    praised, faulted = (
-        sorted((name for name in names if name != ordered), key=lambda name: name not in known.minded)
-        for names in (known.praised, known.faulted)
-    )
-    most_praised, most_faulted = (2, 1) if stars > 3 else (1, 1) if stars == 3 else (0, 2)
-    yield (praise := _step("reviewers", "praise", things=_and(praised[:most_praised])))
-    complaints = _step("reviewers", "complain", things=_and(faulted[:most_faulted]))
-    yield Step(complaints.clauses, "but" if praise.clauses else "plain")
-
-
-def _hopes(request: ReviewRequest, known: Evidence) -> Iterator[Step]:
-    """Yield a hope for each thing that they mind most, and whatever the listing says of it."""
-    for subject in known.minded[:2]:
-        yield Step(pool(table("forecast")["subjects"][subject]["hope"]))
-        if subject == "prices":
-            yield _step("listing", "price", price=_PRICES.get(request.place.price or 0))
-        elif _FEATURE_FOR.get(subject) in request.place.features:
-            yield _step("listing", "feature", feature=_FEATURE_FOR[subject])
+    return f"{food.name.title()} food" if is_national and "food" not in food.name else food.name
 
 
 def _step(name: str, key: str, **slots: str | None) -> Step:

@@ -1,7 +1,7 @@
 """What a review is asked for with, and what comes back."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from core.diner import Diner
 from core.places.place import Diet, Place
@@ -27,6 +27,8 @@ class ReviewRequest:
     author: Hashable = None
     """Whose it is. Each author has a fair share of the queue."""
     seed: int | None = None
+    others: Mapping[int, Place] = field(default_factory=dict)
+    """The other places that the diner has rated, by id, as far as a review may name them."""
 
     @property
     def has_been(self) -> bool:

@@ -64,6 +64,13 @@ async def test_a_friends_tip_is_quoted_and_a_private_one_is_not_shared(prefix_ch
     assert review(shared) and "tip" not in shared and "What to order" not in shared
 
 
+async def test_a_forecast_recalls_the_members_notes_in_private_only(prefix_chat):
+    await prefix_chat("ana: /rate Pho 88 4 | far too loud", "ana: !rate Pho 88 4")
+    read = await prefix_chat("ana: /review golden lotus")
+    assert "“far too loud”" in review(read) and "Pho 88" in review(read) and "draws on your notes" in read
+    assert "loud" not in (await prefix_chat("ana: !review golden lotus")).public
+
+
 async def test_an_opening_that_takes_the_other_side_sets_the_stars(prefix_chat):
     await prefix_chat("ana: /review place:Pho 88 prefix:Worst soup ever.")
     assert "written as 2 ★ to suit its opening" in (await prefix_chat("ana: [Share]")).public
