@@ -79,11 +79,14 @@ async def vote(turn: Turn) -> Card | None:
         ids = [option.place for option in chosen]
         if _WITHDRAWS.search(said.text) and len(ids) == 1 and not joining:
             return Proposal(take_back_vote(pick.id, ids[0]), f"take back your vote for {entries}")
+        doubts = ["To take a place off the ballot for everyone, press Veto."] if backs_all and alone else []
         if alone and not joining:
             keep = Button("Keep my other votes too", cast_votes(pick.id, ids))
             would = f"switch your vote to {entries}, and no other"
-            return Proposal(cast_votes(pick.id, ids, True), would, others=[keep], yes="Yes, switch")
-        return Proposal(cast_votes(pick.id, ids), f"{joining}add your vote for {entries}", yes="Yes, vote")
+            return Proposal(cast_votes(pick.id, ids, True), would, doubts, others=[keep], yes="Yes, switch")
+        return Proposal(
+            cast_votes(pick.id, ids), f"{joining}add your vote for {entries}", doubts, yes="Yes, vote"
+        )
 
     return await with_pick(turn, propose)
 
