@@ -2,7 +2,8 @@
 
     python -m benchmarks.generation [REVIEWS]
 
-The places are the invented town's. A third of the reviews follow a note and a third an opening.
+The places are the invented town's. A third of the reviews are write-ups, and the rest are forecasts for a
+member with notes and a friend's tip. Half of those follow an opening.
 """
 
 import resource
@@ -33,15 +34,24 @@ export(ExportedModel(pathlib.Path(sys.argv[1]), sys.argv[2], 0, ""), lambda *_: 
 """
 
 
+NOTE = "waited 40 mins, great noodles but broth a bit salty. staff super sweet, cash only, would go back"
+OTHER_NOTES = [
+    "pizza was perfect, but way too loud",
+    "rude waiter, dry burger",
+    "lovely ramen, tiny portions",
+]
+
+
 def requests() -> list[ReviewRequest]:
     made = []
     for at, listing in enumerate(generate_town().places[:REVIEWS]):
         place = Place(
             id=at, name=listing.name, cuisines=listing.cuisines, price=listing.price, hours=listing.hours
         )
-        diner = Diner(notes={at: "had the noodles, slow service"} if at % 3 == 1 else {})
+        notes = {at: NOTE} if at % 3 == 1 else dict(enumerate(OTHER_NOTES, REVIEWS))
+        diner, tips = Diner(dict.fromkeys(notes, at % 5 + 1), notes=notes), ["get the dumplings"]
         prefix = "We came on a rainy Tuesday" if at % 3 == 2 else ""
-        made.append(ReviewRequest(place, at % 5 + 1, diner, prefix=prefix, seed=at))
+        made.append(ReviewRequest(place, at % 5 + 1, diner, prefix=prefix, tips=tips, seed=at))
     return made
 
 
@@ -53,11 +63,15 @@ def main(reviews: int = REVIEWS) -> None:
         f"Export: {child.ru_utime + child.ru_stime:.0f} s of CPU, peak {child.ru_maxrss * 1024 / 1e6:.0f} MB"
     )
     engine, seconds = Engine(folder), []
+    for request in requests()[:3]:  # the first of each kind loads the tagger and the word lists
+        write_review(engine, request, Menus())
+    cpu = time.process_time()
     for request in requests()[:reviews]:
         began = time.perf_counter()
         write_review(engine, request, Menus())
         seconds.append(time.perf_counter() - began)
     print(f"A review: median {np.median(seconds):.2f} s, slowest of {len(seconds)} {max(seconds):.2f} s")
+    print(f"CPU time for each: {(time.process_time() - cpu) / len(seconds):.2f} s")
     print(f"This process's peak: {megabytes('self', 'VmHWM')} MB")
     shutil.rmtree(folder)
 

@@ -9,20 +9,22 @@ word triples that the corpus's held-out reviews use. Differences are paired, wit
 """
 
 import argparse
+import random
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.reviews import Bench, sentences
+from benchmarks.reviews import Bench, forecast_requests, sentences
 from core.files.folder import DataFolder
 from core.places.spelling import fold
 from core.progress import silent
+from core.reviews.artifact import ExportedModel
 from core.reviews.backend.engine import Engine, KVCache
 from core.reviews.backend.install import install
-from core.reviews.generation.generator import ReviewGenerator
 from core.reviews.tuning.dataset import HELD_OUT
 from core.settings import Settings
 from core.snapshot import take_snapshot
@@ -54,19 +56,18 @@ def difference(ours: np.ndarray, theirs: np.ndarray) -> str:
 
 def main(data_dir: Path, count: int) -> None:
     bench = Bench.open(data_dir)
-    requests = bench.requests(count, seed=0)
+    requests = forecast_requests(bench, count, random.Random(0))
 
     def write(engine: Engine) -> list[str]:
-        generator = ReviewGenerator(engine)
-        return [bench.write(generator, request) for request in requests]
+        return list(map(replace(bench, engine=engine).write, requests))
 
-    tuned = Engine(bench.model.folder)
+    tuned = bench.engine
     equal = np.zeros((1, tuned.tokenizer.get_vocab_size()), np.float32)
     with patch.object(KVCache, "read", return_value=equal):
         texts = {"equal scores": write(tuned)}
     with tempfile.TemporaryDirectory() as scratch:
         install(settings := Settings(data_dir=scratch), silent)
-        texts["starter"] = write(Engine(settings.folder.writer.current()))
+        texts["starter"] = write(Engine(ExportedModel.on(settings.folder.writer).folder))
     texts["tuned"] = write(tuned)
 
     held_out = take_snapshot(DataFolder(data_dir)).corpus.ratings().filter(HELD_OUT).select("text").collect()
@@ -76,7 +77,7 @@ def main(data_dir: Path, count: int) -> None:
         name: np.array([np.mean([triple in real for triple in triples(text)]) for text in written])
         for name, written in texts.items()
     }
-    print(bench.model)
+    print(ExportedModel.on(DataFolder(data_dir).writer))
     for name in texts:
         print(
             f"{name:14} perplexity {np.exp(losses[name].mean()):.1f}, real triples {shares[name].mean():.1%}"

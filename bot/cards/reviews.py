@@ -20,7 +20,7 @@ def review_card(who: str, place: Place, stars: ReviewStars, written_for: float, 
         f"**{star_row(stars.basis)} {stars.basis:.1f}** {basis}{other}.",
         "",
         f"> {escape(review.text, limit=1800)}",
-        f"-# It rests on {rests_on}.",
+        f"-# It rests on {rests_on.replace('{who}', escape(who))}.",
         f"**What to order:** {escape(', '.join(review.to_order), 200)}" if review.to_order else None,
         footer=credit([place]),
     )

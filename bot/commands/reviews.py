@@ -78,7 +78,8 @@ async def write(
             remarks.append("This draws on your notes, which stay private unless you share the review.")
     rows = [buttons]
     if own.is_rating and not written.has_note and not stars:
-        remarks.append("How were the food, the service and the price? Tap, and I will write it in.")
+        if len(taps) < len(TAPS):
+            remarks.append("How were the food, the service and the price? Tap, and I will write it in.")
         rows = [*_tap_rows(place.id, prefix, taps), buttons]
     card = review_card(request.name, place, own, written_for, review)
     return Card(" ".join(filter(None, remarks)), panel=card, rows=rows)

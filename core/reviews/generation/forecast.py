@@ -10,7 +10,7 @@ from core.reviews.backend.engine import Engine
 from core.reviews.generation.bank import noun_slots, pool, side, stars_in_words, table
 from core.reviews.generation.draft import Draft, Step
 from core.reviews.generation.evidence import Evidence, kinds_of
-from core.reviews.generation.openings import begin, is_in_the_past
+from core.reviews.generation.openings import begin, tells_of_a_visit
 from core.reviews.generation.own_record import remark_on, similar_places
 from core.reviews.generation.request import LABEL, OTHER_NOTES, Review, ReviewRequest
 from core.reviews.generation.write_up import closing
@@ -25,7 +25,7 @@ _SOURCES = _TIPS, _REVIEWS, _LISTING, _OTHER_STARS, _NOTES = (
     "friends' tips",
     "imported reviews",
     "the listing",
-    "the diner's stars for a similar place",
+    "{who}'s stars for a similar place",
     OTHER_NOTES,
 )
 
@@ -40,7 +40,7 @@ def write_forecast(engine: Engine, request: ReviewRequest, known: Evidence) -> R
     else:
         draft.add(_step("opening", str(whole_stars(request.stars)), place=request.name or "this place"))
     # "I'd probably order" cannot follow "We went".
-    for step in plan.after_a_visit() if is_in_the_past(request.prefix) else plan.before_a_visit():
+    for step in plan.after_a_visit() if tells_of_a_visit(request.prefix) else plan.before_a_visit():
         draft.add(step)
     return Review(f"{LABEL} {draft.text}", tuple(filter(plan.sources.__contains__, _SOURCES)), to_order)
 
@@ -56,7 +56,8 @@ class _Plan:
         self.sources |= {_REVIEWS} if known.praised_dishes else set()
 
     def after_a_visit(self) -> list[Step]:
-        return [*self._tips(), *self._reviewers(), closing(self._request.stars, None)]
+        steps = [*self._background(), *self._listing(), *self._tips(), *self._reviewers()]
+        return [*steps, closing(self._request.stars, None)]
 
     def before_a_visit(self) -> list[Step]:
         background, order, concern = list(self._background()), list(self._order()), list(self._concern())

@@ -84,10 +84,10 @@ def side_of_opening(words: str) -> int:
     return verdict_of(words) if words and not is_unfinished else 0
 
 
-def is_in_the_past(words: str) -> bool:
-    """Tell whether the words speak of a visit, or are finished by a pattern that does."""
+def tells_of_a_visit(words: str) -> bool:
+    """Tell whether the words speak of a visit or judge one, or are finished by a pattern that does."""
     text = _plain(words)
-    return bool(text and (_PAST.search(text) or _frame(text) or _subject(text, 5)))
+    return bool(text and (_PAST.search(text) or _frame(text) or _subject(text, 5) or side_of_opening(words)))
 
 
 def _plain(words: str) -> str:

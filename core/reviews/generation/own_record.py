@@ -65,7 +65,7 @@ def remark_on(subject: str, request: ReviewRequest) -> Remark | None:
                 and not point.fault
                 and len(point.typed) <= _LONGEST_REMARK
             ):
-                return Remark(point.typed, name_of(at, request))
+                return Remark(point.typed.removesuffix(", though"), name_of(at, request))
     return None
 
 

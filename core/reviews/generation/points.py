@@ -44,7 +44,7 @@ class Point:
 
     @property
     def kind(self) -> str | None:
-        return self.repair and self.repair.kind
+        return self.repair.kind if self.repair else None
 
     @property
     def wordings(self) -> Pool:

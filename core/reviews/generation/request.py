@@ -11,7 +11,7 @@ from core.reviews.safety import UNNAMED, Fault
 
 LABEL = "[AI-written, not a real review]"
 NOTE_LABEL = "[AI-written from my own notes]"
-NOTE, OTHER_NOTES = "the diner's own words", "what the diner wrote of other places"
+NOTE, OTHER_NOTES = "{who}'s own words", "{who}'s notes on other places"
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Review:
     text: str
     """It starts with a label that says that it is AI-written."""
     sources: tuple[str, ...] = ()
-    """What it rests on beside the stars, such as "friends' tips"."""
+    """What it rests on beside the stars, such as "friends' tips". "{who}" stands for the diner's name."""
     to_order: tuple[str, ...] = ()
     """The dishes that friends or reviewers praise."""
     left_out: tuple[Fault, ...] = ()

@@ -68,6 +68,7 @@ async def test_a_forecast_recalls_the_members_notes_in_private_only(prefix_chat)
     await prefix_chat("ana: /rate Pho 88 4 | far too loud", "ana: !rate Pho 88 4")
     read = await prefix_chat("ana: /review golden lotus")
     assert "“far too loud”" in review(read) and "Pho 88" in review(read) and "draws on your notes" in read
+    assert "ana's notes on other places" in read
     assert "loud" not in (await prefix_chat("ana: !review golden lotus")).public
 
 

@@ -64,6 +64,13 @@ def test_how_many_reviewers_liked_it_is_told_where_it_bears_the_stars_out(takes)
     assert "of its 40" not in " ".join(takes(CATALOG[SOGGY], 5, menus=menus))
 
 
+@pytest.mark.parametrize("opening", ["We went on Tuesday.", "Worst soup of my life."])
+def test_nothing_is_still_to_be_ordered_after_an_opening_that_tells_of_a_visit(takes, opening):
+    assert not any(
+        re.search("if they have|hop(e|ing)|look for", text) for text in takes(prefix=opening, stars=2)
+    )
+
+
 def test_reviewers_are_named_as_the_source_of_praise_and_of_every_complaint(takes):
     menus = Menus(sample_reviews.model())
     assert all(re.search("[Rr]eview.*parking", text) for text in takes(CATALOG[ROMA], 4, menus=menus))
