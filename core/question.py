@@ -76,6 +76,8 @@ class Question:
 
     places: tuple[int, ...] = ()
     """The places that it names, with all the branches of a chain."""
+    among: tuple[int, ...] = ()
+    """Only these places count: "which of those"."""
     filters: Filters = field(default_factory=Filters)
     stars: tuple[float, float] | None = None  # least and most
     times: tuple[int, int | None] | None = None  # the least and the most visits to a place
@@ -85,8 +87,10 @@ class Question:
     """Words that nothing recognised. They count if a note or a tip has them, and are else left out."""
     notes: bool = False
     """It asks what was said or ordered."""
+    skip: int = 0
+    """The lines at the head of the answer that are left out: "and the one before that?"."""
 
     @property
     def has_words(self) -> bool:
         """Whether notes and tips can change which places fit."""
-        return bool(self.filters.wanted or self.sought or self.other_words)
+        return bool(self.filters.wanted or self.filters.features or self.sought or self.other_words)

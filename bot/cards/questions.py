@@ -23,14 +23,14 @@ _COMPANY = {Company.OUTINGS: "outings only", Company.APART: "not on outings"}
 
 
 def reading(catalog: ServerCatalog, answer: Answer, today: date) -> str:
-    """Say in one line whose record was read, which part of it, and what was left out of the question."""
+    """Say in one line whose record was read, and which part of it."""
     question, filters = answer.question, answer.question.filters
     words = [*question.sought, *(word for word in question.other_words if word not in answer.left_out)]
-    left_out = [*answer.left_out, *filters.left_out]
     owners = question.wanted_by
     return dotted(
         [
             _whose(question),
+            "of the places shown" if question.among else None,
             _COMPANY.get(question.company),
             f"with {names(question.with_whom)}" if question.with_whom else None,
             *(escape(said, 100) for said in requests.parts(catalog, filters).values()),
@@ -43,10 +43,13 @@ def reading(catalog: ServerCatalog, answer: Answer, today: date) -> str:
             f"not on the list of {names(question.not_wanted_by, 'or')}" if question.not_wanted_by else None,
             _order(answer),
             *(f"I read {_quoted([typed])} as {escape(meant, 60)}" for typed, meant in filters.guesses[:3]),
-            f"**Not understood, and left out:** {_quoted(left_out)}" if left_out else None,
-            f"**Not on my map, and left out:** {_quoted([filters.unmapped])}" if filters.unmapped else None,
         ]
     )
+
+
+def left_out(answer: Answer) -> str | None:
+    words = [*answer.left_out, *answer.question.filters.left_out]
+    return f"**Not understood, and left out:** {_quoted(words)}" if words else None
 
 
 def _whose(question: Question) -> str:
@@ -85,7 +88,8 @@ def _order(answer: Answer) -> str | None:
     if question.sort is Sort.SHARED and answer.totals:
         return "most places first"
     is_damped = question.sort is Sort.BEST and answer.entries and not is_alone
-    return "best first, with weight for more ratings" if is_damped else _ORDERS[question.sort]
+    order = "best first, with weight for more ratings" if is_damped else _ORDERS[question.sort]
+    return f"{order}, by latest stars" if answer.entries and question.sort is Sort.WORST else order
 
 
 def _absence(question: Question, today: date) -> str | None:

@@ -30,7 +30,7 @@ class Wording:
     def __init__(self, context: ServerContext, answer: Answer, asker: int, page: int) -> None:
         self._context, self._answer, self._question, self._asker = context, answer, answer.question, asker
         self._now: datetime = context.app.now().astimezone(context.catalog.zone)
-        self._first = page * answer.page_size + 1
+        self._first = answer.question.skip + page * answer.page_size + 1
 
     @property
     def numbered(self) -> dict[int, int]:
@@ -42,7 +42,8 @@ class Wording:
 
     def panel(self, open_button: Callable[[int, int], Button], remarks: Sequence[str | None]) -> Panel:
         answer, context = self._answer, self._context
-        head = [f"-# {questions.reading(context.catalog, answer, self._now.date())}", self._instead()]
+        head = [f"-# {questions.reading(context.catalog, answer, self._now.date())}"]
+        head += [questions.left_out(answer), self._instead()]
         if self._question.places:
             shown = [entry.place for entry in answer.entries]
             title = listed(dict.fromkeys(places.name(place, 40) for place in shown), len(shown))
@@ -61,7 +62,7 @@ class Wording:
     def _title(self) -> str:
         question = self._question
         if question.subject is Subject.PLACES:
-            titles = {Sort.BEST: "Favourites", Sort.WORST: "Lowest rated"}
+            titles = {Sort.BEST: "Best rated", Sort.WORST: "Lowest rated"}
             return titles.get(question.sort, "Places") if question.not_been is None else "Places"
         if question.subject is Subject.VISITS and question.company is Company.OUTINGS:
             return "Outings"
@@ -72,6 +73,8 @@ class Wording:
     def _instead(self) -> str | None:
         if not (asked := self._answer.instead_of):
             return None
+        if asked.subject is not self._question.subject:
+            return f"**No {asked.subject.removesuffix('s')} fits that.** These places come nearest."
         if asked.company is not self._question.company:
             return "**No outing fits that.** These meals were not outings."
         return "**Nothing fits that for all of you.** These come nearest."
@@ -127,18 +130,24 @@ class Wording:
         is_mean = sum(map(bool, entry.stars.values())) > 1
         mean = f"{starred(_figure(entry.mean))} on average: " if entry.mean and is_mean else "Latest stars: "
         is_of_friends = people != [self._asker] and (question.notes or question.subject is Subject.TIPS)
-        tips = entry.tips[: _MOST_TIPS // len(entries)]
+        by_whom = f" by {questions.names(question.people, 'or')}" if question.people else ""
+        by_whom += " in that time" * bool(question.period)
+        tips = sorted(entry.tips, key=lambda tip: tip.member not in people)[: _MOST_TIPS // len(entries)]
+        has_tip = any(tip.member in people for tip in tips)
         lines = [
             places.named(entry.place) if len(entries) > 1 else None,
-            self._count(entry.meals, in_full=True) if entry.meals else "**No visit on record.**",
-            mean + self._stars(entry.stars) if entry.mean and (len(people) > 1 or entry.meals[1:]) else None,
+            self._count(entry.meals, in_full=True) if entry.meals else f"**No visit{by_whom} on record.**",
+            mean + self._stars(entry.stars) if entry.meals[people == [self._asker] :] else None,
             f"Visits each: {listed(regulars, _MOST_PEOPLE)}" if visits[1:] and entry.meals[1:] else None,
             f"No visit by {mentions(absent, _MOST_PEOPLE)}" if absent and entry.meals else None,
+            f"Others who have been: {self._stars(entry.others)}" if entry.others else None,
             f"On the list of {mentions(entry.wanted_by, _MOST_PEOPLE)}" if entry.wanted_by else None,
             self._not_wanted(entry),
             *map(tip_line, tips),
-            f"-# and {counted(len(entry.tips) - len(tips), 'more tip')}" if entry.tips != tips else None,
-            "No tip on it." if is_of_friends and not entry.tips else None,
+            f"-# and {counted(len(entry.tips) - len(tips), 'more tip')}" if entry.tips[len(tips) :] else None,
+            f"No tip{by_whom if question.people and not question.period else ''} on it."
+            if is_of_friends and not has_tip
+            else None,
             "-# A friend's notes are private to them." if is_of_friends and question.notes else None,
             self._no_note(entry),
         ]
@@ -155,9 +164,9 @@ class Wording:
         )
 
     def _not_wanted(self, entry: PlaceRecord) -> str | None:
-        if self._question.subject is not Subject.WANTS or entry.wanted_by:
-            return None
-        return "Not on that want-to-try list." if len(self._answer.people) == 1 else "On none of these lists."
+        absent = [who for who in self._answer.people if who not in entry.wanted_by]
+        is_asked = self._question.subject is Subject.WANTS and absent
+        return f"Not on the list of {mentions(absent, _MOST_PEOPLE)}" if is_asked else None
 
     def _count(self, meals: Sequence[Meal], *, in_full: bool = False) -> str:
         """Count some meals, and date the last. An outing is one meal however many came."""
@@ -205,4 +214,4 @@ class Wording:
 
 
 def _figure(stars: float) -> str:
-    return f"{stars:.1f}".removesuffix(".0")
+    return f"{stars + 1e-9:.1f}".removesuffix(".0")

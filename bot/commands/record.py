@@ -1,6 +1,7 @@
 """`top` and `history`, and every other question on the record."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -19,11 +20,13 @@ from bot.framework.replies import CommandContext, Commands, answer
 from bot.framework.text import mention, mentions
 from core.errors import DinecastError
 from core.language.filters import MAX_LINE
-from core.language.questions import Names, about, may_name_people
+from core.language.labels import Intent
+from core.language.question_people import Names, may_name_people
+from core.language.questions import about
 from core.places.server_catalog import referred_to
 from core.question import Company, Question, Sort, Subject
 from core.services import friendships, record
-from core.services.conversations import NumberedList
+from core.services.conversations import NumberedList, Topic
 from core.services.privacy import Private
 from core.services.record_answers import Answer
 
@@ -69,9 +72,9 @@ async def read(request: Request, line: str, asked: Question) -> Card | None:
     return await request.run(shown(await understood(request, line, asked)))
 
 
-async def understood(request: Request, line: str, asked: Question) -> Question:
+async def understood(request: Request, line: str, asked: Question, earlier: Sequence[int] = ()) -> Question:
     names = await _names(request) if may_name_people(line) else {}
-    return await record.read(request.context, line, asked, request.member, names)
+    return await record.read(request.context, line, asked, request.member, names, earlier)
 
 
 def shown(question: Question, page: int = 0) -> ActionCall:
@@ -87,6 +90,14 @@ async def show(request: Request, question: Question, page: int) -> Card:
 @action("record.show_lists", secret=True, draws_on=Private.WANTS)
 async def show_lists(request: Request, question: Question, page: int) -> Card:
     return await _card(request, question, page)
+
+
+@action("record.show_privately", secret=True, private=True)
+async def show_privately(request: Request, question: Question, page: int) -> Card:
+    """Show again what the channel has seen asked, so that their next line is still answered there."""
+    card = await _card(request, question, page)
+    request.effects.place = request.effects.topic = None
+    return card
 
 
 @action("record.of_place")
@@ -128,10 +139,14 @@ async def post_wants(request: Request, places: list[int], page: int) -> Card:
 async def _card(request: Request, question: Question, page: int) -> Card:
     context = request.context
     found = await record.answer(context, request.member, request.channel.id, question, page)
-    if page and page * found.page_size >= found.count:  # the record has shrunk since the button was made
-        return await _card(request, question, 0)
+    first = question.skip + page * found.page_size
+    if first and first >= found.count:
+        return replace(await _card(request, replace(question, skip=0), 0), text="There is no more than this.")
+    request.effects.topic = Topic(Intent.HISTORY, question=replace(found.question, skip=first))
     wording, here = Wording(context, found, request.member, page), context.catalog.places
-    _, buttons = page_of(range(found.count), page, found.page_size, lambda page: shown(question, page))
+    _, buttons = page_of(
+        range(question.skip, found.count), page, found.page_size, lambda page: shown(question, page)
+    )
     if numbered := wording.numbered:
         request.effects.listed = NumberedList(numbered, min(numbered))
         pinned = {number: place for number, place in numbered.items() if place in here}
@@ -140,14 +155,20 @@ async def _card(request: Request, question: Question, page: int) -> Card:
         request.effects.place = found.entries[0].place.id
         buttons.append(replace(open_button(0, request.effects.place), label="More about it"))
     if found.count or found.entries:
-        buttons += request.share_buttons(shown(question, page))
+        # What they have added to their own record since must not be posted unseen.
+        is_own = numbered and found.people == [request.member]
+        seen = replace(question, among=tuple(numbered.values()), skip=0)
+        buttons += request.share_buttons(
+            shown(seen) if is_own and question.subject is Subject.WANTS else shown(question, page)
+        )
 
     hides_notes = _could_use_notes(found, request.member) and not request.private
     hides_notes = hides_notes and Private.NOTES in await request.left_out()
-    others = [Button("My notes", shown(question, page), only_shows=True)] if hides_notes else []
+    others = [Button("My notes", show_privately(question, page), ephemeral=True)] if hides_notes else []
     if found.unshared and not (others or request.private) and question.subject is not Subject.WANTS:
-        others.append(Button("Just for me", shown(question, page), only_shows=True))
-    if found.question.company is Company.OUTINGS and not question.with_whom and question.not_been is None:
+        others.append(Button("Just for me", show_privately(question, page), ephemeral=True))
+    is_narrow = found.count and found.question.company is Company.OUTINGS
+    if is_narrow and not question.with_whom and question.not_been is None:
         others.append(Button("All visits", shown(replace(question, company=Company.ANY, everyone=False))))
     remarks = [
         _NOTES_LEFT_OUT if hides_notes and (question.places or not found.entries) else None,

@@ -21,7 +21,7 @@ from bot.framework.client import Client
 from core.errors import DinecastError
 from core.services import privacy
 from core.services.app import ServerContext
-from core.services.conversations import NumberedList
+from core.services.conversations import NumberedList, Topic
 from core.services.privacy import Private
 
 P = ParamSpec("P")
@@ -36,6 +36,7 @@ class Effects:
     listed: NumberedList | None = None
     place: int | None = None
     """The place that its card is about."""
+    topic: Topic | None = None
     changed: bool = False
     undo: ActionCall | None = None
     """What takes its change back, if its card has no Undo button."""

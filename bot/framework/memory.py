@@ -37,6 +37,7 @@ async def remember(request: Request, card: Card | None, sent: Card | None) -> No
         answers,
         effects.changed,
         Undo(encode(undo), request.context.server) if undo and effects.may_undo else None,
+        effects.topic if card else None,
     )
     try:
         await conversations.remember(request.context.app, request.member, request.channel.id, exchange)

@@ -5,7 +5,7 @@ import re
 from core.question import Company, Sort, Subject
 
 
-def _phrases(pattern: str, before: str = r"\b", after: str = r"\b") -> re.Pattern[str]:
+def phrases(pattern: str, before: str = r"\b", after: str = r"\b") -> re.Pattern[str]:
     """Compile alternatives that may be spread over lines. A space within a line stands for itself."""
     joined = "".join(line.strip() for line in pattern.split("\n")) if "\n" in pattern else pattern
     return re.compile(f"{before}(?:{joined}){after}", re.IGNORECASE)
@@ -13,8 +13,22 @@ def _phrases(pattern: str, before: str = r"\b", after: str = r"\b") -> re.Patter
 
 def _ending(pattern: str) -> re.Pattern[str]:
     """Compile what may stand just before something, to be searched for in the text up to that."""
-    return _phrases(pattern, after=" $")
+    return phrases(pattern, after=" $")
 
+
+def in_full(line: str) -> str:
+    """Write out the shorthand of chat."""
+    return _SHORT.sub(lambda found: _SHORTHAND[found[0].lower()], line.replace("’", "'"))
+
+
+_SHORTHAND = {
+    **{f"{start}1": f"{start}one" for start in ("any", "some", "every")},
+    **{"no1": "nobody", "ne1": "anyone", "sum1": "someone", "wat": "what", "wats": "whats", "wen": "when"},
+    **{"wher": "where", "whr": "where", "wich": "which", "r": "are", "abt": "about", "bout": "about"},
+    **{"b4": "before", "yday": "yesterday", "wknd": "weekend", "hav": "have", "hv": "have"},
+    **{"ppl": "people", "grp": "group", "wbu": "what about", "rly": "really", "w/o": "without"},
+}
+_SHORT = phrases("|".join(_SHORTHAND), r"(?<![\w'&./-])", r"(?![\w'&/-])")
 
 _GO = r"(?:go(?:es|ne|ing)?|went|been|visit\w*|eat\w*|ate|c[ao]me\w*|tried|try|had|hit|attend\w*|join\w*)"
 _LIKE = r"(?:(?:lik|lov|enjoy|ador|rav)(?:e[sd]?|s|ing)|enjoy)"
@@ -24,100 +38,109 @@ _SOME = r"(?:[\w'-]+ ){0,6}?"  # a few words
 _NUMBER = r"\d\d?|one|two|three|four|five|six|seven|eight|nine|ten"
 
 # Who.
-ME = _phrases(r"i(?:'?ve|'?m|'d)?|me|my(?:self| own)?|mine|personal(?:ly)?")
-NOBODY = _phrases(r"(?:none|neither) of (?:us|you|my friends)|no ?(?:body|one)")
-US = _phrases(
+ME = phrases(r"i(?:'?ve|'?m|'d)?|me|my(?:self| own)?|mine|personal(?:ly)?")
+NOBODY = phrases(r"(?:none|neither) of (?:us|you|my friends)|no ?(?:body|one)")
+US = phrases(
     rf"""{NOBODY.pattern}|(?:(?:any|all|each|one|some|either|both) of )?us|you (?:lot|guys)|we(?:'?ve|'re|'d)?
-    |ours?(?: own)?|(?:every|any|some)(?:one|body)(?:'?s)?|people|ppl|who(?:'?s|m|se)?
+    |ours?(?: own)?|(?:every|any|some)(?:one|body)(?:'?s)?|people|who(?:'?s|m|se)?
     |(?:the |this |our )?(?:group|gang|crew|team|squad|server)(?:'?s)?"""
 )
-FRIENDS = _phrases(
+FRIENDS = phrases(
     r"(?:any of )?(?:my |the |our )?(?:friend|mate|pal)s?'?|the others|(?:(?:any|every|some)\w+|who) else"
 )
-ASIDE = _phrases(
+ASKING = phrases(
+    r"(?:wh(?:at|ere|ich|en|o|y)(?:'?s)?|how|(?:did|has|have|does)(?= (?!been|to|an?)\w))\b[^,.;!?]*",
+    after="",
+)
+"""The clause that asks."""
+HE_OR_SHE = phrases(r"s?he(?:'?s)?|hi[sm]|hers?")
+ASIDE = phrases(
     r"""(?:show|tell|remind|give|read|help|let|get|find|send|list) (?:me|us)(?! and)|(?:near|close to) us
     |(?:can|could|may|should|shall) (?:i|we)|i(?:'d| would) like to|i want to (?:know|see)
     |i(?:'?ve| have)? (?:\w+ly )?(?:forg[eo]t\w*|wonder\w*|(?:can|don)'?t re\w+|think(?! of| about)|know|need)
-    |i'?m (?:going|heading|off|at|in|trying)"""
+    |i'?m (?:going|heading|off|at|in|trying)|i (?:am |do )?(?:not|cannot|can'?t) (?:\w+ ){0,5}re(?:member|call)"""
 )
 """Words in which "me" or "we" is not whom the question is about."""
-AND = _phrases(r",? ?(?:and|or|nor|&|\+|,|vs\.?|versus) ?", "", "")
-EITHER = _phrases(r"or|either|vs|versus|compare\w*")
-ANYONE = _phrases(r"(?:any|some)(?:one|body)|(?:any|each|one) of|every(?:one|body)|people|who|whose")
-EVERYONE = _phrases(
+AND = phrases(r",? ?(?:and|or|nor|&|\+|,|vs\.?|versus) ?", "", "")
+EITHER = phrases(r"or|either|vs|versus|compare\w*")
+ANYONE = phrases(r"(?:any|some)(?:one|body)|(?:any|each|one) of|every(?:one|body)|people|who|whose")
+EVERYONE = phrases(
     r"""both|(?:we|us|you)(?:'?ve| have)? all|all (?:of )?(?:us|\w+ of us|(?:our |\w+ )+[\w-]*lists)
     |every(?:one|body)'?s [\w -]*list\b|every(?:one|body) (?:has|wants?|l[io][kv]e[sd]?|c[ao]me|was|went)
     |(?:has|does|did|where) every(?:one|body)(?= been| want| like| love| come| tried)
     |every list|overlap\w*|in common|shared?|match(?:es)?|whole(?= group| gang| crew)|agree(?: on)?"""
 )
-WITH_US = _phrases(r"with us|(?:we|us) \w+ (?:\w+ )*with")
+WITH_US = phrases(r"with us|(?:we|us) \w+ (?:\w+ )*with")
 
 # Who has not been.
-HAS_NOT = _phrases(
+HAS_NOT = phrases(
     rf"""(?:'?s)?(?: (?:still|have|has|had|did|was|were|are|both|all))* (?:{_NOT}|yet to|miss(?:ed)?|skipped)
     (?! (?:\w+ )?{_LIKE}\b)(?: (?:ever|yet|been back|gone back))*""",
     before="",
 )
 NOT_BEFORE = _ending(rf"(?:{_NOT}|without|except|neither|new (?:to|for))(?: by| on| in)?")
-A_WHILE = _phrases(r"(?:in|for) (?:a (?:long )?(?:while|time)|ages|weeks|months)|lately|recently")
-NEW = _phrases(r"new|for the first time|discover\w*")
+A_WHILE = phrases(r"(?:in|for) (?:a (?:long )?(?:while|time)|ages|weeks|months)|lately|recently")
+NEW = phrases(r"new|for the first time|discover\w*")
 
 # What is asked.
-LISTS = _phrases(
+LISTS = phrases(
     r"""(?:want(?:s|ed|ing)?|wanna|wish(?:es)?|meaning|keen|dying|itching|hoping)[- ](?:to[- ])?
     (?:try|go|visit|eat)(?:[- ]lists?)?|to[- ](?:try|do)(?:[- ]lists?)?|(?:wish|bucket|hit|want)[- ]?lists?
     |sav(?:e[sd]?|ing)|bookmark\w*|most wanted|lists|(?:(?<=my )|(?<=our )|(?<=s )|(?<=her )|(?<=their )
-    |(?<=every )|(?<=whose ))list(?! of)"""
+    |(?<=every )|(?<=whose ))list(?! of)|on(?= (?:mine|ours|hers|his(?! own))\b)"""
 )
-BEFORE_LIST = _phrases(r"(?: (?:both|all|have|has|had|still|also|been|own|got|do|does))* ?", "", "")
-HAS_TRIED = _phrases(rf"been(?! \w+ing)|went|gone|visited|tried|eaten|ate|done|{_LIKE}|{_RATE}|new to|tips?")
+BEFORE_LIST = phrases(r"(?: (?:both|all|have|has|had|still|also|been|own|got|do|does))* ?", "", "")
+HAS_TRIED = phrases(rf"been(?! \w+ing)|went|gone|visited|tried|eaten|ate|done|{_LIKE}|{_RATE}|new to|tips?")
 SUBJECTS = {  # where a line has several, the first counts, as with the sorts
-    Subject.TIPS: _phrases(r"tips?|tipped|advices?|pointers?"),
-    Subject.CUISINES: _phrases(r"cuisines?(?!:)|(?:kind|type|sort)s? of (?:food|place|restaurant)s?"),
-    Subject.PEOPLE: _phrases(
+    Subject.TIPS: phrases(r"tips?|tipped|advices?|pointers?"),
+    Subject.CUISINES: phrases(r"cuisines?(?!:)|(?:kind|type|sort)s? of (?:food|place|restaurant)s?"),
+    Subject.PEOPLE: phrases(
         rf"""(?:who(?:'?s|m)?|which (?:of us|of my friends|friend|person|one of us))
         (?= {_SOME}(?:most|more|least|fewest|highest|lowest|harshest|toughest|strictest|pickiest)\b)
         |(?<!est )(?<!best )average {_RATE}|how many \w+ (?:has|have|did) (?:each|every)\w*"""
     ),
 }
 SORTS = {
-    Sort.WORST: _phrases(
+    Sort.WORST: phrases(
         rf"""worst|lowest|bottom|hate[sd]?|dislike[sd]?|disappoint\w*|flops?|harshest|toughest|strictest
         |pickiest|bad(?:ly)?|poorly|low|avoid|least (?:fav\w+|{_LIKE})|(?:{_LIKE}|{_RATE}) (?:the )?least
         |{_NOT} (?:\w+ )?{_LIKE}"""
     ),
-    Sort.DISPUTED: _phrases(r"disagree\w*|divi(?:sive|de[sd]?)|controversial|split|differ(?:ed|s)?"),
-    Sort.FEWEST: _phrases(r"fewest|(?<!at )least(?: often)?"),
-    Sort.MOST: _phrases(
+    Sort.DISPUTED: phrases(r"disagree\w*|divi(?:sive|de[sd]?)|controversial|split|differ(?:ed|s)?"),
+    Sort.FEWEST: phrases(r"fewest|(?<!at )least(?: often)?"),
+    Sort.MOST: phrases(
         rf"""most[- ](?:often|visit\w*|frequent\w*|times|popular|common|eaten|places|meals|outings)
         |regulars?|usual|go-tos?|keeps? (?:going|coming)|{_GO}(?! {_SOME}(?:{_LIKE}|{_RATE}|generous)\b)
         (?= (?:\w+ ){{0,4}}(?:most|more)\b(?! recent| than| highly))"""
     ),
-    Sort.BEST: _phrases(
+    Sort.BEST: phrases(
         rf"""bests?|top|fav(?:ou?rite|e)?s?|highest|highly|greatest|generous|number one|leaderboard|rank\w*
         |winners?|(?<!something )(?<!places )(?<!place )(?<!somewhere )(?<!looking ){_LIKE}"""
     ),
-    Sort.EARLIEST: _phrases(r"(?<!for the )first|earliest|oldest"),
-    Sort.LATEST: _phrases(r"last|latest|newest|(?:most )?recent|most recently"),
+    Sort.EARLIEST: phrases(r"(?<!for the )first|earliest|oldest"),
+    Sort.LATEST: phrases(r"last|latest|newest|(?:most )?recent|most recently"),
 }
-LIKES = _phrases(_LIKE)
+LIKES = phrases(_LIKE)
+WHO_CAME = phrases(r"who(?: all| else)? (?:came|went|showed|turned|joined|attended|was (?:there|at))")
 COMPANY = {
-    Company.APART: _phrases(r"alone|solo|on (?:my|his|her|their|our) own|by (?:my|him|her|them)sel\w+"),
-    Company.OUTINGS: _phrases(
+    Company.APART: phrases(r"alone|solo|on (?:my|his|her|their|our) own|by (?:my|him|her|them)sel\w+"),
+    Company.OUTINGS: phrases(
         r"""outings?|together|as a group|(?:group|team) (?:meal|dinner|lunch|night|trip)s?|miss(?:ed)?
         |skip(?:ped)?|with(?= (?:us|me|the group)\b|\W*$| (?:the )?most)
         |who(?: all| else)? (?:came|showed|turned|joined|attended|was (?:there|at))"""
     ),
 }
-ONE_MEAL = _phrases(r"when(?:'?s)?|what (?:day|date)|how (?:long|often|many times)|last (?:time|meal|visit)")
-DISTINCT = _phrases(r"places|restaurants|spots|joints|tried|different|everywhere|both|where (?:has|have)")
-SAYS = _phrases(r"sa(?:y|id)|wr[io]te|written|note[sd]?|order(?:ed)?|mention\w*|comment\w*|dish")
-PAST = _phrases(r"did|was|were|went|ate|had|been|tried|rated|gave")
-MAY_BE_AHEAD = _phrases(
+ONE_MEAL = phrases(r"when(?:'?s)?|what (?:day|date)|how (?:long|often|many times)|last (?:time|meal|visit)")
+DISTINCT = phrases(r"places|restaurants|spots|joints|tried|different|everywhere|both|where (?:has|have)")
+SAYS = phrases(r"sa(?:y|id)|wr[io]te|written|note[sd]?|order(?:ed)?|mention\w*|comment\w*|dish")
+TOLD = phrases(r"sa(?:y|ys|id)|mention\w*|t(?:old|ell) (?:us|me) to|warn\w*")
+OPEN = phrases("open")
+PAST = phrases(r"did|was|were|went|ate|eaten|had|been|tried|rated|gave|came|visited|about|last")
+MAY_BE_AHEAD = phrases(
     r"(?:on |for )?(?:today|tonight|(?:this |the )?(?:(?!yester)\w+day|weekend|evening|afternoon))(?: night)?"
 )
 
-STARS = _phrases(
+STARS = phrases(
     r"""(?:(?:(?P<least>at least)|(?P<most>at most)|(?P<over>over|above|(?:more|higher|better) than)
     |(?P<under>under|below|(?:less|lower|worse) than)) )?(?:an? )?
     (?<![\w.,$])(?P<number>[1-4][.,]5|[1-5](?:\.0)?|one|two|three|four|five)
@@ -127,20 +150,30 @@ STARS = _phrases(
     before="",
     after=r"(?![.,]\d|\w|(?: or more)? ?(?:km|m|mi|miles?|times|visits|of|people|friends|lists?)\b)",
 )
-BEFORE_STARS = _phrases(r"(?:g[ai]ve|given|rated?|scored?)(?: \w+)? ", after="$")
-TIMES = _phrases(
+BEFORE_STARS = phrases(r"(?:g[ai]ve|given|rated?|scored?)(?: \w+)? ", after="$")
+TIMES = phrases(
     rf"""(?:(?P<over>more than|over) |(?P<only>only|just|exactly) (?:\w+ ){{0,3}}|at least )?
-    (?:(?P<word>once|twice)|(?P<count>{_NUMBER})(?: or more)? (?:times|visits))(?: or more)?
+    (?<!it )(?<!them )(?:(?P<word>once|twice)|(?P<count>{_NUMBER})(?: or more)? (?:times|visits))(?: or more)?
     |(?:multiple|several) times|repeat(?:s|ed)?|revisit\w*|returned
     |(?<!n't )(?<!nt )(?<!not )(?<!never )(?:gone|went|been) back(?! (?:to )?(?:the )?most)"""
 )
 
+# Whether it is about the place that was last spoken of.
+THERE = phrases(
+    r"(?<!\bis )(?<!\bare )(?<!over )there(?!['’]s| is| are| any)|(?:to|liked?|rated?|is|g[ai]ve|tried) it"
+)
+OF_MANY = phrases(
+    r"where|(?:which|what) (?:\w+ )?(?:place|spot|restaurant|one)|all|places|tips (?:has|have|did)"
+)
+
 # Around a name, and before the words of a request.
-BEFORE_NAME = _ending(r"at|to|about|of|on|for|g[ai]ve|rated?|like|visit(?:ed)?|tried|is|or")
+BEFORE_NAME = _ending(
+    r"at|to|about|of|on|for|g[ai]ve|rated?|like|visit(?:ed)?|tr(?:y|ied)|is|was|or|and|l[io][kv]ed?|saved?"
+)
 BEFORE_SPOT = _ending(r"near|(?:close|next|similar) to|around|than|(?:places?|something|somewhere) like")
 PREPOSITION = _ending(r"(?:in|on|around|by|or|and)(?: the)?")
 
-FILLER = _phrases(rf"(?:{_NUMBER})(?= best| fav| worst)|how (?:many|much|often|long)|so far|(?:of )?all.time")
+FILLER = phrases(rf"(?:{_NUMBER})(?= best| fav| worst)|how (?:many|much|often|long)|so far|(?:of )?all.time")
 _PLAIN = """
 according ago already altogether among anymore attend attended average based bot breakdown called came check
 comment comments compare complete count currently date dates day days diary different dinecast dined dinner
@@ -150,6 +183,12 @@ log logged long lunch lunches made many meals mention mentioned mentions met nam
 often opinion opinions ones overall own past people per personally picks pull rate rated rates rating ratings
 read recall recap recently recommended recommends record remember remind review reviewed reviews said say says
 score scored scores see showed since star stars taken thought times took total tried trip trips turned used
-verdict view visit visited visiting visits wat whens whom whose why write written wrote yet"""
+verdict view visit visited visiting visits whens whom whose why write written wrote yet"""
 PLAIN_WORDS = frozenset(_PLAIN.split())
 """The words of such questions that ask for no kind of place, beside the stop words of any request."""
+
+_KEY = """january february march april june july august september october november december christmas
+yesterday favourite favourites favorite favorites highest lowest worst history together outing outings group
+everyone anyone which where month weekend recent recently havent hasnt wishlist"""
+KEY_WORDS = (*_KEY.split(), *sorted(PLAIN_WORDS))
+"""The words that a slip of the finger is corrected to."""

@@ -5,7 +5,7 @@ Names, people, a period and the cues below each claim their words in turn. What 
 """
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import reduce
@@ -13,40 +13,46 @@ from typing import Any, TypeVar
 
 from core.diner import LIKED
 from core.errors import DinecastError
-from core.filters import Filters, Part
 from core.language import question_cues as cues
 from core.language.entities import Vocabulary
 from core.language.lexicon import content_words, find_entries, look_up, runs_in, words_in
 from core.language.patterns import Span, leftmost_longest
 from core.language.periods import find_period
-from core.language.requests import parse_request
-from core.language.sentences import MENTION, Sentence, read_sentence
+from core.language.question_people import FRIENDS, US, Names, find_people, first_name
+from core.language.question_rest import blanked, read_rest
+from core.language.sentences import Sentence, read_sentence
+from core.language.spelling import corrected
+from core.language.stance import phrase_of
 from core.language.tagger import Tag
 from core.language.time_words import NUMBERS
 from core.places.confidence import Confidence
-from core.places.landmarks import LandmarkKind
-from core.places.spelling import fold
 from core.question import Company, Period, Question, Sort, Subject
-from core.text.stop_words import STOP_WORDS
-
-Names = Mapping[int, Collection[str]]
-"""What the asker and each of their friends are called."""
+from core.text.listing_index import named
 
 T = TypeVar("T")
 
-_US, _FRIENDS = -1, -2  # stand for a group among members' ids
-_GAP = "\0"  # stands for each character that has been read
 _A_WHILE = timedelta(days=30)
-_NEAR_KM, _NEAR_TOWN_KM = 1.0, 10.0  # since the record is counted, "near" needs an edge
-_TOWNS = (LandmarkKind.TOWN, LandmarkKind.POSTAL_TOWN, LandmarkKind.REGION)
 _SURE_PERSON = 0.8  # the tagger's chance, from which a name that is no friend's is refused
 
 
 def parse_question(
-    line: str, asked: Question, asker: int, names: Names, vocabulary: Vocabulary, now: datetime
+    line: str,
+    asked: Question,
+    asker: int,
+    names: Names,
+    vocabulary: Vocabulary,
+    now: datetime,
+    earlier: Sequence[int] = (),
 ) -> Question:
-    """Read a line. Where it is silent, `asked` stands: what its command or intent asks by itself."""
-    return _QuestionReader(line, asked, asker, names, vocabulary, now).read()
+    """Read a line. Where it is silent, `asked` stands: what its command or intent asks by itself.
+
+    `earlier` are the people of the last question.
+    """
+    line, slips = _corrected(cues.in_full(line), names, vocabulary)
+    sentence = read_sentence(line, vocabulary)
+    people = find_people(line, sentence, asker, names, earlier)
+    found = _QuestionReader(sentence, asked, asker, vocabulary, now).read(people)
+    return replace(found, filters=replace(found.filters, guesses=(*slips, *found.filters.guesses)))
 
 
 def about(question: Question, places: Sequence[int]) -> Question:
@@ -54,12 +60,6 @@ def about(question: Question, places: Sequence[int]) -> Question:
     kept = {name: getattr(question, name) for name in ("subject", "sort", "period", "with_asker", "notes")}
     people = question.people if question.not_been is None or question.places else ()
     return Question(places=tuple(places), people=people, **kept)
-
-
-def may_name_people(line: str) -> bool:
-    """Tell whether a line has a word that might be someone's name, so that names are worth fetching."""
-    words = content_words(MENTION.sub("", line))
-    return any(not (word.value in cues.PLAIN_WORDS or look_up(word.value)) for word in words)
 
 
 @dataclass
@@ -74,21 +74,18 @@ class _Roles:
 
 class _QuestionReader:
     def __init__(
-        self, line: str, asked: Question, asker: int, names: Names, vocabulary: Vocabulary, now: datetime
+        self, sentence: Sentence, asked: Question, asker: int, vocabulary: Vocabulary, now: datetime
     ) -> None:
-        self._asked, self._asker, self._names, self._vocabulary = asked, asker, names, vocabulary
+        self._sentence, self._text, self._foods = sentence, sentence.text, find_entries(sentence.text)
+        self._asked, self._asker, self._vocabulary = asked, asker, vocabulary
         self._catalog, self._now = vocabulary.catalog, now.astimezone(vocabulary.catalog.zone)
-        self._sentence: Sentence = read_sentence(line, vocabulary)
-        self._text = self._sentence.text.replace("’", "'")
-        self._mentioned = list(map(int, MENTION.findall(line)))
-        self._foods = find_entries(self._text)
         self._claimed: list[Span[object]] = []
         self._exact: list[Span[object]] = []  # the names and figures, in which no cue is looked for
         self._question = asked
 
-    def read(self) -> Question:
-        people = self._find_people()
-        self._read_places(people)
+    def read(self, people: list[Span[int]]) -> Question:
+        self._cue(cues.ASIDE)
+        self._read_places(people := list(filter(self._is_free, people)))
         people = list(filter(self._is_free, people))
         names = len(self._claimed)
         self._set(period=self._read_period(), stars=self._read_stars(), times=self._read_times())
@@ -103,37 +100,6 @@ class _QuestionReader:
         question = self._question
         return about(question, question.places) if question.places else question
 
-    def _find_people(self) -> list[Span[int]]:
-        """Find the mentions, the friends' names, and the words such as "I" and "we"."""
-        marked = [span for span in self._sentence.tagged.spans if span.value is Tag.PERSON]
-        stand_ins = [Span(*found.span(), None) for found in re.finditer(r"\bSam(?:'s)?\b", self._text)]
-        found = [Span(at.start, at.end, who) for at, who in zip(stand_ins, self._mentioned, strict=False)]
-        for run in runs_in(self._text):
-            is_marked = any(map(run.overlaps, marked))
-            if not any(map(run.overlaps, found)) and (members := self._called(run.value, is_marked)):
-                if len(members) > 1:
-                    raise DinecastError(f'Several of your friends are called "{run.value}". Mention the one.')
-                found.append(Span(run.start, run.end, members[0]))
-        for pattern, who in ((cues.FRIENDS, _FRIENDS), (cues.US, _US), (cues.ME, self._asker)):
-            found += [Span(*match.span(), who) for match in pattern.finditer(self._text)]
-        asides = [Span(*match.span(), None) for match in cues.ASIDE.finditer(self._text)]
-        self._strangers = [span for span in marked if not any(map(span.overlaps, found))]
-        self._claimed += asides
-        return leftmost_longest(span for span in found if not any(map(span.overlaps, asides)))
-
-    def _called(self, typed: str, is_marked: bool) -> list[int]:
-        """Find who has this name, or else this first name. A plain word needs the tagger's mark."""
-        name = fold(typed)
-        if not name or (not is_marked and (name in STOP_WORDS or name in cues.PLAIN_WORDS or look_up(name))):
-            return []
-        spelled = {who: [fold(one) for one in called] for who, called in self._names.items()}
-        for meant in (name, name.removesuffix("s")):
-            whole = [who for who, called in spelled.items() if meant in called]
-            first = [who for who, called in spelled.items() if meant in map(_first_name, called)]
-            if whole or first:
-                return whole or first
-        return []
-
     def _read_places(self, people: Sequence[Span[int]]) -> None:
         said, places, sought = self._sentence, list[int](), list[str]()
         is_one_name = self._catalog.names.exact(self._text).places and not look_up(self._text)
@@ -142,8 +108,8 @@ class _QuestionReader:
             run
             for run in runs_in(self._text)
             if cues.BEFORE_NAME.search(self._text, 0, run.start)
-            and self._catalog.names.exact(run.value).places
             and not look_up(run.value)
+            and (self._catalog.names.exact(run.value).places or self._is_in_a_name(run.value))
         ]
         for name in leftmost_longest([*whole, *said.names, *cued]):
             if any(_holds(span, name) for span in people):
@@ -159,21 +125,33 @@ class _QuestionReader:
                 sought.append(name.value)
             self._claimed.append(name)
         self._set(places=tuple(dict.fromkeys(places)), sought=tuple(sought))
-        for span in filter(self._is_free, self._strangers):
+        strangers = [
+            s for s in said.tagged.spans if s.value is Tag.PERSON and not any(map(s.overlaps, people))
+        ]
+        for span in filter(self._is_free, strangers):
             if said.tagged.chance(span) >= _SURE_PERSON and not _is_plain(typed := self._typed(span)):
                 raise DinecastError(
                     f'I know no friend of yours called "{typed[:40]}". I can tell you only of your own '
                     "friends: mention one, or ask them with /friend add."
                 )
 
+    def _is_in_a_name(self, words: str) -> bool:
+        """Tell whether words are part of some place's name, and neither begin nor end with a plain word."""
+        ends = [word.value for word in words_in(words)]
+        is_rare = not any(map(self._vocabulary.is_everyday, (ends[0], ends[-1])))
+        return is_rare and bool(named(self._catalog.places, words).any())
+
     def _read_period(self) -> Period:
         centre = self._catalog.centre
-        text = reduce(_blank, (food for food in self._foods if " " in self._typed(food)), self._unclaimed())
+        text = reduce(blanked, (food for food in self._foods if " " in self._typed(food)), self._unclaimed())
         found = find_period(text, self._now.date(), south=bool(centre and centre[0] < 0))
-        is_ahead = found and cues.MAY_BE_AHEAD.fullmatch(self._typed(found))
-        if not found or (
-            is_ahead and self._asked.subject is not Subject.VISITS and not cues.PAST.search(self._text)
-        ):
+        if not found:
+            return Period()
+        clause = phrase_of(self._text, found).value
+        is_past = cues.PAST.search(clause) or (
+            self._asked.subject is Subject.VISITS and not cues.ASKING.search(self._text)
+        )
+        if cues.MAY_BE_AHEAD.fullmatch(self._typed(found)) and not is_past:
             return Period()
         self._claimed.append(found)
         return found.value
@@ -205,10 +183,15 @@ class _QuestionReader:
     def _roles(self, people: Sequence[Span[int]], lists: Span[None] | None) -> _Roles:
         roles, has_tried = _Roles(), bool(cues.HAS_TRIED.search(self._text))
         only_lists = (lists or self._asked.subject is Subject.WANTS) and not has_tried
-        for group in self._groups(people):
+        groups, asking = self._groups(people), cues.ASKING.search(self._text)
+        clause = Span(*asking.span(), None) if asking else Span(0, len(self._text), None)
+        for group in groups:
+            is_remark = group.value == [self._asker] and not clause.overlaps(group)  # "I'm hungry, where did"
+            if is_remark and any(map(clause.overlaps, groups)) and not self._is_negated(group):
+                continue
             owns = only_lists or (lists and cues.BEFORE_LIST.fullmatch(self._text, group.end, lists.start))
             if self._is_negated(group):
-                role = roles.not_owners if owns and group.value != [_US] else roles.absent
+                role = roles.not_owners if owns and group.value != [US] else roles.absent
             else:
                 role = roles.owners if owns else roles.been
             role += group.value
@@ -227,6 +210,9 @@ class _QuestionReader:
         is_dated = sort in (Sort.LATEST, Sort.EARLIEST) or bool(cues.ONE_MEAL.search(self._text))
         in_time = Sort.EARLIEST if sort is Sort.EARLIEST else Sort.LATEST
         is_distinct = bool(cues.DISTINCT.search(self._text))
+        is_told = (
+            cues.TOLD.search(self._text) and self._asker not in roles.been and not (sort and not is_dated)
+        )
 
         if (lists or asked.subject is Subject.WANTS) and not roles.been:
             subject, sort, company = (
@@ -237,8 +223,8 @@ class _QuestionReader:
         elif subject in (Subject.PEOPLE, Subject.CUISINES):
             sort = sort if sort and not is_dated else Sort.MOST
             sort = Sort.SHARED if sort is Sort.MOST and is_distinct else sort
-        elif subject:
-            sort = in_time
+        elif subject or is_told:
+            subject, sort = Subject.TIPS, in_time
         elif question.times or (sort and not is_dated):
             subject = Subject.PLACES
         elif is_dated or (company and asked.subject is not Subject.PLACES) or (company and roles.absent):
@@ -250,7 +236,7 @@ class _QuestionReader:
         elif asked.subject is Subject.TIPS and (question.period or roles.been == [self._asker]):
             subject = Subject.VISITS
         subject = subject or asked.subject
-        is_shared = roles.been == [_US] or len(set(roles.been)) > 1
+        is_shared = roles.been == [US] or len(set(roles.been)) > 1
         if subject is Subject.VISITS and is_shared and not (company or cues.ANYONE.search(self._text)):
             company = Company.OUTINGS  # "where did we go?"
         self._set(subject=subject, sort=sort or asked.sort, company=company or Company.ANY, notes=notes)
@@ -262,18 +248,18 @@ class _QuestionReader:
         if question.places:  # their answer says who has been, who has not, and who wants to
             whose = [*roles.been, *roles.absent, *roles.owners, *roles.not_owners]
         named = _named(whose)
-        if (_FRIENDS in whose and named == (asker,)) or (question.places and _US in whose):
-            named, whose = (), [_US]
+        if (FRIENDS in whose and named == (asker,)) or (question.places and US in whose):
+            named, whose = (), [US]
         elif question.subject is Subject.PEOPLE and is_outing and len(named) == 1:  # "who do I eat with?"
             self._set(with_whom=named)
-            named, whose = (), [_FRIENDS if named == (asker,) else _US]
+            named, whose = (), [FRIENDS if named == (asker,) else US]
         elif named and is_outing and cues.WITH_US.search(self._text):
             named = _named([*named, asker])
         is_joined = len(named) > 1 and not cues.EITHER.search(self._text)
         everyone = bool(self._cue(cues.EVERYONE)) and (len(named) != 1 or not whose)
         everyone |= is_joined and question.subject in (Subject.PLACES, Subject.VISITS)
         if whose or everyone or (roles.absent and not is_list) or roles.not_owners:
-            self._set(people=named, with_asker=_FRIENDS not in whose)
+            self._set(people=named, with_asker=FRIENDS not in whose)
         self._set(everyone=everyone, not_wanted_by=_named(roles.not_owners))
         if everyone and question.sort is Sort.BEST and cues.LIKES.search(self._text):
             self._set(stars=question.stars or (LIKED, 5))
@@ -317,30 +303,14 @@ class _QuestionReader:
         return bool(cues.NOBODY.match(self._text, group.start))
 
     def _read_request(self) -> None:
-        """Read the words that are left, less those that any question has, as a request."""
-        text = self._unclaimed()
-        for word in words_in(text):
-            is_plain = word.value in cues.PLAIN_WORDS or word.value in NUMBERS
-            if is_plain and not any(map(word.overlaps, self._foods)):
-                text = _blank(text, word)
-        pieces = [piece.strip(" ,.?!") for piece in text.split(_GAP)]
-        rest = " ".join(filter(None, map(_trimmed, pieces)))
-        filters = parse_request(rest, None, self._vocabulary, self._now) if rest else Filters()
-        loose = " ".join([*filters.moods, *filters.unread, *filters.left_out])
-        others = [loose[word.start : word.end] for word in content_words(loose)]
-        filters = replace(filters.without(Part.MOODS), unread=(), left_out=())
-        if filters.near_home:  # the record is read without anyone's home
-            filters = replace(filters.without(Part.WHERE, Part.RADIUS), left_out=("near home",))
-        elif filters.near and not filters.within_km:
-            spot = self._catalog.landmarks.exact(filters.near.name)
-            filters = replace(filters, within_km=_NEAR_TOWN_KM if spot and spot.kind in _TOWNS else _NEAR_KM)
-        self._set(filters=filters, other_words=tuple(dict.fromkeys(others)))
-        question = self._question
+        rest = read_rest(self._sentence, self._unclaimed(), self._vocabulary, self._now)
+        question, filters = self._question, rest.filters
         if question.subject in (Subject.WANTS, Subject.TIPS):  # which have no stars, and a list no dates
             period = question.period if question.subject is Subject.TIPS else Period()
             unused = self._figures[bool(period) :]
             filters = replace(filters, left_out=(*filters.left_out, *map(self._typed, unused)))
-            self._set(filters=filters, period=period, stars=None, times=None)
+            self._set(period=period, stars=None, times=None)
+        self._set(filters=filters, sought=(*question.sought, *rest.sought), other_words=rest.other_words)
 
     def _cue(self, pattern: re.Pattern[str]) -> Span[None] | None:
         """Claim every match that is no part of a name, a period or a longer food, and return the first."""
@@ -360,7 +330,7 @@ class _QuestionReader:
         return not any(map(span.overlaps, self._claimed))
 
     def _unclaimed(self) -> str:
-        return reduce(_blank, self._claimed, self._text)
+        return reduce(blanked, self._claimed, self._text)
 
     def _typed(self, span: Span[object]) -> str:
         return self._text[span.start : span.end]
@@ -374,26 +344,19 @@ def _holds(whole: Span[object], part: Span[object]) -> bool:
     return whole.start <= part.start and part.end <= whole.end
 
 
-def _blank(text: str, span: Span[object]) -> str:
-    return text[: span.start] + _GAP * (span.end - span.start) + text[span.end :]
-
-
-def _trimmed(piece: str) -> str:
-    """Drop a piece with nothing to read in it, and the empty words at the ends of any other."""
-    words = [word for word in words_in(piece) if not word.value.isdecimal() or len(word.value) > 2]
-    entries = find_entries(piece)
-    kept = [*(word for word in words if word.value not in STOP_WORDS), *entries]
-    if "$" in piece or ":" in piece:
-        return piece
-    if not kept:
-        return ""
-    lead = cues.PREPOSITION.search(piece, 0, start := min(span.start for span in kept))
-    return piece[lead.start() if lead else start : max(span.end for span in kept)]
-
-
 def _is_plain(words: str) -> bool:
     return all(word.value in cues.PLAIN_WORDS for word in content_words(words))
 
 
-def _first_name(name: str) -> str:
-    return re.split(r"[ \d]", name)[0]
+def _corrected(line: str, names: Names, vocabulary: Vocabulary) -> tuple[str, list[tuple[str, str]]]:
+    """Correct the slips in friends' names and in the words of such questions, and list them."""
+    among = [*(first_name(name) for called in names.values() for name in called), *cues.KEY_WORDS]
+    slips = []
+    for word in reversed(words_in(line)):
+        is_known = vocabulary.is_everyday(word.value) or named(vocabulary.catalog.places, word.value).any()
+        if not (is_known or word.value.removesuffix("s") in among) and (
+            meant := corrected(word.value, among)
+        ):
+            slips.append((line[word.start : word.end], meant))
+            line = line[: word.start] + meant + line[word.end :]
+    return line, slips

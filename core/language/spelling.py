@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from rapidfuzz import process
@@ -39,9 +39,12 @@ def in_words(line: str) -> str:
     return " ".join("".join(map(_letter_or_food, unicodedata.normalize("NFC", line))).split())
 
 
-def corrected(word: str) -> str | None:
-    """Find the word that a folded one is a misspelling of. The first letter must be right."""
-    spellings = _spellings().get(word[:1], [])
+def corrected(word: str, among: Iterable[str] = ()) -> str | None:
+    """Find the word that a folded one is a misspelling of. The first letter must be right.
+
+    `among` takes the place of the words of a request.
+    """
+    spellings = [one for one in among if one[:1] == word[:1]] if among else _spellings().get(word[:1], [])
     if _STRETCHED.search(word):
         shorter = (_STRETCHED.sub(r"\1" * times, word) for times in (2, 1))
         return next((meant for meant in shorter if meant in spellings), None)

@@ -11,6 +11,7 @@ from core.filters import Filters
 from core.language.labels import Intent
 from core.language.positions import Position
 from core.places.place import Diet
+from core.question import Question
 from core.services.app import App, ServerContext
 from core.services.recommendations import Order
 from core.store import conversations
@@ -70,6 +71,8 @@ class Topic:
     people: tuple[int, ...] = ()
     name: str = ""
     """A place as it was typed, where that is no one place's name. "It" stands for this until one is shown."""
+    question: Question | None = None
+    """As it was read, if it was one on the record."""
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,19 @@ import asyncio
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
+from math import inf
 from typing import TypeVar
 
 from core.errors import DinecastError
 from core.food.profile import profile_of
-from core.language.questions import Names, parse_question
+from core.language.question_people import Names
+from core.language.questions import parse_question
 from core.places.place import Place
 from core.question import Company, Period, Question, Sort, Subject
 from core.ratings.biases import USUAL_STARS
 from core.services import mentions, tips, wants
 from core.services.app import ServerContext
-from core.services.mentions import Mention
+from core.services.mentions import Mentions
 from core.services.record_answers import Answer, PlaceRecord, Total
 from core.services.record_places import Fit, fit
 from core.services.requests import vocabulary_of
@@ -24,8 +26,8 @@ from core.store.record import Meal, Scope, Tally
 K = TypeVar("K")
 
 DAMPING = 1.5  # ratings: one friend's five stars should not outrank four friends' four and a half
-PAGE = {Subject.PLACES: 5, Subject.WANTS: 5, Subject.VISITS: 6, Subject.TIPS: 6}
-_TOTALS_A_PAGE, _MOST_GUESSES, _MOST_NAMED = 12, 5, 3
+PAGE = dict.fromkeys(Subject, 12) | {Subject.PLACES: 5, Subject.WANTS: 5, Subject.VISITS: 6, Subject.TIPS: 6}
+_MOST_GUESSES, _MOST_NAMED = 5, 3
 
 _TALLIED = {
     Sort.BEST: ("ratings", "stars"),
@@ -37,9 +39,11 @@ _TALLIED = {
 }
 
 
-async def read(context: ServerContext, line: str, asked: Question, member: int, names: Names) -> Question:
+async def read(
+    context: ServerContext, line: str, asked: Question, member: int, names: Names, earlier: Sequence[int] = ()
+) -> Question:
     def parse() -> Question:
-        return parse_question(line, asked, member, names, vocabulary_of(context), context.app.now())
+        return parse_question(line, asked, member, names, vocabulary_of(context), context.app.now(), earlier)
 
     return await asyncio.to_thread(parse) if line.strip() else asked
 
@@ -61,27 +65,46 @@ async def answer(context: ServerContext, member: int, channel: int, question: Qu
         unshared=hidden if context.for_channel else (),
         people=circle,
     )
-    found = await _Query(context, question, scope, hidden).answer(page)
-    if not found.count and (wider := _wider(question)):
-        instead = await _Query(context, wider, scope, hidden).answer(page)
-        return replace(instead, instead_of=question) if instead.count else found
-    return found
+    fitting = await _fit(context, member, question)
+    found = nearest = await _Query(context, question, scope, hidden, fitting).answer(page)
+    while not nearest.count and (wider := _wider(nearest.question, fitting)):
+        nearest = await _Query(context, wider, scope, hidden, fitting).answer(page)
+    return replace(nearest, instead_of=question) if nearest.count and not found.count else found
 
 
-def _wider(question: Question) -> Question | None:
+async def _fit(context: ServerContext, member: int, question: Question) -> Fit | None:
+    """Find the places that the question is about. None stands for all."""
+    if question.places:
+        return Fit(set(map(context.catalog.redirect, question.places)))
+    if not (question.has_words or question.filters.parts or question.among):
+        return None
+    texts = await mentions.of_member(context, member) if question.has_words else Mentions((), {})
+    return await asyncio.to_thread(fit, context.catalog, question, texts)
+
+
+def _wider(question: Question, fitting: Fit | None) -> Question | None:
     """Return the nearest question that may have an answer: any meal for an outing, most people for all."""
     if question.everyone and (question.subject is Subject.WANTS or not question.people):
         sort = Sort.SHARED if question.subject is Subject.PLACES else question.sort
         return replace(question, everyone=False, sort=sort)
     if question.company is Company.OUTINGS and question.not_been is None and not question.with_whom:
         return replace(question, company=Company.ANY, everyone=False)
+    if question.subject in (Subject.VISITS, Subject.TIPS) and fitting and fitting.mentioned:
+        return replace(question, subject=Subject.PLACES, sort=Sort.BEST)  # as where only a tip has the words
     return None
 
 
 class _Query:
-    def __init__(self, context: ServerContext, question: Question, circle: Scope, hidden: list[int]) -> None:
+    def __init__(
+        self,
+        context: ServerContext,
+        question: Question,
+        circle: Scope,
+        hidden: list[int],
+        fitting: Fit | None,
+    ) -> None:
         self._context, self._question, self._circle = context, question, circle
-        self._reader, self._size = circle.reader, PAGE.get(question.subject, _TOTALS_A_PAGE)
+        self._reader, self._size = circle.reader, PAGE[question.subject]
         group = [who for who in circle.visible if question.with_asker or who != self._reader]
         absent = question.not_been if not question.not_been_in else None
         self._people = [who for who in question.people or group if who not in (absent or ())]
@@ -100,16 +123,12 @@ class _Query:
             who
             for who in hidden
             if who in (*self._people, *(absent or ())) and (context.for_channel or lists_hidden)
+            if who != self._reader or question.wanted_by is not None  # or they would have met Show
         ]
-        self._fit: Fit | None = None
+        self._fit = fitting
 
     async def answer(self, page: int) -> Answer:
-        context, question = self._context, self._question
-        if question.places:
-            self._fit = Fit(set(map(context.catalog.redirect, question.places)))
-        elif question.has_words or question.filters.parts:
-            texts = await mentions.of_member(context, self._reader)
-            self._fit = await asyncio.to_thread(fit, context.catalog, question, texts)
+        question = self._question
         blank = Answer(
             question=question,
             people=self._people,
@@ -117,7 +136,7 @@ class _Query:
             left_out=self._fit.left_out if self._fit else (),
             page_size=self._size,
         )
-        shown = slice(page * self._size, (page + 1) * self._size)
+        shown = slice(first := question.skip + page * self._size, first + self._size)
         if question.places:
             return await self._of_named_places(blank, shown)
         of_subject = {
@@ -132,7 +151,7 @@ class _Query:
         """Give all that the people's record holds on them. Of a chain, the branches that it has count."""
         assert self._fit
         entries = await self._entries(sorted(self._fit.listed), self._scope)
-        known = [entry for entry in entries if entry.meals or entry.tips or entry.wanted_by]
+        known = [entry for entry in entries if entry.meals or entry.others or entry.tips or entry.wanted_by]
         known.sort(key=lambda entry: -len(entry.meals))
         names = {entry.place.name for entry in known}
         others = {entry.place.name: entry for entry in entries if entry.place.name not in names}
@@ -143,13 +162,16 @@ class _Query:
     async def _places(self, blank: Answer, shown: slice) -> Answer:
         question, sort = self._question, self._question.sort
         scope = replace(self._scope, places=self._entries_of(self._possible))
-        is_rating = not (scope.between or question.times or scope.company is not Company.ANY)
-        by_rating = is_rating and (sort.is_by_stars or sort is Sort.SHARED or bool(question.stars))
-        tallies = await self._by_place(replace(scope, only_latest=by_rating), _TALLIED.get(sort, ()))
+        of_ratings, of_meals = replace(scope, only_latest=True), replace(scope, stars=None)
+        by_ratings = sort.is_by_stars or sort is Sort.SHARED
+        tallies = await self._by_place(of_ratings if by_ratings else of_meals, _TALLIED.get(sort, ()))
+        if question.times if by_ratings else question.stars:
+            kept = await self._by_place(of_meals if by_ratings else of_ratings, ())
+            tallies = {place: tally for place, tally in tallies.items() if place in kept}
         if sort is Sort.DISPUTED:
             tallies = {place: one for place, one in tallies.items() if one.highest > one.lowest}
         ranked = self._guesses_last(_ranked(tallies, sort, DAMPING))
-        entries = await self._entries(ranked[shown], replace(scope, stars=None))
+        entries = await self._entries(ranked[shown], of_meals)
         return replace(blank, count=len(ranked), place_count=self._count_known(ranked), entries=entries)
 
     async def _visits(self, blank: Answer, shown: slice) -> Answer:
@@ -193,17 +215,14 @@ class _Query:
         seen = await tips.seen_by(self._context, [self._reader], private=self._circle.private)
         places = await self._allowed(place for place in seen if not self._fit or place in self._fit.known)
         since, until = self._scope.between or (None, None)
+        said = {text for its in self._fit.mentioned.values() for text in its} if self._fit else set()
         found = [
             tip
             for place in places
             for tip in seen[place]
             if tip.member in self._people
             and (not (since and until) or since <= tip.written_at < until)
-            and (
-                not self._fit
-                or place in self._fit.listed
-                or Mention(place, tip.words, tip.member) in self._fit.mentioned[place]
-            )
+            and (not self._fit or place in self._fit.listed or (place, tip.words, tip.member) in said)
         ]
         found.sort(key=lambda tip: tip.written_at, reverse=self._question.sort is not Sort.EARLIEST)
         return replace(blank, count=len(found), place_count=len({t.place for t in found}), tips=found[shown])
@@ -238,7 +257,7 @@ class _Query:
         needs_all = self._question.everyone and scope.company is not Company.OUTINGS
         found = await record.tally(self._context.db, scope, "place_id", [*fields, *["others"] * needs_all])
         tallies = await self._kept(found)
-        least, most = self._question.times or (1, None)
+        least, most = self._question.times if self._question.times and not scope.only_latest else (1, None)
         return {
             place: tally
             for place, tally in tallies.items()
@@ -286,25 +305,27 @@ class _Query:
 
     async def _entries(self, places: Sequence[int], scope: Scope) -> list[PlaceRecord]:
         context, found = self._context, self._fit or Fit(set(places))
-        meals = await record.meals(context.db, replace(scope, places=self._entries_of(places)))
+        whose = scope.visible if self._question.places else scope.people
+        meals = await record.meals(context.db, replace(scope, people=whose, places=self._entries_of(places)))
         meals = list(map(self._with_merge, meals))
         seen = await tips.seen_by(context, [self._reader], private=scope.private, places=places)
         is_asked = self._question.places or self._question.subject is Subject.WANTS
-        wanting = await self._wanting(scope.people) if is_asked else {}
+        wanting = await self._wanting(whose) if is_asked else {}
         entries = []
         for place in places:
             its = [meal for meal in meals if meal.place == place]
             stars: dict[int, float | None] = {}
             for meal in sorted(its, key=lambda meal: meal.at, reverse=True):
-                came = (who for who in meal.stars if who in scope.people)
+                came = (who for who in meal.stars if who in whose)
                 stars |= {who: stars.get(who) or meal.stars[who] for who in came}
             entries.append(
                 PlaceRecord(
                     context.any_place(place),
-                    its,
-                    stars,
+                    [meal for meal in its if not meal.stars.keys().isdisjoint(scope.people)],
+                    {who: given for who, given in stars.items() if who in scope.people},
+                    {who: given for who, given in stars.items() if who not in scope.people},
                     wanting.get(place, ()),
-                    [tip for tip in seen.get(place, ()) if tip.member in scope.people],
+                    [tip for tip in seen.get(place, ()) if tip.member in whose],
                     None if place in found.listed else next(iter(found.mentioned.get(place, ())), None),
                     place in found.likely,
                 )
@@ -358,9 +379,11 @@ def _added(tallies: Iterable[tuple[K, Tally]]) -> dict[K, Tally]:
 
 def _ranked(tallies: Mapping[K, Tally], sort: Sort, damping: float) -> list[K]:
     def above_usual(tally: Tally) -> float:
-        return (tally.stars - USUAL_STARS * tally.ratings) / (tally.ratings + damping)
+        return (
+            (tally.stars - USUAL_STARS * tally.ratings) / (tally.ratings + damping) if tally.ratings else -inf
+        )
 
-    if sort.is_by_stars:
+    if sort in (Sort.WORST, Sort.DISPUTED):
         tallies = {key: tally for key, tally in tallies.items() if tally.ratings}
     key, descending = {
         Sort.BEST: (above_usual, True),

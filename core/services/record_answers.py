@@ -18,6 +18,8 @@ class PlaceRecord:
     meals: Sequence[Meal]  # newest first
     stars: Mapping[int, float | None]
     """Each one's latest of those meals, for all of the people who came to any."""
+    others: Mapping[int, float | None]
+    """Likewise for the rest of the asker's friends, if the place was asked about by name."""
     wanted_by: Sequence[int]
     tips: Sequence[Tip]
     mention: Mention | None

@@ -1,6 +1,6 @@
 """Which places a question on the record is about. It keeps what is known apart from what is only likely."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
@@ -15,7 +15,7 @@ from core.places.area import distance_km
 from core.places.server_catalog import ServerCatalog
 from core.question import Question
 from core.ranking.cravings import MATCH
-from core.services.mentions import Mention, Mentions
+from core.services.mentions import Mention, Mentions, may_be_told
 from core.text.listing_index import named, stated, stated_or_typical
 
 _LIKELY = 0.5  # the chance of a diet or a price from which a place is worth naming as a guess
@@ -39,33 +39,54 @@ class Fit:
 
 def fit(catalog: ServerCatalog, question: Question, mentions: Mentions) -> Fit:
     """Match every place, closed ones included. It belongs in a thread."""
-    here, found = catalog.places, dict[int, list[Mention]]()
+    here, filters = catalog.places, question.filters
+    recalled, left_out = _recalled(question, mentions)
+    found = dict.fromkeys(recalled)
 
-    def mentioning(words: str) -> Mask:
-        its = mentions.of(words)
-        for mention in its:
-            found.setdefault(mention.place, []).append(mention)
-        return np.isin(here.ids, [mention.place for mention in its])
+    def at(texts: Sequence[Mention]) -> Mask:
+        return np.isin(here.ids, [text.place for text in texts])
 
     def of_term(term: Term) -> Mask:
         sure, likely = _listed(catalog, term)
-        said = sure | mentioning(term.name)
+        found.update(dict.fromkeys(texts := mentions.of(term.name) if may_be_told(term) else []))
+        said = sure | at(texts)
         return np.array([sure, said, said | likely])
 
     # Each has three rows: what is listed, what is listed or mentioned, and all that may fit.
-    tests = [np.array([sure, sure, sure | likely]) for sure, likely in _limits(catalog, question.filters)]
-    if wanted := question.filters.wanted:
-        tests.append(np.any([np.all(list(map(of_term, terms)), 0) for terms in wanted], 0))
-    tests += [of_term(Term(words)) for words in question.sought]
-    # A sentence has words to spare, so they count only if the notes and tips have most of them.
-    left_out = tuple(word for word in question.other_words if not mentions.of(word))
-    if 2 * len(left_out) > len(question.other_words):
-        left_out = question.other_words
-    for said in (mentioning(word) for word in question.other_words if word not in left_out):
-        tests.append(np.array([said & False, said, said]))
+    tests = [np.array([sure, sure, sure | likely]) for sure, likely in _limits(catalog, filters)]
+    if filters.wanted:
+        tests.append(np.any([np.all(list(map(of_term, terms)), 0) for terms in filters.wanted], 0))
+    tests += [of_term(Term(words)) for words in (*question.sought, *filters.features)]
+    if recalled:
+        tests.append(np.array([at([]), at(recalled), at(recalled)]))
+    if question.among:
+        tests.append(np.tile(np.isin(here.ids, list(map(catalog.redirect, question.among))), (3, 1)))
     fits = np.all([np.ones((3, len(here)), np.bool_), *tests], 0)
     listed, known, possible = (set(here.ids[row].tolist()) for row in fits)
-    return Fit(listed, {place: found[place] for place in found if place in known}, possible - known, left_out)
+    mentioned: dict[int, list[Mention]] = {}
+    for text in (text for text in found if text.place in known):
+        mentioned.setdefault(text.place, []).append(text)
+    return Fit(listed, mentioned, possible - known, left_out)
+
+
+def _recalled(question: Question, mentions: Mentions) -> tuple[list[Mention], tuple[str, ...]]:
+    """Find the notes and tips that have most of a question's other words, and the words that they lack.
+
+    A sentence has words to spare, so one alone may be chance, and counts only if it has few others.
+    """
+    words, shared = question.other_words, dict[Mention, list[str]]()
+    for word in words:
+        for text in mentions.of(word):
+            shared.setdefault(text, []).append(word)
+    for term in (term for terms in question.filters.wanted for term in terms if shared):
+        for text in filter(shared.__contains__, mentions.of(term.name)):
+            shared[text].append(term.name)
+    most = max(map(len, shared.values()), default=0)
+    if most < 2 and len(words) > 1 + question.notes:
+        return [], words
+    best = [text for text in shared if len(shared[text]) == most]
+    had = {word for text in best for word in shared[text]}
+    return best, tuple(word for word in words if word not in had)
 
 
 def _listed(catalog: ServerCatalog, term: Term) -> tuple[Mask, Mask]:
@@ -90,8 +111,6 @@ def _limits(catalog: ServerCatalog, filters: Filters) -> Iterator[tuple[Mask, Ma
         yield by_chance(1 - (ruled_out(here, [term.name]) | named(here, term.name)).astype(np.float32))
     for diet in filters.diets:
         yield by_chance(diet_chances(here, diet))
-    for feature in filters.features:
-        yield by_chance(here.with_feature(feature).astype(np.float32))
     if Part.PRICE in filters.parts:
         bands = slice((filters.min_price or 1) - 1, filters.max_price)
         likely = price_chances(here)[:, bands].sum(1) >= _LIKELY

@@ -33,7 +33,7 @@ class Scope:
     between: tuple[datetime, datetime] | None = None
     stars: tuple[float, float] | None = None
     only_latest: bool = False
-    """Of someone's visits to a place, only the one that is their rating of it."""
+    """Of someone's visits to a place that count, only the last. `stars` then tests that one."""
     company: Company = Company.ANY
     came: Collection[int] = ()
     missed: Collection[int] = ()
@@ -93,7 +93,7 @@ def _among(name: str) -> str:
 
 _SEEN = f"(visits.member_id NOT {_among('unshared')} OR visits.public_in = :server)"
 # A later visit that the server may not see must not show by taking an earlier one's place.
-_LATEST_SEEN = f"""iif(member_id {_among("unshared")}, stars AND NOT EXISTS (
+_LATEST_SEEN = f"""iif(member_id {_among("unshared")}, NOT EXISTS (
     SELECT 1 FROM visits AS later WHERE (later.member_id, later.place_id) = (meal.member_id, meal.place_id)
     AND later.rated_at > meal.rated_at AND later.public_in = :server), latest)"""
 _CAME = "FROM attendees WHERE pick_id = picks.id AND standing = 'going' AND member_id"
@@ -101,7 +101,7 @@ _OUTINGS = f"""SELECT id FROM picks WHERE stage = 'eaten' AND coalesce(server_id
     AND (channel_id = :channel OR :private AND EXISTS (SELECT 1 {_CAME} = :reader))"""
 _ATTENDANCE = f"""(
     SELECT attendees.member_id, picks.place_id, coalesce(rated_at, meal_at) AS rated_at, meal_at, stars,
-        TRUE AS dated, latest, note, picks.id AS pick_id
+        TRUE AS dated, coalesce(latest, TRUE) AS latest, note, picks.id AS pick_id
     FROM picks CROSS JOIN attendees ON attendees.pick_id = picks.id AND standing = 'going'
     LEFT JOIN visits ON visits.pick_id = picks.id AND +visits.member_id = attendees.member_id
         AND +visits.member_id {_among("visible")} AND {_SEEN}
@@ -118,6 +118,18 @@ async def tally(
     values, found = _values(scope), []
     sums = ", ".join(_SUMS[name] if name in fields else repr(Tally._field_defaults[name]) for name in _SUMS)
     sums = sums.format(other="member_id" if by == "place_id" else "place_id")
+    if scope.only_latest and (scope.between or scope.company is not Company.ANY):
+        each = replace(scope, only_latest=False, stars=None)
+        tables = {Company.OUTINGS: _apart(each), Company.APART: f"{_ATTENDANCE} {_where(each)}"}
+        meals = " UNION ALL ".join(
+            f"SELECT member_id, place_id, stars, rated_at FROM {table}"
+            for unless, table in tables.items()
+            if scope.company is not unless
+        )
+        sql = f"""SELECT {by}, count(*), {sums} FROM (
+                      SELECT *, max(iif(stars, rated_at, '')) FROM ({meals}) GROUP BY member_id, place_id
+                  ) {"WHERE stars BETWEEN :least AND :most" * bool(scope.stars)} GROUP BY 1"""
+        return [(key, Tally(*row)) for key, *row in await db.named(sql, values)]
     if scope.company is not Company.OUTINGS:
         in_order = by == "place_id" and scope.places is None and await _has_many(db, scope)
         sql = f"SELECT {by}, count(*), {sums} FROM {_apart(scope, by_place=in_order)} GROUP BY 1"

@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 
-from bot.commands.talk import picks, votes
+from bot.commands.talk import picks, record, votes
 from bot.commands.talk.intents import TABLE, Needs
 from bot.commands.talk.turns import Turn
 from core.filters import Part
@@ -24,7 +24,7 @@ _LEFT_BEHIND = 0.5  # it is about a pick, and they have since turned to a list
 _FITS_THREAD = 2  # for each of: what it needs was just shown, it repeats the last, it counts in a ballot
 
 # Shares of the odds that the thread moves. The rest leaves the tagger's reading to be offered as a button.
-_CARRIED_ON = 0.8  # of all, to the last intent, where the line has only another place for it
+_CARRIED_ON = 0.8  # of all, where the line has only another place for the last intent, or asks of the record
 _NARROWS = 0.65  # of a request's, to a change of the last list, where it only adds a condition
 _MAY_NARROW = 0.1  # likewise, where it names no food and yet reads as a whole request
 
@@ -52,7 +52,12 @@ def weigh(turn: Turn, *, is_request: bool = False) -> dict[Intent, float]:
         odds[Intent.FIND] -= moved
         odds[Intent.CHANGE] += moved
     odds = {intent: chance * _weight(turn, intent) for intent, chance in odds.items()}
-    if odds and (carried_on := _carried_on(turn)):
+    of_record = max(record.ASKED, key=lambda intent: turn.sentence.tagged.intents.get(intent, 0))
+    if odds:  # one handler reads all of these, so doubt between them is none
+        odds[of_record] = sum(odds.pop(intent, 0) for intent in record.ASKED)
+    if record.is_asked(turn) and not is_request:
+        odds[of_record] = odds.get(of_record, 0) + (sum(odds.values()) or 1) * _CARRIED_ON / (1 - _CARRIED_ON)
+    elif odds and (carried_on := _carried_on(turn)):
         odds[carried_on] = odds.get(carried_on, 0) + sum(odds.values()) * _CARRIED_ON / (1 - _CARRIED_ON)
     total = sum(odds.values())
     likeliest_first = sorted(odds, key=lambda intent: -odds[intent])

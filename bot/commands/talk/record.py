@@ -1,35 +1,78 @@
 """Lines that ask about the record: favourites, visits, what was said, and want-to-try lists."""
 
-import re
 from dataclasses import replace
 
 from bot.commands import record
 from bot.commands.talk.turns import Turn, with_subject
 from bot.framework.card import Card
+from core.language import question_cues as cues
+from core.language import question_signs as signs
+from core.language.question_follow_ups import amended, frame_of, stepped
 from core.language.questions import about
 from core.language.tagger import Intent
 from core.question import Question, Sort, Subject
+from core.services.record import PAGE
 
-_THERE = re.compile(
-    r"(?<!\bis )(?<!\bare )\bthere\b(?!['’]s| is| are| any)|\b(?:to|like|rated?|is) it\b", re.I
-)
-_OF_MANY = re.compile(r"\b(?:where|which places?|all|places|tips (?:has|have|did))\b", re.IGNORECASE)
-_ASKED = {
-    Intent.TOP: record.TOP,
+ASKED = {
     Intent.HISTORY: record.VISITS,
+    Intent.TOP: record.TOP,
     Intent.SAID: Question(subject=Subject.TIPS, sort=Sort.LATEST, notes=True),
     Intent.WANTS: record.WANTS,
 }
+"""What each intent asks by itself."""
+
+# What the tagger makes of a fragment, which it sees without the question before it.
+_FRAGMENTS = {*ASKED, Intent.FIND, Intent.CHANGE, Intent.MORE, Intent.NOT_THAT, Intent.ABOUT, Intent.CHAT}
+_FRAGMENTS |= {Intent.INVITE, Intent.SUGGEST, Intent.MOVE, Intent.VOTE, Intent.OPINION, None}
+
+
+def is_asked(turn: Turn) -> bool:
+    """Tell whether a line is on the record, by its grammar or by the question before it."""
+    said, is_fragment = turn.sentence, turn.sentence.tagged.intent in _FRAGMENTS
+    if _before(turn) and not turn.picks and cues.WHO_CAME.search(said.text):
+        return True
+    is_of_those = _before(turn) and is_fragment and signs.THOSE.search(said.text)
+    return signs.asks_of_record(said) or _amends(turn) or bool(is_of_those)
 
 
 async def ask(turn: Turn, intent: Intent) -> Card | None:
-    asked = _ASKED[intent]
-    if intent is Intent.WANTS:
-        asked = replace(asked, people=(turn.request.member,))
-    question = await record.understood(turn.request, turn.heard.text, asked)
-    if not (question.places or question.sought) and _refers_back(turn, intent, question):
+    request, line, before = turn.request, turn.heard.text, _before(turn)
+    is_of_those = bool(turn.listed and signs.THOSE.search(line) and not turn.sentence.names)
+    is_whole = any(cue.search(line) for cue in (cues.HAS_TRIED, cues.LISTS))
+    if turn.topic and before and (_amends(turn) or (is_of_those and not is_whole)):
+        turn.use(turn.topic)
+        if not (question := stepped(before, line, PAGE[before.subject])):
+            question = amended(
+                before, await record.understood(request, line, frame_of(before), before.people)
+            )
+        return await request.run(record.shown(question))
+
+    asked = record.TOP if is_of_those else ASKED[intent]
+    if asked is record.WANTS:
+        asked = replace(asked, people=(request.member,))
+    earlier = turn.use(turn.topic).question if turn.topic and cues.HE_OR_SHE.search(line) else None
+    question = await record.understood(request, line, asked, earlier.people if earlier else ())
+    if turn.listed and is_of_those:
+        question = replace(question, among=tuple(turn.use(turn.listed).on_page.values()))
+    elif not (question.places or question.sought) and _refers_back(turn, intent, question):
+        if (
+            turn.listed and before and not (turn.has_it or turn.sentence.has_subject)
+        ):  # the head of its answer
+            return await request.run(
+                record.shown(about(question, [*turn.use(turn.listed).on_page.values()][:1]))
+            )
         return await with_subject(turn, lambda place: record.shown(about(question, [place])))
-    return await turn.request.run(record.shown(question))
+    return await request.run(record.shown(question))
+
+
+def _before(turn: Turn) -> Question | None:
+    return turn.topic.value.question if turn.topic else None
+
+
+def _amends(turn: Turn) -> bool:
+    said, before = turn.sentence, _before(turn)
+    is_fragment = said.tagged.intent in _FRAGMENTS or said.tagged.confidence < 0.5
+    return bool(before and is_fragment and signs.only_amends(said))
 
 
 def _refers_back(turn: Turn, intent: Intent, question: Question) -> bool:
@@ -38,7 +81,10 @@ def _refers_back(turn: Turn, intent: Intent, question: Question) -> bool:
     is_timed = intent is not Intent.SAID and question.sort is Sort.EARLIEST
     if turn.listed and not is_timed and any(not (p.value.is_bare or p.value.is_last) for p in said.positions):
         return True
-    is_open = not (question.filters.wanted or question.period or _OF_MANY.search(said.text))
+    is_open = not (question.filters.parts or question.period or cues.OF_MANY.search(said.text))
+    is_elliptic = intent is Intent.SAID or cues.WHO_CAME.search(said.text) or said.points_back
+    points = cues.THERE.search(said.text) and not (question.filters.parts or question.other_words)
+    is_in_view = turn.has_it or (turn.listed and _before(turn))
     return bool(
-        said.link or (turn.has_it and (_THERE.search(said.text) or (intent is Intent.SAID and is_open)))
+        said.link or (is_in_view and (points or (is_elliptic and is_open and not question.other_words[1:])))
     )

@@ -31,6 +31,8 @@ from core.services.requests import read_request, vocabulary_of
 
 T = TypeVar("T")
 
+ON_RECORD = (Intent.HISTORY, Intent.TOP, Intent.SAID, Intent.WANTS)
+
 
 @dataclass(frozen=True)
 class Heard:
@@ -166,6 +168,8 @@ async def remember_topic(turn: Turn, topic: Topic) -> None:
         topic = replace(topic, name=names[0].value)
     elif turn.topic and turn.topic.value.name and not (turn.place or turn.sentence.has_subject):
         topic, private = replace(topic, name=turn.topic.value.name), private or turn.topic.private
+    if turn.topic and turn.topic.value.question and topic.intent in ON_RECORD:  # Show reads the line again
+        topic, private = replace(topic, question=turn.topic.value.question), private or turn.topic.private
     exchange = conversations.Exchange(private, place=place, topic=topic)
     await conversations.remember(request.context.app, request.member, request.channel.id, exchange)
 
