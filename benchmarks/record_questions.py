@@ -5,7 +5,8 @@
 
 The record is made up, with a fixed seed, on the folder's own places. The folder is copied, and stays as it
 is. The file holds the demo's lines, with an empty line between threads. A line that starts with # is printed
-and not played, so it can hold the expected answer. Whoever asks presses Show, My notes and More.
+and not played, so it can hold the expected answer. Whoever asks presses Show and My notes, and More only at the
+end of a thread, since a follow-up refers to the page that is open.
 """
 
 import asyncio
@@ -13,6 +14,7 @@ import random
 import re
 import sys
 import tempfile
+import textwrap
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -170,7 +172,7 @@ def describe(record: Record, catalog: ServerCatalog) -> str:
     return "\n".join(lines)
 
 
-async def ask(sim: Simulator, transcript: Transcript, line: str) -> None:
+async def ask(sim: Simulator, transcript: Transcript, line: str, *, is_last: bool) -> None:
     print(line)
     for _ in range(2 + MORE_PAGES):
         try:
@@ -178,8 +180,9 @@ async def ask(sim: Simulator, transcript: Transcript, line: str) -> None:
         except (DinecastError, *Refusal) as error:
             return print(f"    Demo: {error}")
         replies = "\n".join(transcript.news() or ["(no reply)"] * (not line.startswith("#")))
-        print(re.sub(r"(?m)^", "    ", replies), end="\n" * bool(replies), flush=True)
-        if not (button := re.search(r"\[(Show|My notes)\]", replies) or re.search(r"\[More\]", replies)):
+        print(textwrap.indent(replies, "    "), end="\n" * bool(replies), flush=True)
+        more = re.search(r"\[More\]", replies) if is_last else None
+        if not (button := re.search(r"\[(Show|My notes)\]", replies) or more):
             break
         line = f"{line.partition(':')[0]}: {button[0]}"
     return None
@@ -206,8 +209,9 @@ async def main(questions: str | None) -> None:
         transcript = Transcript(sim)
         for thread in re.split(r"\n\s*\n", questions.strip()):
             print()
+            last = [line for line in thread.splitlines() if not line.startswith("#")][-1:]
             for line in thread.splitlines():
-                await ask(sim, transcript, line)
+                await ask(sim, transcript, line, is_last=line in last)
             await sim.app.db.write("DELETE FROM conversations")  # so that no thread refers to another
     return None
 

@@ -58,7 +58,8 @@ ASIDE = phrases(
     r"""(?:show|tell|remind|give|read|help|let|get|find|send|list) (?:me|us)(?! and)|(?:near|close to) us
     |(?:can|could|may|should|shall) (?:i|we)|i(?:'d| would) like to|i want to (?:know|see)
     |i(?:'?ve| have)? (?:\w+ly )?(?:forg[eo]t\w*|wonder\w*|(?:can|don)'?t re\w+|think(?! of| about)|know|need)
-    |i'?m (?:going|heading|off|at|in|trying)|i (?:am |do )?(?:not|cannot|can'?t) (?:\w+ ){0,5}re(?:member|call)"""
+    |i'?m (?:going|heading|off|at|in|trying)|i (?:am |do )?(?:not|cannot|can'?t) (?:\w+ ){0,5}
+    re(?:member|call)"""
 )
 """Words in which "me" or "we" is not whom the question is about."""
 AND = phrases(r",? ?(?:and|or|nor|&|\+|,|vs\.?|versus) ?", "", "")

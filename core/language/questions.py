@@ -202,7 +202,8 @@ class _QuestionReader:
     def _read_subject(self, roles: _Roles, lists: bool) -> None:
         """Tell what the lines of the answer are, in what order, and whether only outings count."""
         asked, question = self._asked, self._question
-        subject, sort, company = map(self._first_cue, (cues.SUBJECTS, cues.SORTS, cues.COMPANY))
+        subject, sort = self._first_cue(cues.SUBJECTS), self._first_cue(cues.SORTS)
+        company = self._first_cue(cues.COMPANY)
         notes = asked.notes or bool(cues.SAYS.search(self._text))
         if not sort and (question.times or question.stars):
             sort = Sort.WORST if question.stars and question.stars[1] <= 3 else Sort.BEST
@@ -252,7 +253,7 @@ class _QuestionReader:
             named, whose = (), [US]
         elif question.subject is Subject.PEOPLE and is_outing and len(named) == 1:  # "who do I eat with?"
             self._set(with_whom=named)
-            named, whose = (), [FRIENDS if named == (asker,) else US]
+            whose, named = [FRIENDS if asker in named else US], ()
         elif named and is_outing and cues.WITH_US.search(self._text):
             named = _named([*named, asker])
         is_joined = len(named) > 1 and not cues.EITHER.search(self._text)

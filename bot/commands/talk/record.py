@@ -23,12 +23,13 @@ ASKED = {
 
 # What the tagger makes of a fragment, which it sees without the question before it.
 _FRAGMENTS = {*ASKED, Intent.FIND, Intent.CHANGE, Intent.MORE, Intent.NOT_THAT, Intent.ABOUT, Intent.CHAT}
-_FRAGMENTS |= {Intent.INVITE, Intent.SUGGEST, Intent.MOVE, Intent.VOTE, Intent.OPINION, None}
+_FRAGMENTS |= {Intent.INVITE, Intent.SUGGEST, Intent.MOVE, Intent.VOTE, Intent.OPINION}
+_UNSURE = 0.5
 
 
 def is_asked(turn: Turn) -> bool:
     """Tell whether a line is on the record, by its grammar or by the question before it."""
-    said, is_fragment = turn.sentence, turn.sentence.tagged.intent in _FRAGMENTS
+    said, is_fragment = turn.sentence, _may_be_fragment(turn)
     if _before(turn) and not turn.picks and cues.WHO_CAME.search(said.text):
         return True
     is_of_those = _before(turn) and is_fragment and signs.THOSE.search(said.text)
@@ -70,9 +71,12 @@ def _before(turn: Turn) -> Question | None:
 
 
 def _amends(turn: Turn) -> bool:
-    said, before = turn.sentence, _before(turn)
-    is_fragment = said.tagged.intent in _FRAGMENTS or said.tagged.confidence < 0.5
-    return bool(before and is_fragment and signs.only_amends(said))
+    return bool(_before(turn) and _may_be_fragment(turn) and signs.only_amends(turn.sentence))
+
+
+def _may_be_fragment(turn: Turn) -> bool:
+    tagged = turn.sentence.tagged
+    return tagged.intent in _FRAGMENTS or tagged.confidence < _UNSURE
 
 
 def _refers_back(turn: Turn, intent: Intent, question: Question) -> bool:
