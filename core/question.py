@@ -81,6 +81,7 @@ class Question:
     filters: Filters = field(default_factory=Filters)
     stars: tuple[float, float] | None = None  # least and most
     times: tuple[int, int | None] | None = None  # the least and the most visits to a place
+    heads: tuple[int, int | None] | None = None  # likewise, how many of the people have been, or want to go
     sought: tuple[str, ...] = ()
     """Words that a note or a tip must have, since no listing can: a rare dish, or an unknown name."""
     other_words: tuple[str, ...] = ()
@@ -89,8 +90,3 @@ class Question:
     """It asks what was said or ordered."""
     skip: int = 0
     """The lines at the head of the answer that are left out: "and the one before that?"."""
-
-    @property
-    def has_words(self) -> bool:
-        """Whether notes and tips can change which places fit."""
-        return bool(self.filters.wanted or self.filters.features or self.sought or self.other_words)

@@ -37,6 +37,7 @@ def reading(catalog: ServerCatalog, answer: Answer, today: date) -> str:
             f"with {_quoted(words)} in a name, tip or note" if words else None,
             _stars(*question.stars) if question.stars else None,
             _times(*question.times) if question.times else None,
+            _heads(*question.heads) if question.heads else None,
             days(question.period, today) if question.period else None,
             _absence(question, today),
             None if owners is None else f"on the list of {names(owners, 'or') or 'any of you'}",
@@ -113,3 +114,7 @@ def _stars(least: float, most: float) -> str:
 
 def _times(least: int, most: int | None) -> str:
     return f"{least} visit{'s' * (least > 1)}" + ("" if most else " or more")
+
+
+def _heads(least: int, most: int | None) -> str:
+    return f"{'only' if most else 'at least'} {least} of you"

@@ -9,10 +9,11 @@ from bot.cards.visits import tip_line
 from bot.framework.card import Button, Entry, Panel, panel
 from bot.framework.text import counted, dotted, escape, listed, mention, mentions, starred
 from core.language.stars import MAX_WORDS
-from core.question import Company, Sort, Subject
+from core.question import Company, Question, Sort, Subject
 from core.services.app import ServerContext
 from core.services.mentions import Mention
 from core.services.record_answers import Answer, Meal, PlaceRecord, Total
+from core.services.record_places import has_words
 
 _MOST_PEOPLE, _MOST_TIPS = 8, 4  # on one line; on one place
 _NOTES_ROOM = 1500  # characters for a page's notes, which leaves room for the rest of a message
@@ -27,7 +28,11 @@ def mention_line(found: Mention, limit: int = 100) -> str:
 class Wording:
     """Words one page of an answer. Every figure stands under a line that says how the question was read."""
 
-    def __init__(self, context: ServerContext, answer: Answer, asker: int, page: int) -> None:
+    def __init__(
+        self, context: ServerContext, answer: Answer, asker: int, page: int, *, hides_notes: bool
+    ) -> None:
+        """`hides_notes` says that the asker has notes which the answer could use, and is for a channel."""
+        self._hides_notes = hides_notes
         self._context, self._answer, self._question, self._asker = context, answer, answer.question, asker
         self._now: datetime = context.app.now().astimezone(context.catalog.zone)
         self._first = answer.question.skip + page * answer.page_size + 1
@@ -40,10 +45,10 @@ class Wording:
         shown += [meal.place for meal in answer.meals] + [tip.place for tip in answer.tips]
         return {} if self._question.places else dict(enumerate(shown, self._first))
 
-    def panel(self, open_button: Callable[[int, int], Button], remarks: Sequence[str | None]) -> Panel:
+    def panel(self, open_button: Callable[[int, int], Button], next_step: str | None) -> Panel:
         answer, context = self._answer, self._context
         head = [f"-# {questions.reading(context.catalog, answer, self._now.date())}"]
-        head += [questions.left_out(answer), self._instead()]
+        head += [questions.left_out(answer), self._closest(), self._in_notes(), self._instead()]
         if self._question.places:
             shown = [entry.place for entry in answer.entries]
             title = listed(dict.fromkeys(places.name(place, 40) for place in shown), len(shown))
@@ -51,11 +56,16 @@ class Wording:
             entries = [Entry(text) for text in texts if text]
         else:
             shown, title = list(map(context.any_place, self.numbered.values())), self._title()
-            head.append(self._lead())
+            head += [self._lead(), next_step]
             buttons = starmap(open_button, self.numbered.items()) if answer.entries else repeat(None)
             entries = list(map(Entry, self._lines(), buttons))
         guesses = listed([places.name(place, 30) for place in answer.guesses], 5)
-        small = [f"Not counted, as I only guess that they fit: {guesses}" if guesses else None, *remarks]
+        small = [
+            f"Not counted, as I only guess that they fit: {guesses}" if guesses else None,
+            f"This counts only what {mentions(answer.unshared, 5)} posted in this server."
+            if answer.unshared
+            else None,
+        ]
         entries += [Entry("\n".join(f"-# {line}" for line in small if line))] if any(small) else []
         return panel(title, *head, entries=entries, footer=places.credit(shown))
 
@@ -70,6 +80,21 @@ class Wording:
             question.subject, question.subject.capitalize()
         )
 
+    def _closest(self) -> str | None:
+        if not (found := self._answer.closest):
+            return None
+        place = places.name(self._context.any_place(found.place), 40)
+        return f"Closest in meaning, as a guess: **{place}**\n-# {mention_line(found)}"
+
+    def _in_notes(self) -> str | None:
+        """Point to the notes where the answer may lie in them. Whether it does is private."""
+        answer, question = self._answer, self._question
+        is_unanswered = has_words(question) and (answer.left_out or not answer.count)
+        is_asked = question.notes and answer.people == [self._asker] and answer.count
+        if self._hides_notes and (is_unanswered or is_asked):
+            return "Your notes are private. Press **My notes** to look there too."
+        return None
+
     def _instead(self) -> str | None:
         if not (asked := self._answer.instead_of):
             return None
@@ -83,7 +108,7 @@ class Wording:
         answer, subject = self._answer, self._question.subject
         at_places = counted(answer.place_count, "place")
         if not answer.count:
-            return "**The record has nothing for that.**"
+            return f"**{self._nothing()}**"
         if subject in (Subject.PLACES, Subject.WANTS):
             guesses = answer.count - answer.place_count
             known = at_places if answer.place_count else "No place is known to fit"
@@ -92,6 +117,15 @@ class Wording:
             kind = "outing" if self._question.company is Company.OUTINGS else "visit"
             return f"**{counted(answer.count, kind)}** to {at_places}"
         return f"**{counted(answer.count, 'tip')}** on {at_places}" if subject is Subject.TIPS else None
+
+    def _nothing(self) -> str:
+        question = self._question
+        if question == Question(subject=Subject.WANTS, sort=question.sort, people=question.people):
+            is_own = question.people == (self._asker,)
+            return "Your list is empty." if is_own else "No place is saved that I can show."
+        if self._hides_notes and has_words(question):
+            return "Apart from your notes, the record has nothing for that."
+        return "The record has nothing for that."
 
     def _lines(self) -> list[str]:
         answer, context = self._answer, self._context
@@ -134,8 +168,11 @@ class Wording:
         by_whom += " in that time" * bool(question.period)
         tips = sorted(entry.tips, key=lambda tip: tip.member not in people)[: _MOST_TIPS // len(entries)]
         has_tip = any(tip.member in people for tip in tips)
+        more = len(entry.tips) - len(tips)
+        said = [*map(tip_line, tips), f"-# and {counted(more, 'more tip')}" if more else None]
         lines = [
             places.named(entry.place) if len(entries) > 1 else None,
+            *(said if question.subject is Subject.TIPS and tips else ()),
             self._count(entry.meals, in_full=True) if entry.meals else f"**No visit{by_whom} on record.**",
             mean + self._stars(entry.stars) if entry.meals[people == [self._asker] :] else None,
             f"Visits each: {listed(regulars, _MOST_PEOPLE)}" if visits[1:] and entry.meals[1:] else None,
@@ -143,12 +180,13 @@ class Wording:
             f"Others who have been: {self._stars(entry.others)}" if entry.others else None,
             f"On the list of {mentions(entry.wanted_by, _MOST_PEOPLE)}" if entry.wanted_by else None,
             self._not_wanted(entry),
-            *map(tip_line, tips),
-            f"-# and {counted(len(entry.tips) - len(tips), 'more tip')}" if entry.tips[len(tips) :] else None,
+            *(() if question.subject is Subject.TIPS else said),
             f"No tip{by_whom if question.people and not question.period else ''} on it."
             if is_of_friends and not has_tip
             else None,
-            "-# A friend's notes are private to them." if is_of_friends and question.notes else None,
+            "-# A friend's notes are private to them."
+            if question.notes and question.people and is_of_friends
+            else None,
             self._no_note(entry),
         ]
         return "\n".join(filter(None, lines))

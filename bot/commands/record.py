@@ -17,7 +17,7 @@ from bot.framework.actions import NotForChannel, Request, action, no_state
 from bot.framework.card import ActionCall, Audience, Button, Card
 from bot.framework.paging import page_of
 from bot.framework.replies import CommandContext, Commands, answer
-from bot.framework.text import mention, mentions
+from bot.framework.text import mention
 from core.errors import DinecastError
 from core.language.filters import MAX_LINE
 from core.language.labels import Intent
@@ -29,6 +29,8 @@ from core.services import friendships, record
 from core.services.conversations import NumberedList, Topic
 from core.services.privacy import Private
 from core.services.record_answers import Answer
+from core.services.record_places import has_words
+from core.services.record_query import PAGE
 
 TOP = Question()
 VISITS = Question(subject=Subject.VISITS, sort=Sort.LATEST)
@@ -36,7 +38,6 @@ WANTS = Question(subject=Subject.WANTS, sort=Sort.SHARED)
 
 _MOST_NAMES = 100  # Discord's limit for one request
 _NAMES_WAIT_S = 2
-_NOTES_LEFT_OUT = "Your notes are private, so this answer is without them. **My notes** has them too."
 
 
 @commands.hybrid_command(usage="[a place, or any question]")
@@ -130,7 +131,7 @@ async def show_wants_of(request: Request, friend: int, page: int) -> Card | None
 @action("wants.post", secret=True, changes=no_state)
 async def post_wants(request: Request, places: list[int], page: int) -> Card:
     """Post one page of their own list, as the Share button of release 0.3.0 does."""
-    catalog, first = request.context.catalog, page * record.PAGE[Subject.WANTS] + 1
+    catalog, first = request.context.catalog, page * PAGE[Subject.WANTS] + 1
     items, head = [lists.Item(catalog.place(place)) for place in places], [f"From {mention(request.member)}"]
     listed = lists.numbered(catalog, "Want to try", head, items, open_button, first=first, at=request.now)
     return Card(panel=listed, audience=Audience.CHANNEL)
@@ -143,49 +144,37 @@ async def _card(request: Request, question: Question, page: int) -> Card:
     if first and first >= found.count:
         return replace(await _card(request, replace(question, skip=0), 0), text="There is no more than this.")
     request.effects.topic = Topic(Intent.HISTORY, question=replace(found.question, skip=first))
-    wording, here = Wording(context, found, request.member, page), context.catalog.places
+    hides_notes = _could_use_notes(found, request.member) and not request.private
+    hides_notes = hides_notes and Private.NOTES in await request.left_out()
+    wording = Wording(context, found, request.member, page, hides_notes=hides_notes)
     _, buttons = page_of(
         range(question.skip, found.count), page, found.page_size, lambda page: shown(question, page)
     )
     if numbered := wording.numbered:
         request.effects.listed = NumberedList(numbered, min(numbered))
-        pinned = {number: place for number, place in numbered.items() if place in here}
+        pinned = {number: place for number, place in numbered.items() if place in context.catalog.places}
         buttons += [map_button(pinned)] if pinned else []
     elif len(found.entries) == 1:
         request.effects.place = found.entries[0].place.id
         buttons.append(replace(open_button(0, request.effects.place), label="More about it"))
     if found.count or found.entries:
-        # What they have added to their own record since must not be posted unseen.
-        is_own = numbered and found.people == [request.member]
-        seen = replace(question, among=tuple(numbered.values()), skip=0)
-        buttons += request.share_buttons(
-            shown(seen) if is_own and question.subject is Subject.WANTS else shown(question, page)
-        )
-
-    hides_notes = _could_use_notes(found, request.member) and not request.private
-    hides_notes = hides_notes and Private.NOTES in await request.left_out()
-    others = [Button("My notes", show_privately(question, page), ephemeral=True)] if hides_notes else []
-    if found.unshared and not (others or request.private) and question.subject is not Subject.WANTS:
-        others.append(Button("Just for me", show_privately(question, page), ephemeral=True))
+        buttons += request.share_buttons(shown(question, page))
+    is_partial = found.unshared and not request.private and question.subject is not Subject.WANTS
+    if hides_notes or is_partial:
+        label = "My notes" if hides_notes else "Just for me"
+        buttons.append(Button(label, show_privately(question, page), ephemeral=True))
     is_narrow = found.count and found.question.company is Company.OUTINGS
     if is_narrow and not question.with_whom and question.not_been is None:
-        others.append(Button("All visits", shown(replace(question, company=Company.ANY, everyone=False))))
-    remarks = [
-        _NOTES_LEFT_OUT if hides_notes and (question.places or not found.entries) else None,
-        f"Of {mentions(found.unshared, 5)}, this has only what they posted in this server's channels."
-        if found.unshared
-        else None,
-        None if found.count or question.places else _next_step(request, found),
-    ]
-    rows = [buttons, others, *await _guesses(request, found)]
-    return Card(panel=wording.panel(open_button, remarks), rows=rows)
+        buttons.append(Button("All visits", shown(replace(question, company=Company.ANY, everyone=False))))
+    panel = wording.panel(open_button, None if found.count else _next_step(request, found))
+    return Card(panel=panel, rows=[buttons, *await _guesses(request, found)])
 
 
 def _could_use_notes(found: Answer, member: int) -> bool:
     question = found.question
     shows_meals = question.subject is Subject.VISITS or bool(question.places)
     is_own = found.people == [member] or (question.notes and member in found.people)
-    return question.has_words or (shows_meals and is_own)
+    return has_words(question) or (shows_meals and is_own)
 
 
 def _next_step(request: Request, found: Answer) -> str | None:
@@ -193,12 +182,13 @@ def _next_step(request: Request, found: Answer) -> str | None:
     if question.sought:
         return "I know no place by that name either."
     if question.subject is Subject.WANTS and found.people == [request.member]:
-        return f"Press **Save** on a place, or give `{prefix}want` a name, link or list."
+        return f"To add a place, press **Save** on its card, or give `{prefix}want` a name, link or list."
     if question.subject is Subject.TIPS:
         return f"Leave one with `{prefix}tip`. A friend's notes are private to them."
     if not question.people and len(found.people) <= question.with_asker:
         return f"Add friends with `{prefix}friend add`, and eat out."
-    return f"A meal is on record once it has stars: `{prefix}rate`."
+    is_plain = not (has_words(question) or question.subject is Subject.WANTS)
+    return f"-# A meal is on record once it has stars: `{prefix}rate`." if is_plain else None
 
 
 async def _guesses(request: Request, found: Answer) -> list[list[Button]]:

@@ -12,7 +12,7 @@ from core.question import Period
 Days = tuple[date, date]
 """The first and the last."""
 
-_DAY = timedelta(days=1)
+_DAY, _AROUND = timedelta(days=1), timedelta(days=3)
 _COUNTS = {word: int(number) for word, number in NUMBERS.items() if number >= 1} | {"a few": 3}
 _COUNTS |= {"few": 3, "couple": 2, "couple of": 2}
 _FEASTS = {
@@ -20,6 +20,7 @@ _FEASTS = {
     "xmas": (12, 25),
     "christmas eve": (12, 24),
     "boxing": (12, 26),
+    "new year": (1, 1),
     "new years": (1, 1),
     "new years eve": (12, 31),
     "nye": (12, 31),
@@ -51,7 +52,7 @@ _NTH = r"(?:st|nd|rd|th)"
 _YEAR = r"(?:,? (?P<year>20\d\d))?"
 _LEAD = re.compile(
     r"\b(?:(?P<since>since|from)|(?P<after>after)|(?P<before>before|prior to)|(?P<until>until|up to)"
-    r"|between|back in|in|on|at|during|over|for|of|around)(?: the)? $",
+    r"|(?P<around>around|over)|between|back in|in|on|at|during|for|of)(?: the)? $",
     re.IGNORECASE,
 )
 _JOIN = re.compile(r" ?(?:and|or|to|until|till|through|[-–&,])(?: the| in)? ?", re.IGNORECASE)
@@ -80,6 +81,7 @@ def find_period(text: str, today: date, *, south: bool = False) -> Span[Period] 
         "after": Period(last + _DAY),
         "before": Period(last=first - _DAY),
         "until": Period(last=last),
+        "around": Period(first - _AROUND, last + _AROUND) if first == last else Period(first, last),
     }.get(kind or "", Period(first, last))
     return Span(lead.start() if lead else start, end, period)
 
@@ -108,7 +110,7 @@ class _Calendar:
             (rf"{on_weekday}(?P<month>{MONTH})\.? (?:the )?(?P<day>\d\d?){_NTH}?{_YEAR}", self._date),
             (r"(?P<year>20\d\d)-(?P<month>\d\d)-(?P<day>\d\d)", self._date),
             (rf"the (?P<day>\d\d?){_NTH}(?! (?:one|place|time|visit|best))", self._date),
-            (rf"(?:last )?(?P<feast>{_any_of(_FEASTS)})(?: day)?", self._feast),
+            (rf"(?:last )?(?P<feast>{_any_of(_FEASTS)})(?: (?P<unit>day|weekend|week))?", self._feast),
             (
                 rf"(?:(?:the )?(?P<part>{_any_of(_PARTS_OF_MONTH)})(?: of |[ -])|last |this )?"
                 rf"(?!may (?:i|we|have|be)\b)(?P<month>{MONTH}){_YEAR}",
@@ -155,9 +157,9 @@ class _Calendar:
             found = date(int(year or today.year - is_ahead), number, int(day))
         return found, found
 
-    def _feast(self, feast: str) -> Days:
+    def _feast(self, feast: str, unit: str = "day") -> Days:
         month, day = _FEASTS[re.sub("['’]", "", feast)]
-        return self._date(str(day), str(month))
+        return _Calendar(self._date(str(day), str(month))[0], self._south)._ago(unit, "0")
 
     def _month(self, month: str, year: str = "", part: str = "") -> Days:
         first, last = _months(self._date("1", month, year)[0].year, MONTHS.index(month[:3]) + 1, 1)

@@ -71,7 +71,7 @@ EVERYONE = phrases(
     |(?:has|does|did|where) every(?:one|body)(?= been| want| like| love| come| tried)
     |every list|overlap\w*|in common|shared?|match(?:es)?|whole(?= group| gang| crew)|agree(?: on)?"""
 )
-WITH_US = phrases(r"with us|(?:we|us) \w+ (?:\w+ )*with")
+WE_WITH = phrases(r"(?:we|us) \w+ (?:\w+ )*with")
 
 # Who has not been.
 HAS_NOT = phrases(
@@ -108,6 +108,7 @@ SORTS = {
         |{_NOT} (?:\w+ )?{_LIKE}"""
     ),
     Sort.DISPUTED: phrases(r"disagree\w*|divi(?:sive|de[sd]?)|controversial|split|differ(?:ed|s)?"),
+    Sort.SHARED: phrases(r"most (?:people|of us)"),
     Sort.FEWEST: phrases(r"fewest|(?<!at )least(?: often)?"),
     Sort.MOST: phrases(
         rf"""most[- ](?:often|visit\w*|frequent\w*|times|popular|common|eaten|places|meals|outings)
@@ -122,7 +123,10 @@ SORTS = {
     Sort.LATEST: phrases(r"last|latest|newest|(?:most )?recent|most recently"),
 }
 LIKES = phrases(_LIKE)
-WHO_CAME = phrases(r"who(?: all| else)? (?:came|went|showed|turned|joined|attended|was (?:there|at))")
+WHO_CAME = phrases(
+    r"""who(?: all| else)? (?:came|went|showed|turned|joined|attended|was (?:there|at))
+    |(?:who|any\w+)(?: \w+){0,3} with(?= (?:me|us|him|her)\b|\W*$)"""
+)
 COMPANY = {
     Company.APART: phrases(r"alone|solo|on (?:my|his|her|their|our) own|by (?:my|him|her|them)sel\w+"),
     Company.OUTINGS: phrases(
@@ -157,6 +161,11 @@ TIMES = phrases(
     (?<!it )(?<!them )(?:(?P<word>once|twice)|(?P<count>{_NUMBER})(?: or more)? (?:times|visits))(?: or more)?
     |(?:multiple|several) times|repeat(?:s|ed)?|revisit\w*|returned
     |(?<!n't )(?<!nt )(?<!not )(?<!never )(?:gone|went|been) back(?! (?:to )?(?:the )?most)"""
+)
+HEADS = phrases(
+    rf"""(?:(?P<over>more than|over) |(?P<only>only|just|exactly) (?:by )?|at least |
+    (?<!all )(?<!the )(?!one ))(?P<count>{_NUMBER}|several|multiple)(?: or more)?
+    (?= of us| of my friends| people| person| friends| lists)"""
 )
 
 # Whether it is about the place that was last spoken of.

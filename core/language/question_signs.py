@@ -12,9 +12,9 @@ from core.language.sentences import Sentence
 
 _ADVERBS = r"(?:(?:ever|last|first|all|both|already|even|also|once|still|always|else|\w+ly|and \w+) )*"
 _WHO = r"""(?:i|we|he|she|sam|(?:any|some|every)(?:one|body)|people|\w+ of us
-    |(?:the|my|our) (?:group|gang|friends))"""
+    |(?:the|my|our) (?:group|gang|friends|others))"""
 _DID = r"""(?:went|ate|eaten|had|tried|visited|liked|loved|hated|enjoyed|rated|gave|given|ordered|wrote|been
-    |said(?! yes| no\b)|mentioned|recommended|raved|gone|waited|noted|scored|kept|saved)"""
+    |said(?! yes| no\b)|mentioned|recommended|raved|gone|waited|noted|scored|kept|saved|tipped)"""
 _DO = r"""(?:go|eat|have|try|visit|like|love|hate|enjoy|rate|give|order|write|recommend|think|score|miss
     |say (?:about|of|was|to)|end up)"""
 _ASKS = r"(?:wh(?:at|ere|ich|en|o|y)(?:'?s)?|how (?:many|often|long)|(?:is|are|was|were) there)"
@@ -26,6 +26,11 @@ _OF_RECORD = phrases(
     |(?:have|has) {_WHO} {_ADVERBS}(?:{_DID}(?! \w+ing)|done)
     |(?:was|were) {_WHO} {_ADVERBS}(?:at|there|eating)
     |(?:do|does) {_WHO} {_ADVERBS}(?:go|eat|like|love|rate|visit|order) {_CLAUSE}(?:most|best|least|highest)
+    |(?:do|does) (?:(?:me|i) and )?sam {_ADVERBS}(?:{_DO}|agree)
+    |(?:\w\w\west|best|worst){_CLAUSE} {_WHO}(?:'?ve|'s| have| has) {_ADVERBS}{_DID}
+    |^(?:the )?(?:worst|lowest)
+    |^(?:(?:the|that|an?) )?(?:\w+ )?(?:place|spot|somewhere|restaurant)s? (?:that |where )?{_WHO} {_DID}
+    |which (?:\w+ )?was (?:the )?(?:better|worse|best|worst)
     |(?:^|(?<=\W )|(?<=and )|(?<=so ))who(?:'?s| has| of us)? {_ADVERBS}(?:{_DID}|eats|rates|gives)
     |(?!what \w+ (?:said|had)){_ASKS}\b{_CLAUSE} {_WHO}(?:'?ve|'s| have| has)? {_ADVERBS}{_DID}
     |(?:^|{_ASKS}\b{_CLAUSE} )(?:our|my|sam'?s) (?:\w+ )?
@@ -42,9 +47,14 @@ _LEAD = phrases(
     after=r"\W+",
 )
 _OWN_VERB = phrases(rf"{_ASKS}|is|are|was|were|do|does|did|has|have|can|it|there|something|somewhere")
+_SHORT_QUESTION = phrases(
+    r"(?:and )?(?:who|when|why|did|was|were|ha(?:s|ve)|how \w+ \w+ did)(?: \w+){0,2}", _FILLERS, r"\W*$"
+)
+_OF_ALL = phrases(r"last|first|most|out|anywhere")
 _LONGEST_ELLIPSIS = 6  # words
 
-THOSE = phrases(r"(?:of|to|from|among) (?:those|these|them|that list)|which ones")
+IN_THE_PAST = phrases(r"(?:and )?(?:(?:wh\w+|how)(?: \w+){0,2} )?(?:was|were|did)", _FILLERS)
+THOSE = phrases(r"(?:of|to|from|among|liked?|rated?|tried) (?:those|these|them|that list)|which ones")
 NEXT = phrases(
     r"""(?:before|after) (?:that|then|it)|(?:one|time|visit) (?:before|prior)|previous one|runner.?up
     |next(?: one| best)?(?=\W*$)|(?:second|2nd)[- ](?:best|worst|place|highest|most)"""
@@ -57,6 +67,11 @@ def asks_of_record(sentence: Sentence) -> bool:
     people = [span for span in reversed(sentence.tagged.spans) if span.value is Tag.PERSON]
     text = in_full(reduce(lambda text, at: f"{text[: at.start]}Sam{text[at.end :]}", people, sentence.text))
     return bool(_OF_RECORD.search(text) and not _PLANS.search(text))
+
+
+def lacks_its_place(line: str) -> bool:
+    """Tell whether a question is too short to be about the whole record: "did I go?", "who has?"."""
+    return bool(_SHORT_QUESTION.match(line) and not _OF_ALL.search(line))
 
 
 def only_amends(sentence: Sentence) -> bool:

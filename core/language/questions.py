@@ -13,24 +13,27 @@ from typing import Any, TypeVar
 
 from core.diner import LIKED
 from core.errors import DinecastError
+from core.filters import Part
 from core.language import question_cues as cues
 from core.language.entities import Vocabulary
 from core.language.lexicon import content_words, find_entries, look_up, runs_in, words_in
 from core.language.patterns import Span, leftmost_longest
 from core.language.periods import find_period
+from core.language.question_figures import FIGURES
 from core.language.question_people import FRIENDS, US, Names, find_people, first_name
 from core.language.question_rest import blanked, read_rest
 from core.language.sentences import Sentence, read_sentence
 from core.language.spelling import corrected
 from core.language.stance import phrase_of
 from core.language.tagger import Tag
-from core.language.time_words import NUMBERS
 from core.places.confidence import Confidence
+from core.places.spelling import fold
 from core.question import Company, Period, Question, Sort, Subject
 from core.text.listing_index import named
 
 T = TypeVar("T")
 
+_KEPT_FOR_PLACES = ("subject", "sort", "period", "with_asker", "notes", "sought", "other_words")
 _A_WHILE = timedelta(days=30)
 _SURE_PERSON = 0.8  # the tagger's chance, from which a name that is no friend's is refused
 
@@ -57,7 +60,7 @@ def parse_question(
 
 def about(question: Question, places: Sequence[int]) -> Question:
     """Put a question to named places. Their answer holds all that there is, so it needs no other filter."""
-    kept = {name: getattr(question, name) for name in ("subject", "sort", "period", "with_asker", "notes")}
+    kept = {name: getattr(question, name) for name in _KEPT_FOR_PLACES}
     people = question.people if question.not_been is None or question.places else ()
     return Question(places=tuple(places), people=people, **kept)
 
@@ -81,15 +84,15 @@ class _QuestionReader:
         self._catalog, self._now = vocabulary.catalog, now.astimezone(vocabulary.catalog.zone)
         self._claimed: list[Span[object]] = []
         self._exact: list[Span[object]] = []  # the names and figures, in which no cue is looked for
+        self._figures: dict[str, Span[object]] = {}  # by the field of the question that each gives
         self._question = asked
 
     def read(self, people: list[Span[int]]) -> Question:
         self._cue(cues.ASIDE)
         self._read_places(people := list(filter(self._is_free, people)))
         people = list(filter(self._is_free, people))
-        names = len(self._claimed)
-        self._set(period=self._read_period(), stars=self._read_stars(), times=self._read_times())
-        self._exact, self._figures = list(self._claimed), self._claimed[names:]
+        self._read_figures()
+        self._exact = list(self._claimed)
         self._cue(cues.FILLER)
         lists = self._cue(cues.LISTS)
         roles = self._roles(people, lists)
@@ -117,7 +120,8 @@ class _QuestionReader:
             if cues.BEFORE_SPOT.search(self._text, 0, name.start) or _is_plain(name.value):
                 continue
             match = self._catalog.names.find(name.value)
-            if match.confidence >= Confidence.LIKELY:
+            is_one = len({fold(place.name) for place in match.places}) == 1  # else the record says which
+            if match.confidence >= (Confidence.LIKELY if is_one else Confidence.SURE):
                 places += [place.id for place in match.places]
             elif self._catalog.landmarks.exact(name.value) or any(map(name.overlaps, people)):
                 continue
@@ -141,44 +145,24 @@ class _QuestionReader:
         is_rare = not any(map(self._vocabulary.is_everyday, (ends[0], ends[-1])))
         return is_rare and bool(named(self._catalog.places, words).any())
 
-    def _read_period(self) -> Period:
+    def _read_figures(self) -> None:
+        for name, find in {"period": self._find_period, **FIGURES}.items():
+            if found := find(self._unclaimed()):
+                self._claimed.append(found)
+                self._figures[name] = found
+                self._set(**{name: found.value})
+
+    def _find_period(self, unread: str) -> Span[Period] | None:
         centre = self._catalog.centre
-        text = reduce(blanked, (food for food in self._foods if " " in self._typed(food)), self._unclaimed())
+        text = reduce(blanked, (food for food in self._foods if " " in self._typed(food)), unread)
         found = find_period(text, self._now.date(), south=bool(centre and centre[0] < 0))
         if not found:
-            return Period()
+            return None
         clause = phrase_of(self._text, found).value
         is_past = cues.PAST.search(clause) or (
             self._asked.subject is Subject.VISITS and not cues.ASKING.search(self._text)
         )
-        if cues.MAY_BE_AHEAD.fullmatch(self._typed(found)) and not is_past:
-            return Period()
-        self._claimed.append(found)
-        return found.value
-
-    def _read_stars(self) -> tuple[float, float] | None:
-        marked = (
-            found
-            for found in cues.STARS.finditer(self._unclaimed())
-            if sum(map(bool, found.groups())) > 1 or cues.BEFORE_STARS.search(self._text, 0, found.start())
-        )
-        if not (found := next(marked, None)):
-            return None
-        number = found["number"].lower().replace(",", ".")
-        stars = NUMBERS.get(number) or float(number)
-        self._claimed.append(Span(*found.span(), None))
-        step = 0.01  # finer than any stars
-        least = stars + step if found["over"] else stars if found["least"] or found["up"] else None
-        most = stars - step if found["under"] else stars if found["most"] or found["down"] else None
-        return (least or 1, most or 5) if least or most else (stars, stars)
-
-    def _read_times(self) -> tuple[int, int | None] | None:
-        if not (found := cues.TIMES.search(self._unclaimed())):
-            return None
-        self._claimed.append(Span(*found.span(), None))
-        word = (found["count"] or found["word"] or "twice").lower()
-        count = int({"once": 1, "twice": 2, **NUMBERS}.get(word) or word) + bool(found["over"])
-        return count, count if found["only"] or count == 1 else None
+        return found if is_past or not cues.MAY_BE_AHEAD.fullmatch(self._typed(found)) else None
 
     def _roles(self, people: Sequence[Span[int]], lists: Span[None] | None) -> _Roles:
         roles, has_tried = _Roles(), bool(cues.HAS_TRIED.search(self._text))
@@ -205,7 +189,9 @@ class _QuestionReader:
         subject, sort = self._first_cue(cues.SUBJECTS), self._first_cue(cues.SORTS)
         company = self._first_cue(cues.COMPANY)
         notes = asked.notes or bool(cues.SAYS.search(self._text))
-        if not sort and (question.times or question.stars):
+        if not sort and question.heads:
+            sort = Sort.SHARED
+        elif not sort and (question.times or question.stars):
             sort = Sort.WORST if question.stars and question.stars[1] <= 3 else Sort.BEST
             sort = Sort.MOST if question.times else sort
         is_dated = sort in (Sort.LATEST, Sort.EARLIEST) or bool(cues.ONE_MEAL.search(self._text))
@@ -226,7 +212,7 @@ class _QuestionReader:
             sort = Sort.SHARED if sort is Sort.MOST and is_distinct else sort
         elif subject or is_told:
             subject, sort = Subject.TIPS, in_time
-        elif question.times or (sort and not is_dated):
+        elif question.times or question.heads or (sort and not is_dated):
             subject = Subject.PLACES
         elif is_dated or (company and asked.subject is not Subject.PLACES) or (company and roles.absent):
             subject, sort = Subject.VISITS, in_time
@@ -254,7 +240,7 @@ class _QuestionReader:
         elif question.subject is Subject.PEOPLE and is_outing and len(named) == 1:  # "who do I eat with?"
             self._set(with_whom=named)
             whose, named = [FRIENDS if asker in named else US], ()
-        elif named and is_outing and cues.WITH_US.search(self._text):
+        elif named and is_outing and cues.WE_WITH.search(self._text):
             named = _named([*named, asker])
         is_joined = len(named) > 1 and not cues.EITHER.search(self._text)
         everyone = bool(self._cue(cues.EVERYONE)) and (len(named) != 1 or not whose)
@@ -306,11 +292,13 @@ class _QuestionReader:
     def _read_request(self) -> None:
         rest = read_rest(self._sentence, self._unclaimed(), self._vocabulary, self._now)
         question, filters = self._question, rest.filters
+        if (question.period or question.subject is Subject.VISITS) and not cues.OPEN.search(self._text):
+            filters = filters.without(Part.WHEN)
         if question.subject in (Subject.WANTS, Subject.TIPS):  # which have no stars, and a list no dates
-            period = question.period if question.subject is Subject.TIPS else Period()
-            unused = self._figures[bool(period) :]
-            filters = replace(filters, left_out=(*filters.left_out, *map(self._typed, unused)))
-            self._set(period=period, stars=None, times=None)
+            unused = ("stars", "times", "heads" if question.subject is Subject.TIPS else "period")
+            typed = [self._typed(span) for name, span in self._figures.items() if name in unused]
+            filters = replace(filters, left_out=(*filters.left_out, *typed))
+            self._set(**{name: getattr(Question(), name) for name in unused})
         self._set(filters=filters, sought=(*question.sought, *rest.sought), other_words=rest.other_words)
 
     def _cue(self, pattern: re.Pattern[str]) -> Span[None] | None:

@@ -51,7 +51,7 @@ class Weight(Enum):
     MEANING = 12.0, "how well it fits the meaning of the request, less the best fit"
 
     # What they and their friends know, on a list. Each outweighs what guesses differ by.
-    TOLD = 1.0, "a tip or a note of theirs that has the words, unless they gave it 3 stars or fewer"
+    TOLD = 2.0, "a tip or a note of theirs that has the words, unless they gave it 3 stars or fewer"
     LOVED = 1.0, "a fit for the food, with 4 stars or more from them or else from their friends on average"
     LOVED_UNASKED = 0.3, "the same, on a list that names no food"  # a good forecast can still beat it
 

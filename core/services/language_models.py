@@ -66,6 +66,13 @@ class LanguageLoader:
             cosines = meanings.embeddings.embed(texts) @ meanings.encoder.embed([words])[0]
         return [texts[at] for at in (-cosines).argsort() if cosines[at] >= least]
 
+    def closest_of_own(self, words: str, texts: Sequence[str], least: float) -> str | None:
+        """As `closest`, for members' texts, whose vectors are not kept. It gives only the closest."""
+        if not (texts and (meanings := self.get())):
+            return None
+        cosines = meanings.encoder.embed(texts) @ meanings.encoder.embed([words])[0]
+        return texts[cosines.argmax()] if cosines.max() >= least else None
+
     def embed(self, places: Catalog) -> None:
         """Have any of these places that are new embedded in the background."""
         if self._meanings and places not in self._embedded:

@@ -1,7 +1,7 @@
 """Find words in a member's own notes and in the tips that they may see."""
 
 import asyncio
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -54,6 +54,9 @@ class Mentions:
         self._plain = [
             text.words.lower() if text.words.isascii() else fold(text.words) for text in self._texts
         ]
+
+    def __iter__(self) -> Iterator[Mention]:
+        return iter(self._texts)
 
     def of(self, phrase: str) -> list[Mention]:
         """Find those that have the phrase as whole words, in the singular or the plural."""

@@ -53,6 +53,8 @@ class Answer:
     unshared: Sequence[int]
     """Those of them whose record this answer may not hold in full."""
     left_out: Sequence[str] = ()
+    closest: Mention | None = None
+    """The note or tip that is closest in meaning to the words that were left out."""
     count: int = 0
     """The lines on all pages, guesses included."""
     place_count: int = 0

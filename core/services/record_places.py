@@ -15,9 +15,10 @@ from core.places.area import distance_km
 from core.places.server_catalog import ServerCatalog
 from core.question import Question
 from core.ranking.cravings import MATCH
-from core.services.mentions import Mention, Mentions, may_be_told
+from core.services.mentions import Mention, Mentions, may_answer, may_be_told
 from core.text.listing_index import named, stated, stated_or_typical
 
+_SPARE_WORDS = 1
 _LIKELY = 0.5  # the chance of a diet or a price from which a place is worth naming as a guess
 
 
@@ -35,6 +36,11 @@ class Fit:
     @property
     def known(self) -> set[int]:
         return self.listed | self.mentioned.keys()
+
+
+def has_words(question: Question) -> bool:
+    """Tell whether notes and tips can change which places fit."""
+    return bool(may_answer(question.filters) or question.sought or question.other_words)
 
 
 def fit(catalog: ServerCatalog, question: Question, mentions: Mentions) -> Fit:
@@ -69,10 +75,19 @@ def fit(catalog: ServerCatalog, question: Question, mentions: Mentions) -> Fit:
     return Fit(listed, mentioned, possible - known, left_out)
 
 
+def named_by(catalog: ServerCatalog, words: Sequence[str]) -> dict[int, list[str]]:
+    """Return the places that have some of these words in their names, each with those words."""
+    found: dict[int, list[str]] = {}
+    for word in words:
+        for place in catalog.places.ids[named(catalog.places, word)].tolist():
+            found.setdefault(place, []).append(word)
+    return {place: its for place, its in found.items() if len(words) <= len(its) + _SPARE_WORDS}
+
+
 def _recalled(question: Question, mentions: Mentions) -> tuple[list[Mention], tuple[str, ...]]:
     """Find the notes and tips that have most of a question's other words, and the words that they lack.
 
-    A sentence has words to spare, so one alone may be chance, and counts only if it has few others.
+    A sentence has words to spare, so one alone may be chance, and counts only beside few others.
     """
     words, shared = question.other_words, dict[Mention, list[str]]()
     for word in words:
@@ -82,7 +97,7 @@ def _recalled(question: Question, mentions: Mentions) -> tuple[list[Mention], tu
         for text in filter(shared.__contains__, mentions.of(term.name)):
             shared[text].append(term.name)
     most = max(map(len, shared.values()), default=0)
-    if most < 2 and len(words) > 1 + question.notes:
+    if most < 2 and len(words) > _SPARE_WORDS + 1:
         return [], words
     best = [text for text in shared if len(shared[text]) == most]
     had = {word for text in best for word in shared[text]}

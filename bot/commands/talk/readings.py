@@ -27,6 +27,7 @@ _FITS_THREAD = 2  # for each of: what it needs was just shown, it repeats the la
 _CARRIED_ON = 0.8  # of all, where the line has only another place for the last intent, or asks of the record
 _NARROWS = 0.65  # of a request's, to a change of the last list, where it only adds a condition
 _MAY_NARROW = 0.1  # likewise, where it names no food and yet reads as a whole request
+_AS_LIKELY = 0.5  # of the odds of asking about a place, from which a question on its record takes them all
 
 _REQUEST_KEY = re.compile(rf"\b(?:{'|'.join(KEYS)}|by):\S")
 _ON_A_PLACE = {intent for intent, row in TABLE.items() if row.needs is Needs.PLACE and row.label}
@@ -55,6 +56,10 @@ def weigh(turn: Turn, *, is_request: bool = False) -> dict[Intent, float]:
     of_record = max(record.ASKED, key=lambda intent: turn.sentence.tagged.intents.get(intent, 0))
     if odds:  # one handler reads all of these, so doubt between them is none
         odds[of_record] = sum(odds.pop(intent, 0) for intent in record.ASKED)
+    if (
+        odds.get(of_record, 0) > odds.get(Intent.ABOUT, 1) * _AS_LIKELY
+    ):  # its answer leads to the place's card
+        odds[of_record] += odds.pop(Intent.ABOUT, 0)
     if record.is_asked(turn) and not is_request:
         odds[of_record] = odds.get(of_record, 0) + (sum(odds.values()) or 1) * _CARRIED_ON / (1 - _CARRIED_ON)
     elif odds and (carried_on := _carried_on(turn)):

@@ -9,9 +9,9 @@ from core.language import question_cues as cues
 from core.language import question_signs as signs
 from core.language.question_follow_ups import amended, frame_of, stepped
 from core.language.questions import about
-from core.language.tagger import Intent
+from core.language.tagger import Intent, Tag
 from core.question import Question, Sort, Subject
-from core.services.record import PAGE
+from core.services.record_query import PAGE
 
 ASKED = {
     Intent.HISTORY: record.VISITS,
@@ -24,7 +24,7 @@ ASKED = {
 # What the tagger makes of a fragment, which it sees without the question before it.
 _FRAGMENTS = {*ASKED, Intent.FIND, Intent.CHANGE, Intent.MORE, Intent.NOT_THAT, Intent.ABOUT, Intent.CHAT}
 _FRAGMENTS |= {Intent.INVITE, Intent.SUGGEST, Intent.MOVE, Intent.VOTE, Intent.OPINION}
-_UNSURE = 0.5
+_UNSURE, _SOME_CHANCE = 0.5, 0.1
 
 
 def is_asked(turn: Turn) -> bool:
@@ -33,7 +33,11 @@ def is_asked(turn: Turn) -> bool:
     if _before(turn) and not turn.picks and cues.WHO_CAME.search(said.text):
         return True
     is_of_those = _before(turn) and is_fragment and signs.THOSE.search(said.text)
-    return signs.asks_of_record(said) or _amends(turn) or bool(is_of_those)
+    is_short = is_fragment and signs.lacks_its_place(said.text)
+    looks_back = _before(turn) and not turn.picks and (signs.IN_THE_PAST.match(said.text) or is_short)
+    has_friends = said.marked(Tag.PERSON) or cues.FRIENDS.search(said.text)
+    asks_opinions = said.tagged.intent is Intent.ABOUT and has_friends
+    return signs.asks_of_record(said) or _amends(turn) or bool(is_of_those or looks_back or asks_opinions)
 
 
 async def ask(turn: Turn, intent: Intent) -> Card | None:
@@ -49,25 +53,32 @@ async def ask(turn: Turn, intent: Intent) -> Card | None:
         return await request.run(record.shown(question))
 
     asked = record.TOP if is_of_those else ASKED[intent]
-    if asked is record.WANTS:
-        asked = replace(asked, people=(request.member,))
+    if asked is record.WANTS:  # where grammar chose the record, the tagger's choice within it is a poor one
+        is_meant = turn.sentence.tagged.intents.get(intent, 0) >= _SOME_CHANCE
+        asked = replace(asked, people=(request.member,)) if is_meant else record.VISITS
     earlier = turn.use(turn.topic).question if turn.topic and cues.HE_OR_SHE.search(line) else None
     question = await record.understood(request, line, asked, earlier.people if earlier else ())
     if turn.listed and is_of_those:
         question = replace(question, among=tuple(turn.use(turn.listed).on_page.values()))
     elif not (question.places or question.sought) and _refers_back(turn, intent, question):
-        if (
-            turn.listed and before and not (turn.has_it or turn.sentence.has_subject)
-        ):  # the head of its answer
-            return await request.run(
-                record.shown(about(question, [*turn.use(turn.listed).on_page.values()][:1]))
-            )
+        if places := _last_answered(turn):
+            return await request.run(record.shown(about(question, places)))
         return await with_subject(turn, lambda place: record.shown(about(question, [place])))
     return await request.run(record.shown(question))
 
 
 def _before(turn: Turn) -> Question | None:
     return turn.topic.value.question if turn.topic else None
+
+
+def _last_answered(turn: Turn) -> list[int]:
+    """Return what "it" means after an answer from the record: the places that it named, or its first."""
+    if not (turn.topic and (before := _before(turn))) or turn.has_it or turn.sentence.has_subject:
+        return []
+    if before.places:
+        turn.use(turn.topic)
+        return list(before.places)
+    return [*turn.use(turn.listed).on_page.values()][:1] if turn.listed else []
 
 
 def _amends(turn: Turn) -> bool:
@@ -87,8 +98,9 @@ def _refers_back(turn: Turn, intent: Intent, question: Question) -> bool:
         return True
     is_open = not (question.filters.parts or question.period or cues.OF_MANY.search(said.text))
     is_elliptic = intent is Intent.SAID or cues.WHO_CAME.search(said.text) or said.points_back
+    is_elliptic = is_elliptic or signs.lacks_its_place(said.text)
     points = cues.THERE.search(said.text) and not (question.filters.parts or question.other_words)
-    is_in_view = turn.has_it or (turn.listed and _before(turn))
+    is_in_view = turn.has_it or ((before := _before(turn)) and (turn.listed or before.places))
     return bool(
         said.link or (is_in_view and (points or (is_elliptic and is_open and not question.other_words[1:])))
     )
