@@ -243,9 +243,9 @@ class Wording:
         groups = sorted(set(stars.values()), key=lambda given: -(given or 0))
         most = max(_MOST_PEOPLE // len(groups), 1) if len(stars) > _MOST_PEOPLE else _MOST_PEOPLE
         people = {given: mentions([who for who in stars if stars[who] == given], most) for given in groups}
-        return dotted(
-            f"{who} {given:g}\xa0★" if given else f"{who} (no stars)" for given, who in people.items()
-        )
+        may_be_hidden = any(not stars[who] and who not in self._answer.fully_seen for who in stars)
+        none = "(no stars shown)" if may_be_hidden else "(no stars)"
+        return dotted(f"{who} {given:g}\xa0★" if given else f"{who} {none}" for given, who in people.items())
 
     def _day(self, meal: Meal) -> str:
         return questions.day(meal.at.astimezone(self._now.tzinfo).date(), self._now.date())

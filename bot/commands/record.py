@@ -37,6 +37,7 @@ VISITS = Question(subject=Subject.VISITS, sort=Sort.LATEST)
 WANTS = Question(subject=Subject.WANTS, sort=Sort.SHARED)
 
 _MOST_NAMES = 100  # Discord's limit for one request
+_MOST_FETCHED = 10  # friends outside the server, since each takes a request
 _NAMES_WAIT_S = 2
 
 
@@ -209,4 +210,7 @@ async def _names(request: Request) -> Names:
         async with asyncio.timeout(_NAMES_WAIT_S):
             if guild and friends:
                 known += await guild.query_members(user_ids=friends, limit=_MOST_NAMES, cache=False)
+            elsewhere = sorted(set(friends) - {one.id for one in known})  # as all are, in a direct message
+            for friend in elsewhere[:_MOST_FETCHED]:
+                known.append(request.bot.get_user(friend) or await request.bot.fetch_user(friend))
     return {one.id: {one.display_name, one.name, one.global_name or one.name} for one in known}

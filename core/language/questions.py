@@ -142,7 +142,7 @@ class _QuestionReader:
     def _is_in_a_name(self, words: str) -> bool:
         """Tell whether words are part of some place's name, and neither begin nor end with a plain word."""
         ends = [word.value for word in words_in(words)]
-        is_rare = not any(map(self._vocabulary.is_everyday, (ends[0], ends[-1])))
+        is_rare = not any(self._vocabulary.is_everyday(end) or end.isdecimal() for end in (ends[0], ends[-1]))
         return is_rare and bool(named(self._catalog.places, words).any())
 
     def _read_figures(self) -> None:

@@ -52,6 +52,8 @@ class Answer:
     people: Sequence[int]
     unshared: Sequence[int]
     """Those of them whose record this answer may not hold in full."""
+    fully_seen: Sequence[int]
+    """Those of whom no stars are hidden from this answer, so that it can say when they gave none."""
     left_out: Sequence[str] = ()
     closest: Mention | None = None
     """The note or tip that is closest in meaning to the words that were left out."""

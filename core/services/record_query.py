@@ -74,6 +74,7 @@ class Query:
             question=question,
             people=self._people,
             unshared=self._unshared,
+            fully_seen=[who for who in self._circle.visible if who not in self._circle.unshared],
             left_out=self._fit.left_out if self._fit else (),
             page_size=self._size,
         )

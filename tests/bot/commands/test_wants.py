@@ -1,5 +1,5 @@
 async def test_a_saved_place_is_listed_until_it_is_rated(chat):
-    assert "has nothing" in await chat("ana: %want")
+    assert "list is empty" in await chat("ana: %want")
     assert "on your want-to-try list" in await chat("ana: %want pho 88", "ana: %want Far Orchard")
     assert (await chat("ana: %want")).numbered == ["Far Orchard", "Pho 88"]
     await chat("ana: /rate Pho 88 4")
@@ -11,7 +11,7 @@ async def test_a_saved_place_is_listed_until_it_is_rated(chat):
 async def test_a_doubtful_name_is_asked_about_and_saving_can_be_undone(prefix_chat):
     assert "Shall I" in await prefix_chat("ana: !want golden")
     await prefix_chat("ana: [Golden Lotus]", "ana: [Undo]")
-    assert "has nothing" in await prefix_chat("ana: /want")
+    assert "list is empty" in await prefix_chat("ana: /want")
 
 
 async def test_a_list_opens_its_places_and_stays_on_the_screen(prefix_chat):

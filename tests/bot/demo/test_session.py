@@ -46,7 +46,9 @@ def test_with_no_places_the_demo_runs_on_an_invented_town_where_friends_have_a_h
     """It trains only if the user's cache has no town from this very code."""
     lines = """zoe: !setup Copenhagen
         ana: !rate Chez Théo
-        ana: [Friends]
+        ana: !top
+        ana: @Dinecast where did we go in the past month?
+        ana: @Dinecast what did dev say about Chez Théo?
         ana: !friend add @ben
         ben: [Accept]
         ana: !recommend
@@ -57,6 +59,9 @@ def test_with_no_places_the_demo_runs_on_an_invented_town_where_friends_have_a_h
     assert "invented town" in done.stderr and "Demo:" not in done.stderr
     assert "map services are off" in done.stdout  # so the first to speak is the admin
     assert "from @dev" in done.stdout and "are friends" in done.stdout and "[Show]" not in done.stdout
+    assert "@ana: ask for the corner table" in done.stdout and "4 outings to 4 places" in done.stdout
+    assert done.stdout.count("@dev: ask for the table by the window") >= 2
+    assert "@ben (no stars shown)" in done.stdout  # he came, and is not yet her friend
     assert "5. " in done.stdout and "AI-written" in done.stdout and "guess" not in done.stdout
     assert done.stdout.endswith("wait 1m\n")  # the past picks are not posted again
     assert not settings.folder.store.exists()
