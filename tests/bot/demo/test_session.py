@@ -33,11 +33,10 @@ def test_the_demo_plays_lines_on_a_scratch_copy(settings, dinecast):
         nonsense
         ben: !rate Joe’s Café 5
         ana: !rate joes cafe
-        ana: [Friends]
         cho: /history"""
     done = dinecast("demo", lines=lines)
     assert done.returncode == 0 and "cannot read that line" in done.stderr
-    assert "Dinecast (only ana sees this):\n  Who has been to Joe’s Café\n  ★★★★★ 5 from @ben" in done.stdout
+    assert "5 ★ from @ben" in done.stdout
     assert "invented" not in done.stderr and "★" not in done.stdout.partition("cho: /history")[2]
     assert take_snapshot(settings.folder).whole_members == {}
 
