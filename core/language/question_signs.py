@@ -6,9 +6,11 @@ The tagger knows short questions well. It takes a long one for a request, and se
 import re
 from functools import reduce
 
-from core.language.labels import Tag
+from core.language.labels import Intent, Tag
 from core.language.question_cues import in_full, phrases
 from core.language.sentences import Sentence
+
+_TELLING, _SURE = (Intent.RATE, Intent.OPINION, Intent.TIP), 0.9
 
 _ADVERBS = r"(?:(?:ever|last|first|all|both|already|even|also|once|still|always|else|\w+ly|and \w+) )*"
 _WHO = r"""(?:i|we|he|she|sam|(?:any|some|every)(?:one|body)|people|\w+ of us
@@ -27,8 +29,8 @@ _OF_RECORD = phrases(
     |(?:was|were) {_WHO} {_ADVERBS}(?:at|there|eating)
     |(?:do|does) {_WHO} {_ADVERBS}(?:go|eat|like|love|rate|visit|order) {_CLAUSE}(?:most|best|least|highest)
     |(?:do|does) (?:(?:me|i) and )?sam {_ADVERBS}(?:{_DO}|agree)
-    |(?:\w\w\west|best|worst){_CLAUSE} {_WHO}(?:'?ve|'s| have| has) {_ADVERBS}{_DID}
-    |^(?:the )?(?:worst|lowest)
+    |^(?:the )?(?:\w\w\west|best|worst){_CLAUSE} {_WHO}(?:'?ve|'s| have| has) {_ADVERBS}{_DID}
+    |^(?:the )?(?:worst|lowest)(?! price)(?=[^,.]*\?)
     |^(?:(?:the|that|an?) )?(?:\w+ )?(?:place|spot|somewhere|restaurant)s? (?:that |where )?{_WHO} {_DID}
     |which (?:\w+ )?was (?:the )?(?:better|worse|best|worst)
     |(?:^|(?<=\W )|(?<=and )|(?<=so ))who(?:'?s| has| of us)? {_ADVERBS}(?:{_DID}|eats|rates|gives)
@@ -64,6 +66,12 @@ REST = phrases(r"(?:(?:show|any\w*|what|who|where) )?(?:more|else|the rest|other
 
 def asks_of_record(sentence: Sentence) -> bool:
     """Tell whether a line asks what someone did or liked, or for a place that they half remember."""
+    if (
+        sentence.tagged.intent in _TELLING
+        and sentence.tagged.confidence >= _SURE
+        and "?" not in sentence.text
+    ):
+        return False  # "best burger I've had in years"
     people = [span for span in reversed(sentence.tagged.spans) if span.value is Tag.PERSON]
     text = in_full(reduce(lambda text, at: f"{text[: at.start]}Sam{text[at.end :]}", people, sentence.text))
     return bool(_OF_RECORD.search(text) and not _PLANS.search(text))
