@@ -5,8 +5,8 @@
 
 The record is made up, with a fixed seed, on the folder's own places. The folder is copied, and stays as it
 is. The file holds the demo's lines, with an empty line between threads. A line that starts with # is printed
-and not played, so it can hold the expected answer. Whoever asks presses Show and My notes, and More only at the
-end of a thread, since a follow-up refers to the page that is open.
+and not played, so it can hold the expected answer. Whoever asks presses Show and My notes, and More only at
+the end of a thread, since a follow-up refers to the page that is open.
 """
 
 import asyncio
