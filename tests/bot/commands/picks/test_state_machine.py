@@ -200,3 +200,4 @@ async def test_cards_match_the_store_and_each_pick_ends_once(prefix_chat, seed, 
     for pick_id in made:
         assert "[" not in await own_card(chat, await picks.load(db, pick_id))  # no button is left
     assert len(play.pressed) >= 10 and {"toggle_day", "book", "join"} <= play.pressed
+    assert {"invited", "day chosen", "booked"} <= {news for _, news in await db.all("SELECT * FROM news_log")}
