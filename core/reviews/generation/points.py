@@ -26,6 +26,8 @@ _ENDING = re.compile(rf"[ .,:…]*([!?]?)[ .]*([{EMOJI}][{EMOJI} ]*)?[.!]*$")
 _CLAUSE_BREAK = re.compile(r"(,? (?:but|and) |, | [-–—]+ )(?![^(]*\))")
 _LEADING_LINK = re.compile(r"^(?:[-*•]\s+)?(?:(but|however|and|also|plus)\b,? )?", re.IGNORECASE)
 _RUN_ON = re.compile(r"(?:D*[JA]N+){2,}|(?:N+D*[JA]){2,}")  # "cold fries warm beer", in word classes
+# "tiny place only 6 tables", "melts in your mouth", "refills free"
+_PHRASE = re.compile(r"[^KVESFTP]*[JAQ][^KVES]{1,4}|[UM][PT][^KVES]{1,4}|N{1,2}[MUE][^KVS]{0,3}|UM")
 _ENDS_IN_A_DESCRIPTION = re.compile(r"\b(?:is|are|was|were)(?: \S+){1,6}$")
 
 
@@ -173,8 +175,10 @@ def _can_part(left: Point, link: str, right: Point) -> bool:
     if right.fault:
         return bool(left.repair) or ("and" not in link and len(left.typed.split()) > 2)
     if not left.repair:  # "melts in your mouth, service slow"
-        is_apart = "and" not in link and right.kind in ("judgement", "fragment", "whole")
-        return is_apart and _is_a_phrase(left) and not first_negation(left.typed)
+        stands = right.kind in ("judgement", "fragment", "whole") or (
+            _classes(right)[:1] in "NU" and _is_a_phrase(right)
+        )
+        return "and" not in link and stands and _is_a_phrase(left) and not first_negation(left.typed)
     if left.kind == "whole":
         return _can_follow_a_sentence(left, link, right)
     if not right.repair:
@@ -207,7 +211,7 @@ def _is_of_another_thing(left: Point, description: Point) -> bool:
         return True
     is_food = bool(dishes_in(left.typed)) or says(left.typed, "food")
     if left.kind == "judgement" and not is_food:
-        return description.turns  # "good reviews but disappointing"
+        return description.turns and _classes(left)[-1] == "N"  # "good reviews but disappointing"
     if left.kind == "judgement" and (says(description.typed, "cost") or " for " in description.typed):
         return True
     return left.kind != "description" and is_food and says(description.typed, "room", "pace")
@@ -215,7 +219,7 @@ def _is_of_another_thing(left: Point, description: Point) -> bool:
 
 def _is_a_phrase(point: Point) -> bool:
     """Tell whether words that fit no rule can stand as a short sentence, unlike an entry of a list."""
-    return bool(re.fullmatch(r"[^KVESFTP]*[JAQ][^KVES]{1,4}|[UM][PT][^KVES]{1,4}", _classes(point)))
+    return bool(_PHRASE.fullmatch(_classes(point)))
 
 
 def _classes(point: Point) -> str:

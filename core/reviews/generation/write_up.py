@@ -94,10 +94,10 @@ def _join(last: Point | None, side: int, point: Point) -> str:
         return "contrast"
     if point.turns or (last.repair and side * point.side < 0):
         return "but" if last.repair else "however"
-    is_alike = last.side == point.side or "whole" not in (last.kind, point.kind)
-    if not (last.is_statement and point.is_statement and is_alike) or _has_a_link(last):
-        return "plain"
-    return "also" if point.kind == "judgement" and last.side == point.side != 0 else "and"
+    is_alike = last.side == point.side or last.kind == point.kind == "judgement"
+    return (
+        "and" if last.is_statement and point.is_statement and is_alike and not _has_a_link(last) else "plain"
+    )
 
 
 def _has_a_link(point: Point) -> bool:

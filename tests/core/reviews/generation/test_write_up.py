@@ -41,6 +41,8 @@ PARTS = [
         ("naan a bit thick. Cash only", ["the naan was a bit thick", "it's cash only"]),
         ("great smørrebrød", ["the smørrebrød was great"]),
         ("dry pancakes + weak coffee", ["the pancakes were dry", "the coffee was weak"]),
+        ("staff a bit rushed but nice", ["the staff were a bit rushed but nice"]),
+        ("mains good, refills free, cake dry", ["the mains were good", "refills free", "the cake was dry"]),
         ("short ribs", ["I had the short ribs"]),
         ("cold fries warm beer", ["the fries were cold", "the beer was warm"]),
         ("overhyped. 180kr for 3 tacos", ["it was overhyped", "it was 180kr for 3 tacos"]),
