@@ -195,19 +195,16 @@ class Simulator:
 
         If it opens a form, they enter `typed` there.
         """
-        buttons = [
-            (message, control) for message, control in self.controls(person, channel) if "label" in control
-        ]
-        fitting = [
-            found
-            for found in buttons
-            if f"{found[1]['label']},".casefold().startswith(f"{label},".casefold())
-        ]
-        starts = label.casefold(), f"yes, {label.casefold()}"
-        fitting += [found for found in buttons if found[1]["label"].casefold().startswith(starts)]
-        if not fitting:
+        whole, starts = f"{label},".casefold(), (label.casefold(), f"yes, {label.casefold()}")
+        fitting = (
+            (message, control)
+            for beginning in (whole, starts)
+            for message, control in self.controls(person, channel)
+            if "label" in control and f"{control['label']},".casefold().startswith(beginning)
+        )
+        if not (found := next(fitting, None)):
             raise DinecastError(f'{person.name} sees no button "{label}".')
-        message, button = fitting[0]
+        message, button = found
         result = await self.click(person, message, button)
         if result and result.modal:
             if not typed:
