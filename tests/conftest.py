@@ -1,4 +1,7 @@
+import asyncio
 import os
+import pkgutil
+from datetime import timedelta
 from pathlib import Path
 
 import hypothesis
@@ -30,6 +33,23 @@ def shared_data():
 def settings(tmp_path):
     """Defaults, with an empty data folder and no map services."""
     return Settings(_env_file=None, data_dir=tmp_path / "data")
+
+
+@pytest.fixture
+def long_waits(monkeypatch):
+    """Weeks pass cheaply, since the bot cleans up and looks for training to do only twice a day."""
+    monkeypatch.setattr("bot.framework.scheduler.MAINTAIN_EVERY", timedelta(hours=12))
+
+
+@pytest.fixture
+def training_in_process(monkeypatch):
+    """The bot and the demo train on a thread, which saves a child process its seconds of imports."""
+
+    async def run_job(task, settings, progress, **options):
+        return str(await asyncio.to_thread(pkgutil.resolve_name(task), settings, **options))
+
+    for module in ("core.services.retraining", "bot.demo.scratch"):
+        monkeypatch.setattr(f"{module}.run_job", run_job)
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -1,6 +1,8 @@
 """Each folder in `stored` is a released format, made from an invented town. None is ever changed."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +15,12 @@ from core.diner import Diner
 from core.places.place import Diet
 from core.progress import silent
 from core.ranking.model import is_outdated
-from core.services import privacy, wants
+from core.services import own_ratings, privacy, tips, wants
+from core.services.app import open_app
 from core.snapshot import load_corpus, take_snapshot
-from core.store import members, picks
-from tests.support.chat import open_chat
+from core.store import members, picks, ratings
+from core.store.database import open_database
+from tests.support.chat import MONDAY_AFTERNOON, open_chat
 from tests.support.tiny_gpt import install_tiny_writer
 
 STORED = Path(__file__).parent / "stored"
@@ -51,6 +55,24 @@ async def move_picks_here(chat, channel):
         await chat.sim.app.db.write(sql, chat.sim.channel.id, channel)
 
 
+@pytest.mark.parametrize("store", sorted(STORED.glob("*/store.sqlite3")), ids=lambda store: store.parent.name)
+async def test_each_store_opens_with_every_rating_and_note(settings, store):
+    settings.data_dir.mkdir()
+    with closing(sqlite3.connect(shutil.copy(store, settings.data_dir))) as old:
+        has_visits = old.execute("PRAGMA user_version").fetchone()[0] >= 13
+        sql = (
+            f"SELECT member_id, place_id, stars, note, rated_at FROM {'visits' if has_visits else 'ratings'}"
+        )
+        before = set(old.execute(sql))
+    async with open_database(settings.folder) as db:
+        after = {
+            (member, one.place, one.stars, one.note, one.rated_at.isoformat(timespec="microseconds"))
+            for member in {row[0] for row in before}
+            for one in [visit.rating for visit in await ratings.visits(db, member)]
+        }
+    assert after == before and any(note for *_, note, _ in after)
+
+
 async def test_a_released_data_folder_opens_whole_and_the_bot_trains_its_model_again(settings, release):
     async with open_chat(settings) as chat:
         db = chat.sim.app.db
@@ -78,7 +100,7 @@ async def test_a_released_data_folder_opens_whole_and_the_bot_trains_its_model_a
 
 
 @pytest.mark.parametrize("model", ["store-9", "model-3"], ids=["model 2", "model 3"])
-async def test_a_folder_of_store_9_opens_whole(settings, model):
+async def test_a_folder_of_store_9_opens_whole(training_in_process, settings, model):
     shutil.copytree(STORED / "store-9", settings.data_dir, ignore=shutil.ignore_patterns("model"))
     shutil.copytree(STORED / model / "model", settings.folder.model.root)
     async with open_chat(settings) as chat:
@@ -98,8 +120,9 @@ async def test_a_folder_of_store_9_opens_whole(settings, model):
         assert not context.loaded.fault and context.loaded.recommender.knows(imported["diner"][0])
 
 
-async def test_a_store_of_format_12_opens_whole_and_its_vote_ends(settings):
-    shutil.copytree(STORED / "store-9", settings.data_dir)
+async def test_a_store_of_format_12_opens_whole_and_its_vote_ends(long_waits, settings):
+    shutil.copytree(STORED / "store-9", settings.data_dir, ignore=shutil.ignore_patterns("model"))
+    shutil.copytree(STORED / "model-3" / "model", settings.folder.model.root)
     shutil.copy(STORED / "store-12" / "store.sqlite3", settings.data_dir)
     async with open_chat(settings) as chat:
         db = chat.sim.app.db
@@ -114,6 +137,24 @@ async def test_a_store_of_format_12_opens_whole_and_its_vote_ends(settings):
         chat.expected_errors.append("Pick 1 ends")  # it is of a server that this chat lacks
         await chat("wait 2d")
         assert (await picks.load(db, 2)).place == pick.options[0].place
+
+
+async def test_a_store_of_format_15_opens_with_its_visits_tips_overture_places_and_booking(settings):
+    shutil.copytree(STORED / "store-15", settings.data_dir)
+    async with open_app(settings, lambda: MONDAY_AFTERNOON) as opened:
+        pick = await picks.load(opened.db, 2)
+        context, (ana, ben) = await opened.context(pick.server), pick.going
+        alba, bruno, zinnia, corvo = map(context.catalog.place, (1, 2, 3, 4))
+        visits = [visit.rating for visit in await own_ratings.visits(context, ana, alba)]
+        assert [(one.stars, one.dated) for one in visits] == [(4.5, True), (3, False)]
+        assert [visit.company for visit in await own_ratings.visits(context, ana, bruno)] == [(ben,)]
+        assert (await context.diner(ana)).ratings == {alba.id: 4.5, bruno.id: 4}
+
+        assert set(await tips.seen_by(context, [ana], private=True)) == {alba.id, zinnia.id}
+        [[public]] = (await tips.seen_by(context, [ben], private=False)).values()
+        assert (public.member, public.words) == (ana, "a model-written tip")
+        assert (zinnia.name, zinnia.may_have_closed, corvo.may_have_closed) == ("Zinnia", False, True)
+        assert (pick.days, pick.booker, pick.is_booked) == ((pick.meal_at,), ben, True)
 
 
 @pytest.mark.parametrize("command", [["forecast"], ["recommend", "--by", "text"], ["review"]], ids=" ".join)
@@ -142,7 +183,9 @@ def test_the_long_commands_train_it_again_before_their_own_work(dinecast, monkey
     assert dinecast(command).stdout == "outdated: False\n"
 
 
-async def test_the_demo_trains_its_own_copy_and_leaves_the_real_model(settings, release, tmp_path):
+async def test_the_demo_trains_its_own_copy_and_leaves_the_real_model(
+    training_in_process, settings, release, tmp_path
+):
     (tmp_path / "scratch").mkdir()
     scratch = await prepare(settings, tmp_path / "scratch", silent)
 

@@ -44,10 +44,18 @@ class App:
             await self.reviewer.reload()
         return self.reviewer
 
-    async def outdate_picks(self, server: int | None) -> None:
-        """Call after a change that a live card may show, in a server or, with None, in any."""
+    async def outdate_picks(self, server: int) -> None:
+        """Call after a change to a server's places or members that a live card may show."""
         await picks.mark_outdated(self.db, server)
         self.on_picks_outdated()
+
+    @asynccontextmanager
+    async def outdating_picks_of(self, member: int) -> AsyncIterator[None]:
+        """Have the live cards that may show a member or their tips drawn again, after a change to either."""
+        servers = await picks.servers_showing(self.db, member)
+        yield
+        for server in servers:
+            await self.outdate_picks(server)
 
     async def context(self, server: int | None) -> "ServerContext":
         return ServerContext(self, server, *await self.models.view(server))

@@ -14,8 +14,8 @@ async def forget(app: App, member: int) -> list[Leftover]:
     """Erase them wherever possible, and give back the files that still hold them, or may."""
     folder = app.settings.folder
     notes = await personal.notes(app.db, member)
-    compacted = await personal.erase(app.db, folder, member, app.now())
-    await app.outdate_picks(None)  # a result also shows the tips of friends who are not going
+    async with app.outdating_picks_of(member):
+        compacted = await personal.erase(app.db, folder, member, app.now())
     await app.retraining.start_over()
     leftovers = [] if compacted else [Leftover(folder.store, LeftoverCause.NOT_COMPACTED)]
     leftovers += await asyncio.to_thread(copies.erase, folder, member, notes)

@@ -44,8 +44,8 @@ async def decline(context: ServerContext, member: int, asker: int) -> None:
 
 async def end(context: ServerContext, member: int, other: int) -> None:
     """End a friendship, or a request in either direction."""
-    await friends.part(context.db, member, other)
-    await context.app.outdate_picks(None)  # a result shows friends' tips
+    async with context.app.outdating_picks_of(member):
+        await friends.part(context.db, member, other)
 
 
 def new_circle(context: ServerContext) -> Circle:

@@ -41,6 +41,6 @@ async def shares(context: ServerContext, member: int) -> bool | None:
 
 
 async def set_sharing(context: ServerContext, member: int, shared: bool) -> None:
-    if await sharing.save_answer(context.db, member, context.required_server, shared, context.app.now()):
-        await context.app.retraining.start_over()
-    await context.app.outdate_picks(context.server)  # a result shows the tips that the server may see
+    async with context.app.outdating_picks_of(member):
+        if await sharing.save_answer(context.db, member, context.required_server, shared, context.app.now()):
+            await context.app.retraining.start_over()

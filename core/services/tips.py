@@ -44,10 +44,8 @@ async def give(context: ServerContext, member: int, place: Place, words: str, *,
 
 async def put(context: ServerContext, member: int, place: Place, tip: Tip | None) -> None:
     """Make this the member's tip on the place. With None, withdraw theirs."""
-    before = await own(context, member, place)
-    await tips.save(context.db, member, context.entries(place), tip, context.app.now())
-    for server in {each.server for each in (tip, before) if each}:
-        await context.app.outdate_picks(server)  # a pick's result shows tips
+    async with context.app.outdating_picks_of(member):
+        await tips.save(context.db, member, context.entries(place), tip, context.app.now())
 
 
 async def tipped(context: ServerContext, member: int) -> set[int]:

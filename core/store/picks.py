@@ -87,6 +87,14 @@ async def under_way(db: Database, server: int) -> list[Pick]:
     return await _select(db, "server_id = ? AND due_at IS NOT NULL ORDER BY id DESC", server)
 
 
+async def servers_showing(db: Database, member: int) -> list[int]:
+    """Return the servers with a pick under way that this member, or a friend of theirs, is in."""
+    sql = """SELECT DISTINCT server_id FROM attendees JOIN picks ON id = pick_id
+             WHERE member_id IN (SELECT ?1 UNION SELECT friend_id FROM friendships WHERE member_id = ?1)
+                 AND due_at IS NOT NULL"""
+    return [server for (server,) in await db.all(sql, member)]
+
+
 async def waiting(db: Database, now: datetime) -> list[int]:
     """Return the picks with something due, or with a change that has yet to reach the channel."""
     sql = f"SELECT id FROM picks WHERE {_INDEXED} AND (due_at <= ? OR shown_revision < revision)"

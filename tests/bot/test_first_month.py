@@ -29,7 +29,7 @@ def number(name):
     return int(name.split()[-1]) - 100
 
 
-async def test_a_groups_first_month(settings):
+async def test_a_groups_first_month(long_waits, training_in_process, settings):
     chance = random.Random(0)
     async with serve_maps(elements=city()) as maps, open_chat(maps.pointed_at(settings)) as chat:
         assert "72 places" in await chat("ana: !setup Copenhagen")

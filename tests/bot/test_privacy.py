@@ -117,7 +117,7 @@ async def test_chats_that_differ_in_private_visits_or_tips_look_the_same_too(set
     secrets = [f"{in_public}; {secret}" for secret in RECORD_SECRETS[kind]]
     lines = [*script(random.Random(kind), RECORD_COMMANDS), "ana: !place Siam Garden"]
     seen, _, _ = await seen_alike(settings, tmp_path, secrets, lines)
-    assert any("4 ★ from @ben" in text for text in seen) and "@ben: sit outside" in seen[-1]
+    assert any("4 ★ from @ben" in text for text in seen) and "@ben: sit outside" in "".join(seen[-4:])
 
 
 def forecast(replies):

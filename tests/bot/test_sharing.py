@@ -18,7 +18,7 @@ async def sharing_group(chat):
     await chat("ana: [Yes, it may]", "ben: [Yes, it may]", "cho: [Keep private]")
 
 
-async def test_a_group_that_shares_meets_no_show_in_a_month_of_use(prefix_chat):
+async def test_a_group_that_shares_meets_no_show_in_a_month_of_use(long_waits, prefix_chat):
     chat, said = prefix_chat, []
     await sharing_group(chat)
     await chat("ben: /prefs allergies:nuts home:Harbour Way", "cho: /rate Pho 88 1")

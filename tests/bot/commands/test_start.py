@@ -36,7 +36,7 @@ async def test_one_welcome_serves_everyone_and_starting_again_loses_nothing(pref
 async def test_a_home_and_a_budget_are_asked_for_by_the_first_list_that_needs_them(prefix_chat):
     chat = prefix_chat
     assert "[Set home]" not in await chat("ana: !recommend")
-    assert "[Always up to $$]" in await chat("ana: [Cheaper]")
+    assert "[Always up to $$]" in await chat("ana: !recommend price:3", "ana: [Cheaper]")
     assert "Noted" in await chat("ana: [Always up to $$]")
     near = await chat("ben: !recommend near me", "ben: [Set home] Mill Road")
     assert "near home" in near.private and not near.public
