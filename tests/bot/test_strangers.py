@@ -62,7 +62,9 @@ async def others_rows(chat):
         del held["offers"]  # anyone may ask to be friends, or invite to a pick
         held["attendees"] = [row for row in held["attendees"] if row["standing"] != "invited"]
     owned = [await db.all(f"SELECT * FROM {table} WHERE server_id = ?", server) for table in SERVERS_TABLES]
-    return people, [list(map(tuple, rows)) for rows in owned], await picks.load(db, 1)
+    counters = {"revision": 0, "shown_revision": 0}  # whoever withdraws their tips has every card drawn again
+    tables = [[dict(row) | counters for row in rows] for rows in owned]
+    return people, tables, replace(await picks.load(db, 1), **counters)
 
 
 async def steps_against_ana(chat, actions):
