@@ -174,11 +174,13 @@ def _can_part(left: Point, link: str, right: Point) -> bool:
         return False
     if right.fault:
         return bool(left.repair) or ("and" not in link and len(left.typed.split()) > 2)
-    if not left.repair:  # "melts in your mouth, service slow"
-        stands = right.kind in ("judgement", "fragment", "whole") or (
-            _classes(right)[:1] in "NU" and _is_a_phrase(right)
-        )
-        return "and" not in link and stands and _is_a_phrase(left) and not first_negation(left.typed)
+    if not left.repair:  # "melts in your mouth, service slow", but not "first of all, it is loud"
+        stands = right.kind in ("judgement", "fragment", "whole") and not _is_a_sentence(right)
+        is_entry = _classes(right)[:1] in "NU" and not right.repair and _is_a_phrase(right)
+        is_apart = "and" not in link and (stands or is_entry)
+        return is_apart and _is_a_phrase(left) and not first_negation(left.typed)
+    if left.kind == "description" and link == ", " and _may_describe(left, right):
+        return False
     if left.kind == "whole":
         return _can_follow_a_sentence(left, link, right)
     if not right.repair:
@@ -195,14 +197,27 @@ def _can_part(left: Point, link: str, right: Point) -> bool:
 
 
 def _can_follow_a_sentence(left: Point, link: str, right: Point) -> bool:
-    if right.kind == "whole":
-        return link == ", " or right.typed not in right.wordings  # else it is a good sentence already
+    if right.kind == "whole" and link == ", ":
+        return _classes(left)[-1] != "F"  # "it was dull and overall, I'd avoid it"
+    if right.kind == "whole":  # in "it was good and the pasta with clams and shrimp is great" it is no clause
+        return not _is_a_sentence(right) and ("and" not in link or _classes(left)[-1] in "JAE")
     if first_negation(left.typed) and "but" not in link:
         return False  # "don't expect great food, good service"
     is_closed = _ENDS_IN_A_DESCRIPTION.search(left.typed) and _classes(left)[-1] in "JA"
     if right.kind == "description":
         return bool(is_closed) and _is_of_another_thing(left, right)
     return right.kind in ("judgement", "fragment", "contrast") and bool(is_closed or "but" in link)
+
+
+def _is_a_sentence(point: Point) -> bool:
+    """Tell whether it was typed with all that a sentence needs."""
+    return point.kind == "whole" and point.typed.lower() in map(str.lower, point.wordings)
+
+
+def _may_describe(adjectives: Point, right: Point) -> bool:
+    """Tell whether they may belong to the noun that follows, as in "good, dark bread"."""
+    is_bare = set(_classes(adjectives)) <= set("JAKF") and not says(adjectives.typed, "room", "cost", "pace")
+    return is_bare and bool(re.match("[JAN]+N", _classes(right))) and right.kind != "whole"
 
 
 def _is_of_another_thing(left: Point, description: Point) -> bool:

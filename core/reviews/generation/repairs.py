@@ -46,7 +46,7 @@ def repair(clause: str, marked: Set[str], we: str, name: str | None) -> Repair |
                 for slot in shape.groupindex
             }
             slots |= noun_slots(slots.get("noun", "")) | {"clause": _uncapitalised(clause, words), "we": we}
-            slots["we_are"] = "I'm" if we == "I" else "we're"
+            slots["we_are"], slots["we_were"] = ("I'm", "was") if we == "I" else ("we're", "were")
             slots["a"] = "an" if re.match("[aeiou]|8", clause.lower()) else "a"
             lines = rule["wordings"], rule.get("named", "")
             return Repair(rule["kind"], *(_tidied(pool(each, place=name, **slots)) for each in lines))
