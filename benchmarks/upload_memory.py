@@ -57,6 +57,12 @@ def zipped(content: bytes, others: Iterable[str] = (), name: str = "a.json") -> 
     return data.getvalue()
 
 
+def pins(text: str) -> bytes:
+    point = f"<Point><coordinates>{CENTRE[1]},{CENTRE[0]}</coordinates></Point>"
+    rest = f"</name><address>{text}</address><description>{'a' * 2000}</description>{point}</Placemark>"
+    return f"<kml>{''.join(f'<Placemark><name>{n}{text}{rest}' for n in range(MOST_ROWS))}</kml>".encode()
+
+
 def review(number: int, filler: str, length: int) -> object:
     text = f"{number} {WIDE}{filler * length}"
     said = {"five_star_rating_published": 4, "review_text_published": f"{WIDE}{'a' * 2700}"}
@@ -94,6 +100,11 @@ SHAPES: dict[str, Callable[[], bytes]] = {
     ),
     "a list of brackets": lambda: sheet("", lambda n: f"- {n}{'[*_(' * 100}"),
     "a list of commas": lambda: sheet("", lambda n: f"- {n}{WIDE}{', ab' * 100}"),
+    "a list of links": lambda: sheet(
+        "", lambda n: f"- [ ] **[{n}{WIDE} Cafe](https://maps.google.com/?q={n}{LONG * 100})** - ab"
+    ),
+    "a map of long pins": lambda: pins(f"{WIDE}{LONG * 130}"),
+    "a zipped map of long pins": lambda: zipped(pins(f"{WIDE}{' ab' * 130}"), name="doc.kml"),
     "a map of tags": lambda: zipped(b"<kml>" + b"<a/>" * (UNPACKED // 4 - 9) + b"</kml>", name="a.kml"),
     "a map with one name": lambda: zipped(
         b"<kml><Placemark><name>" + b"a\n" * (UNPACKED // 2 - 30) + b"</name></Placemark></kml>", name="a.kml"

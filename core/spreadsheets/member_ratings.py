@@ -24,7 +24,7 @@ from core.spreadsheets.reader import NoHeaderError, Sheet, Skipped, read_sheet
 
 _LONGEST_VALUE = 60  # bytes of a number or a date
 _TABLE_RULE = re.compile(r":?-{2,}:?")  # under the header of a Markdown table
-_NO_STARS = "No column is headed stars or rating, so I read these as places to try."
+_NO_STARS = "I found no stars under a heading such as stars or rating, so these are places to try."
 
 _SYNONYMS = {
     "place": (
@@ -80,7 +80,9 @@ _SYNONYMS = {
 def read_own_ratings(data: bytes, top_mark: int | None = None) -> OwnHistory:
     """Read a sheet with a column of places. `top_mark` is the scale, if the member has stated it."""
     sheet = _read(data)
-    rated = "stars" in sheet.headings
+    # A column for stars that is yet to be filled in makes no sheet of ratings.
+    is_blank = not sheet.skipped and all(sheet.rows[c].is_null().all() for c in ("stars", "tip for friends"))
+    rated = "stars" in sheet.headings and not is_blank
     top, remark = (top_mark or cells.top_mark(sheet), None) if rated else (5, _NO_STARS)
     if top == 5:
         cells.refuse_other_scale(sheet.rows, sheet.name, " Or add out_of:10 to the command.")

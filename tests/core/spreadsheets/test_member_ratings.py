@@ -131,3 +131,9 @@ def test_digits_of_any_script_are_read():
     sheet = "المطعم,التقييم,date\nجاد,٥,٢٠٢٤-٠٣-١٢\nفلفلة,٤٫٥,\nDosa Hut,३,\n"
     rows = read_own_ratings(sheet.encode()).rows
     assert [row.stars for row in rows] == [5, 4.5, 3] and str(rows[0].date) == "2024-03-12"
+
+
+def test_a_sheet_whose_stars_are_all_blank_holds_places_to_try():
+    found = read("Restaurant,Rating\nAlba,\nBruno,\n")
+    assert [(row.name, row.stars) for row in found.rows] == [("Alba", None), ("Bruno", None)]
+    assert "places to try" in found.warning
