@@ -23,7 +23,7 @@ _SENTENCE_BREAK = re.compile(
     rf"\s+(?![^(]*\)|[{EMOJI}])"
 )
 _ENDING = re.compile(rf"[ .,:…]*([!?]?)[ .]*([{EMOJI}][{EMOJI} ]*)?[.!]*$")
-_CLAUSE_BREAK = re.compile(r"(,? (?:but|and) |, | [-–—]+ )(?![^(]*\))")
+_CLAUSE_BREAK = re.compile(r"(,? and |,?(?<!thing)(?<! all)(?<! help) but |, | [-–—]+ )(?![^(]*\))")
 _LEADING_LINK = re.compile(r"^(?:[-*•]\s+)?(?:(but|however|and|also|plus)\b,? )?", re.IGNORECASE)
 _RUN_ON = re.compile(r"(?:D*[JA]N+){2,}|(?:N+D*[JA]){2,}")  # "cold fries warm beer", in word classes
 # "tiny place only 6 tables", "melts in your mouth", "refills free"
@@ -161,7 +161,8 @@ def _checked(point: Point) -> Point:
     """
     wording = next(iter(point.wordings))
     typed, written = ({span.value for span in opinions_in(text)} for text in (point.typed, wording))
-    if (typed, written) == ({-1}, {1}) or ((typed, written) == ({1}, {-1}) and point.kind != "judgement"):
+    reversals = [({-1}, {1})] if point.kind == "judgement" else [({-1}, {1}), ({1}, {-1})]
+    if (typed, written) in reversals and " but " not in point.typed:  # a mixed clause has no one side
         return replace(point, typed="but " * point.turns + point.typed, repair=None)
     return replace(point, side=written.pop() if len(written) == 1 and not says(wording, "middling") else 0)
 

@@ -61,6 +61,8 @@ def test_a_terse_note_becomes_sentences(note, points):
     "note",
     [
         "stone cold",
+        "I have nothing but good things to say",
+        "great food at a fair price brings me back",
         "not too crazy about the martini",
         "first of all, it is not romantic",
         "the soup is good and the pasta with clams and shrimp is great",
