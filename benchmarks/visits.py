@@ -7,6 +7,7 @@ the simulated Discord included, so other work on the machine does not count.
 """
 
 import asyncio
+import gc
 import random
 import time
 from datetime import timedelta
@@ -27,7 +28,11 @@ LINES = (
     *("!top", "/top pizza", "/top that I have not tried", "/history", "/history {}", "/history last month"),
     *("/history where did m1 go last month", "/history where has m1 been that I haven't"),
     *("/history where do we go most often", "/history who eats out the most", "/history tips about window"),
-    *("/history what's on all our lists", "@Dinecast our best pizza", "@Dinecast what did m1 say about {}?"),
+    *(
+        "/history what's on all our lists",
+        "@Dinecast our best pizza",
+        "@Dinecast what did m1 say about {name}?",
+    ),
 )
 
 
@@ -57,10 +62,12 @@ async def measure(data: Path, share: bool) -> None:
         [(rated,)] = await db.all("SELECT count(*) FROM ratings")
         print(f"{len(server.places):,} places, {MEMBERS * VISITS:,} visits, {rated:,} ratings")
         print(f"{'':48}{'first ms':>9}{'median':>8}")
+        gc.freeze()  # as the bot does once it has started
         for line in LINES:
             taken = []
             for number in range(REPEATS):
-                typed, began = line.format(f"dinecast#{chance.choice(server.places).id}"), time.process_time()
+                place = chance.choice(server.places)
+                typed, began = line.format(f"dinecast#{place.id}", name=place.name), time.process_time()
                 await act(sim, f"m{number}: {typed}", server.channel)
                 taken.append(1000 * (time.process_time() - began))
             print(f"{line:48}{taken[0]:9.0f}{median(taken):8.0f}")

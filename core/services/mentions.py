@@ -1,13 +1,13 @@
 """Find words in a member's own notes and in the tips that they may see."""
 
 import asyncio
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from core.diner import Tip
 from core.filters import Filters, Term
 from core.food.profile import SIDELINE
 from core.food.taxonomy import concept
@@ -15,9 +15,8 @@ from core.language.lexicon import words_in
 from core.language.stance import first_negation, phrase_of
 from core.places.catalog import Catalog
 from core.places.spelling import fold, stems
-from core.services import tips
 from core.services.app import ServerContext
-from core.store import record
+from core.store import record, tips
 from core.text.listing_index import is_dish, stated
 
 
@@ -47,10 +46,8 @@ class Told:
 class Mentions:
     """All the notes and tips that may count in one member's answer, tips first. Use it in a thread."""
 
-    def __init__(self, notes: Iterable[tuple[int, str]], tips_by_place: Mapping[int, Sequence[Tip]]) -> None:
-        self.tips = tips_by_place
-        self._texts = [Mention(t.place, t.words, t.member) for its in tips_by_place.values() for t in its]
-        self._texts += [Mention(place, words) for place, words in notes]
+    def __init__(self, texts: Iterable[Mention] = ()) -> None:
+        self._texts = list(texts)
         self._plain = [
             text.words.lower() if text.words.isascii() else fold(text.words) for text in self._texts
         ]
@@ -104,9 +101,11 @@ def may_answer(filters: Filters) -> bool:
 async def of_member(context: ServerContext, member: int) -> Mentions:
     """Gather them. An answer for a channel has only the tips that the server may see, and no notes."""
     notes = [] if context.for_channel else await record.notes(context.db, member)
-    seen = await tips.seen_by(context, [member], private=True)
+    seen = await tips.words_seen_by(context.db, member, context.server, private=not context.for_channel)
     redirect = context.catalog.redirect
-    return await asyncio.to_thread(Mentions, ((redirect(place), note) for place, note in notes), seen)
+    tipped = (Mention(redirect(place), words, writer) for place, words, writer in seen)
+    noted = (Mention(redirect(place), words) for place, words in notes)
+    return await asyncio.to_thread(Mentions, chain(tipped, noted))
 
 
 def _warns_of(text: str, phrase: str) -> bool:

@@ -48,7 +48,7 @@ async def answer(context: ServerContext, member: int, channel: int, question: Qu
         unshared=hidden if context.for_channel else (),
         people=circle,
     )
-    texts = await mentions.of_member(context, member) if has_words(question) else Mentions((), {})
+    texts = await mentions.of_member(context, member) if has_words(question) else Mentions()
     fitting = await _fit(context, question, texts)
     question, fitting = await _with_names(context, question, scope, hidden, fitting)
     found = nearest = await Query(context, question, scope, hidden, fitting).answer(page)

@@ -138,7 +138,7 @@ class Query:
         fields, tallies = ["ratings", "stars"], dict[int | str, Tally]()
         by_places = self._question.sort is Sort.SHARED
         if self._question.subject is Subject.PEOPLE:
-            scope, by_place = await self._known_meals()
+            scope, by_place = await self._known_meals() if self._fit else (await self._all_meals(), {})
             tallies = _added(
                 await record.tally(self._context.db, scope, "member_id", [*fields, *["others"] * by_places])
             )
@@ -160,8 +160,9 @@ class Query:
         return replace(blank, count=len(ranked), place_count=len(by_place), totals=totals, guesses=guesses)
 
     async def _tips(self, blank: Answer, shown: slice) -> Answer:
-        seen = await tips.seen_by(self._context, [self._reader], private=self._circle.private)
-        places = await self._allowed(place for place in seen if not self._fit or place in self._fit.known)
+        fitting = self._fit.known if self._fit else None
+        seen = await tips.seen_by(self._context, [self._reader], private=self._circle.private, places=fitting)
+        places = await self._allowed(seen)
         since, until = self._scope.between or (None, None)
         said = {text for its in self._fit.mentioned.values() for text in its} if self._fit else set()
         found = [
@@ -201,6 +202,14 @@ class Query:
             listed = [place for place in tallies if not self._fit or place in self._fit.listed]
             scope = replace(scope, places=self._entries_of(listed))
         return scope, tallies
+
+    async def _all_meals(self) -> Scope:
+        """Narrow the scope to the places that count, without reading every visit."""
+        places = set(map(self._context.catalog.redirect, await record.eaten_at(self._context.db)))
+        kept = await self._allowed(places)
+        return (
+            self._scope if len(kept) == len(places) else replace(self._scope, places=self._entries_of(kept))
+        )
 
     async def _by_place(self, scope: Scope, fields: Collection[str]) -> dict[int, Tally]:
         needs_all = self._question.everyone and scope.company is not Company.OUTINGS
@@ -308,8 +317,8 @@ class Query:
         return None if places is None else self._context.entries_of(set(places))
 
     def _with_merge(self, meal: Meal) -> Meal:
-        note = meal.note if self._circle.private else None
-        return replace(meal, place=self._context.catalog.redirect(meal.place), note=note)
+        place, note = self._context.catalog.redirect(meal.place), meal.note if self._circle.private else None
+        return meal if (place, note) == (meal.place, meal.note) else replace(meal, place=place, note=note)
 
     def _between(self, period: Period) -> tuple[datetime, datetime] | None:
         if not period:

@@ -24,7 +24,9 @@ async def seen_by(
     private = private and not context.for_channel
     for tip in await tips.seen_by(context.db, readers, context.server, entries, private):
         place = context.catalog.redirect(tip.place)
-        found.setdefault(place, {}).setdefault(tip.member, replace(tip, place=place))
+        found.setdefault(place, {}).setdefault(
+            tip.member, tip if tip.place == place else replace(tip, place=place)
+        )
     return {place: list(by_writer.values()) for place, by_writer in found.items()}
 
 

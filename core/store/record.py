@@ -164,6 +164,16 @@ async def meals(db: Database, scope: Scope, *, newest: bool = True, limit: int =
     return found[:limit] if limit >= 0 else found
 
 
+async def eaten_at(db: Database) -> list[int]:
+    """Return every place of anyone's visit or outing. It takes one step in the index for each place."""
+    sql = """WITH RECURSIVE seen(id) AS (
+                 SELECT min(place_id) FROM visits
+                 UNION ALL SELECT (SELECT min(place_id) FROM visits WHERE place_id > seen.id)
+                 FROM seen WHERE id
+             ) SELECT id FROM seen WHERE id UNION SELECT place_id FROM picks WHERE stage = 'eaten'"""
+    return [place for (place,) in await db.all(sql) if place]
+
+
 async def notes(db: Database, member: int) -> list[tuple[int, str]]:
     """Return the place and the words of each of a member's notes, newest first."""
     sql = "SELECT place_id, note FROM visits WHERE member_id = ? AND note IS NOT NULL ORDER BY +rated_at DESC"

@@ -17,9 +17,28 @@ async def seen_by(
 
     A server shows no tip that was written in another, and its channels only those that it may see.
     """
-    rows = await db.all(
+    return list(map(_tip, await _seen(db, "*", readers, server, places, private)))
+
+
+async def words_seen_by(
+    db: Database, reader: int, server: int | None, private: bool
+) -> list[tuple[int, str, int]]:
+    """As `seen_by`, with only the place, the words and the writer, which is quicker for a search of all."""
+    rows = await _seen(db, "place_id, words, member_id", [reader], server, None, private)
+    return [(place, words, writer) for place, words, writer in rows]
+
+
+async def _seen(
+    db: Database,
+    columns: str,
+    readers: Collection[int],
+    server: int | None,
+    places: Collection[int] | None,
+    private: bool,
+) -> list[sqlite3.Row]:
+    return await db.all(
         f"""WITH readers AS (SELECT value FROM json_each(?2))
-            SELECT * FROM tips
+            SELECT {columns} FROM tips
             WHERE member_id IN (
                     SELECT value FROM readers
                     UNION SELECT friend_id FROM friendships WHERE member_id IN readers
@@ -30,7 +49,6 @@ async def seen_by(
             ORDER BY written_at DESC, member_id""",
         *(server, json.dumps(list(readers)), private, None if places is None else json.dumps(list(places))),
     )
-    return list(map(_tip, rows))
 
 
 async def of(db: Database, member: int) -> list[Tip]:

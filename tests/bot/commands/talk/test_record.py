@@ -30,6 +30,7 @@ async def test_questions_are_answered_from_the_record_in_the_channel(group):
     }.items():
         answer = await group(f"ana: @Dinecast {line}")
         assert sorted(answer.numbered) == sorted(places) and not answer.private, line
+    assert "@ben: 2 visits" in await group("cho: /history who eats out the most")
     said = await group("ana: @Dinecast what did ben say about Trattoria Vesuvio?")
     assert "@ben: ask for the corner table" in said and "Fri 12 Feb" in said
     assert "The record has nothing" in await group("ana: @Dinecast where did we go in november?")
