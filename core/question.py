@@ -68,10 +68,10 @@ class Question:
     period: Period = Period()
 
     not_been: tuple[int, ...] | None = None
-    """Who must not have been, or have missed the outing. Empty stands for the asker and all their friends."""
+    """Who must not have been, or have missed the outing. Empty stands for all but the named people."""
     not_been_in: Period = Period()
     wanted_by: tuple[int, ...] | None = None
-    """On whose want-to-try list a place must be. Empty likewise."""
+    """On whose want-to-try list a place must be. Empty stands for anyone's."""
     not_wanted_by: tuple[int, ...] = ()
 
     places: tuple[int, ...] = ()

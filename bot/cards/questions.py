@@ -96,7 +96,9 @@ def _order(answer: Answer) -> str | None:
 def _absence(question: Question, today: date) -> str | None:
     if question.not_been is None:
         return None
-    who, during = names(question.not_been, "or") or "any of you", question.not_been_in
+    is_rest = question.people and question.subject is not Subject.WANTS
+    who = names(question.not_been, "or") or ("anyone else" if is_rest else "any of you")
+    during = question.not_been_in
     if question.company is Company.OUTINGS:
         return f"without {who}"
     if during and question.period:
@@ -113,6 +115,8 @@ def _stars(least: float, most: float) -> str:
 
 
 def _times(least: int, most: int | None) -> str:
+    if most and most > least:
+        return f"{least} to {most} visits"
     return f"{least} visit{'s' * (least > 1)}" + ("" if most else " or more")
 
 

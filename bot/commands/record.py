@@ -167,8 +167,11 @@ async def _card(request: Request, question: Question, page: int) -> Card:
     is_narrow = found.count and found.question.company is Company.OUTINGS
     if is_narrow and not question.with_whom and question.not_been is None:
         buttons.append(Button("All visits", shown(replace(question, company=Company.ANY, everyone=False))))
-    panel = wording.panel(open_button, None if found.count else _next_step(request, found))
-    return Card(panel=panel, rows=[buttons, *await _guesses(request, found)])
+    guesses = await _guesses(request, found)
+    next_step = "Did you mean one of these?" if guesses else _next_step(request, found)
+    return Card(
+        panel=wording.panel(open_button, None if found.count else next_step), rows=[buttons, *guesses]
+    )
 
 
 def _could_use_notes(found: Answer, member: int) -> bool:

@@ -56,7 +56,7 @@ ASKING = phrases(
 HE_OR_SHE = phrases(r"s?he(?:'?s)?|hi[sm]|hers?")
 ASIDE = phrases(
     r"""(?:show|tell|remind|give|read|help|let|get|find|send|list) (?:me|us)(?! and)|(?:near|close to) us
-    |(?:can|could|may|should|shall) (?:i|we)|i(?:'d| would) like to|i want to (?:know|see)
+    |(?:can|could|may|should|shall) (?:i|we)|i(?:'d| would) like to|i want to (?:know|see|go back)
     |i(?:'?ve| have)? (?:\w+ly )?(?:forg[eo]t\w*|wonder\w*|(?:can|don)'?t re\w+|think(?! of| about)|know|need)
     |i'?m (?:going|heading|off|at|in|trying)|i (?:am |do )?(?:not|cannot|can'?t) (?:\w+ ){0,5}
     re(?:member|call)"""
@@ -76,17 +76,18 @@ WE_WITH = phrases(r"(?:we|us) \w+ (?:\w+ )*with")
 # Who has not been.
 HAS_NOT = phrases(
     rf"""(?:'?s)?(?: (?:still|have|has|had|did|was|were|are|both|all))* (?:{_NOT}|yet to|miss(?:ed)?|skipped)
-    (?! (?:\w+ )?{_LIKE}\b)(?: (?:ever|yet|been back|gone back))*""",
+    (?! (?:\w+ )?{_LIKE}\b)(?: (?:ever|yet))*""",
     before="",
 )
 NOT_BEFORE = _ending(rf"(?:{_NOT}|without|except|neither|new (?:to|for))(?: by| on| in)?")
+ONLY = _ending(r"only(?: by)?")
 A_WHILE = phrases(r"(?:in|for) (?:a (?:long )?(?:while|time)|ages|weeks|months)|lately|recently")
 NEW = phrases(r"new|for the first time|discover\w*")
 
 # What is asked.
 LISTS = phrases(
     r"""(?:want(?:s|ed|ing)?|wanna|wish(?:es)?|meaning|keen|dying|itching|hoping)[- ](?:to[- ])?
-    (?:try|go|visit|eat)(?:[- ]lists?)?|to[- ](?:try|do)(?:[- ]lists?)?|(?:wish|bucket|hit|want)[- ]?lists?
+    (?:try|go(?! back)|visit|eat)(?:[- ]lists?)?|to[- ](?:try|do)(?:[- ]lists?)?|(?:wish|bucket|hit|want)[- ]?lists?
     |sav(?:e[sd]?|ing)|bookmark\w*|most wanted|lists|(?:(?<=my )|(?<=our )|(?<=s )|(?<=her )|(?<=their )
     |(?<=every )|(?<=whose ))list(?! of)|on(?= (?:mine|ours|hers|his(?! own))\b)"""
 )
@@ -160,7 +161,7 @@ TIMES = phrases(
     rf"""(?:(?P<over>more than|over) |(?P<only>only|just|exactly) (?:\w+ ){{0,3}}|at least )?
     (?<!it )(?<!them )(?:(?P<word>once|twice)|(?P<count>{_NUMBER})(?: or more)? (?:times|visits))(?: or more)?
     |(?:multiple|several) times|repeat(?:s|ed)?|revisit\w*|returned
-    |(?<!n't )(?<!nt )(?<!not )(?<!never )(?:gone|went|been) back(?! (?:to )?(?:the )?most)"""
+    |(?:gone|went|been) back(?! (?:to )?(?:the )?most)"""
 )
 HEADS = phrases(
     rf"""(?:(?P<over>more than|over) |(?P<only>only|just|exactly) (?:by )?|at least |

@@ -38,6 +38,8 @@ _OF_RECORD = phrases(
     |(?:^|{_ASKS}\b{_CLAUSE} )(?:our|my|sam'?s) (?:\w+ )?
     (?:best|top|fav\w*|worst|highest|lowest|most)\b(?! (?:friend|mate|bet|option|priority)|(?: \w+)? is\b)
     |(?:what|which|where) (?:\w+ )?(?:was|were) (?:it|that|those|the (?:name|place|one))
+    |what(?:'?s| is| was) (?:it|that \w+) called
+    |(?:any|what|which) tips? (?:about|on|for|from)(?! where to (?:eat|go))
     |what'?s that (?:\w+ ){{0,2}}(?:place|spot|restaurant)
     |(?:remember|recall|forg[eo]t(?:ten)?) (?:the name|what (?:it|the \w+) (?:was|is) called)"""
 )
@@ -56,7 +58,9 @@ _OF_ALL = phrases(r"last|first|most|out|anywhere")
 _LONGEST_ELLIPSIS = 6  # words
 
 IN_THE_PAST = phrases(r"(?:and )?(?:(?:wh\w+|how)(?: \w+){0,2} )?(?:was|were|did)", _FILLERS)
-THOSE = phrases(r"(?:of|to|from|among|liked?|rated?|tried) (?:those|these|them|that list)|which ones")
+THOSE = phrases(
+    r"(?:of|to|from|among|liked?|rated?|tried) (?:those|these|them|that list)|which ones?(?! of us)"
+)
 NEXT = phrases(
     r"""(?:before|after) (?:that|then|it)|(?:one|time|visit) (?:before|prior)|previous one|runner.?up
     |next(?: one| best)?(?=\W*$)|(?:second|2nd)[- ](?:best|worst|place|highest|most)"""

@@ -126,7 +126,8 @@ class _QuestionReader:
             elif self._catalog.landmarks.exact(name.value) or any(map(name.overlaps, people)):
                 continue
             else:
-                sought.append(name.value)
+                words = content_words(name.value)
+                sought.append(name.value[words[0].start : words[-1].end])
             self._claimed.append(name)
         self._set(places=tuple(dict.fromkeys(places)), sought=tuple(sought))
         strangers = [
@@ -179,6 +180,8 @@ class _QuestionReader:
             else:
                 role = roles.owners if owns else roles.been
             role += group.value
+            if role is roles.been and _named(role) and cues.ONLY.search(self._text, 0, group.start):
+                roles.absent.append(FRIENDS)
         if (lists or self._asked.subject is Subject.WANTS) and not roles.owners:
             roles.owners, roles.been = roles.been, []
         return roles
@@ -224,7 +227,8 @@ class _QuestionReader:
             subject = Subject.VISITS
         subject = subject or asked.subject
         is_shared = roles.been == [US] or len(set(roles.been)) > 1
-        if subject is Subject.VISITS and is_shared and not (company or cues.ANYONE.search(self._text)):
+        is_any = cues.ANYONE.search(self._text) or (self._foods and not (is_dated or question.period))
+        if subject is Subject.VISITS and is_shared and not (company or is_any):
             company = Company.OUTINGS  # "where did we go?"
         self._set(subject=subject, sort=sort or asked.sort, company=company or Company.ANY, notes=notes)
 
@@ -262,7 +266,9 @@ class _QuestionReader:
         if roles.absent and not roles.been and question.subject is Subject.PLACES:
             lately = self._cue(cues.A_WHILE) and Period(self._now.date() - _A_WHILE)
             if during := period or lately:
-                self._set(people=question.not_been, not_been_in=during, period=Period())
+                self._set(people=question.not_been, not_been_in=during, period=Period(), times=None)
+            elif question.times and question.times[0] > 1:  # "never been back"
+                self._set(people=question.not_been, not_been=None, times=(1, question.times[0] - 1))
         elif period.first and not roles.absent and self._cue(cues.NEW):
             before = Period(last=period.first - timedelta(1))
             self._set(

@@ -145,11 +145,13 @@ class Query:
             tallies = {who: tallies.get(who, Tally()) for who in self._people} if tallies else {}
         else:
             scope, by_place = await self._known_meals(fields)
-            food = {place: profile_of(self._context.any_place(place)).food for place in by_place}
+            tried = await self._visited_by_absent() if self._question.not_been is not None else set()
+            food = {place: profile_of(self._context.any_place(place)).food for place in {*by_place, *tried}}
+            known = {food[place][0] for place in tried if food[place]}
             tallies = _added(
                 (food[place][0].name, one._replace(others=str(place)))
                 for place, one in by_place.items()
-                if food[place]
+                if food[place] and food[place][0] not in known
             )
         ranked = _ranked(tallies, self._question.sort, damping=0)
         totals = [
@@ -243,15 +245,17 @@ class Query:
             wanted = await self._wanting(question.not_wanted_by)
             kept = [place for place in kept if place not in wanted]
         if question.not_been is not None and not self._scope.missed:
-            scope = replace(
-                self._circle,
-                people=question.not_been or self._circle.visible,
-                between=self._between(question.not_been_in),
-            )
-            been = await record.tally(self._context.db, scope, "place_id")
-            visited = {self._context.catalog.redirect(place) for place, _ in been}
+            visited = await self._visited_by_absent()
             kept = [place for place in kept if place not in visited]
         return kept
+
+    async def _visited_by_absent(self) -> set[int]:
+        question = self._question
+        exempt = () if question.subject is Subject.WANTS else question.people
+        absent = question.not_been or [who for who in self._circle.visible if who not in exempt]
+        scope = replace(self._circle, people=absent, between=self._between(question.not_been_in))
+        been = await record.tally(self._context.db, scope, "place_id")
+        return {self._context.catalog.redirect(place) for place, _ in been}
 
     async def _uncounted(self, counted: Collection[int]) -> list[Place]:
         """Give the places that may fit too, and to which the people have been."""

@@ -39,6 +39,8 @@ def read(line, asked=VISITS, names=NAMES):
         ("places I have been to more than once", {"times": (2, None), "heads": None}),
         ("where has only one of us been", {"heads": (1, 1), "subject": Subject.PLACES}),
         ("what do at least three of us want to try", {"heads": (3, None), "subject": Subject.WANTS}),
+        ("where have I never been back to", {"times": (1, 1), "people": (ANA,), "not_been": None}),
+        ("I want to go back to the thai I liked", {"wanted_by": None, "people": (ANA,), "filters": THAI}),
         ("where has one of us been", {"heads": None}),
         ("where have all 3 of us been", {"heads": None, "everyone": True}),
         ("who eats out the most", {"subject": Subject.PEOPLE, "sort": Sort.MOST}),

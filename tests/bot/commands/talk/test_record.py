@@ -26,11 +26,15 @@ async def test_questions_are_answered_from_the_record_in_the_channel(group):
         "our best pizza": ["Trattoria Vesuvio"],
         "where has ben been that I haven't?": ["Ember Grill"],
         "where did I go last month?": ["Golden Lotus"],
+        "where have I been that nobody else has?": ["Golden Lotus"],
+        "any places only ben has been to?": ["Ember Grill"],
         "where has only one of us been?": ["Golden Lotus", "Ember Grill"],
     }.items():
         answer = await group(f"ana: @Dinecast {line}")
         assert sorted(answer.numbered) == sorted(places) and not answer.private, line
     assert "@ben: 2 visits" in await group("cho: /history who eats out the most")
+    untried = await group("ana: /history which cuisines has ben had that I haven't")
+    assert "Steak" in untried and "Pizza" not in untried
     said = await group("ana: @Dinecast what did ben say about Trattoria Vesuvio?")
     assert "@ben: ask for the corner table" in said and "Fri 12 Feb" in said
     assert "The record has nothing" in await group("ana: @Dinecast where did we go in november?")
