@@ -87,9 +87,10 @@ NEW = phrases(r"new|for the first time|discover\w*")
 # What is asked.
 LISTS = phrases(
     r"""(?:want(?:s|ed|ing)?|wanna|wish(?:es)?|meaning|keen|dying|itching|hoping)[- ](?:to[- ])?
-    (?:try|go(?! back)|visit|eat)(?:[- ]lists?)?|to[- ](?:try|do)(?:[- ]lists?)?|(?:wish|bucket|hit|want)[- ]?lists?
-    |sav(?:e[sd]?|ing)|bookmark\w*|most wanted|lists|(?:(?<=my )|(?<=our )|(?<=s )|(?<=her )|(?<=their )
-    |(?<=every )|(?<=whose ))list(?! of)|on(?= (?:mine|ours|hers|his(?! own))\b)"""
+    (?:try|go(?! back)|visit|eat)(?:[- ]lists?)?|to[- ](?:try|do)(?:[- ]lists?)?
+    |(?:wish|bucket|hit|want)[- ]?lists?|sav(?:e[sd]?|ing)|bookmark\w*|most wanted|lists
+    |(?:(?<=my )|(?<=our )|(?<=s )|(?<=her )|(?<=their )|(?<=every )|(?<=whose ))list(?! of)
+    |on(?= (?:mine|ours|hers|his(?! own))\b)"""
 )
 BEFORE_LIST = phrases(r"(?: (?:both|all|have|has|had|still|also|been|own|got|do|does))* ?", "", "")
 HAS_TRIED = phrases(rf"been(?! \w+ing)|went|gone|visited|tried|eaten|ate|done|{_LIKE}|{_RATE}|new to|tips?")
