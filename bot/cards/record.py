@@ -102,7 +102,8 @@ class Wording:
             return f"**No {asked.subject.removesuffix('s')} fits that.** These places come nearest."
         if asked.company is not self._question.company:
             return "**No outing fits that.** These meals were not outings."
-        return "**Nothing fits that for all of you.** These come nearest."
+        for_all = " for all of you" if asked.everyone else ""
+        return f"**Nothing fits that{for_all}.** These come nearest."
 
     def _lead(self) -> str | None:
         answer, subject = self._answer, self._question.subject

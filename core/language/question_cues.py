@@ -72,6 +72,7 @@ EVERYONE = phrases(
     |every list|overlap\w*|in common|shared?|match(?:es)?|whole(?= group| gang| crew)|agree(?: on)?"""
 )
 WE_WITH = phrases(r"(?:we|us) \w+ (?:\w+ )*with")
+WE_BOTH = phrases(r"we(?:'?ve|'re| have| are)? (?:both|two)|(?:both|the two) of us")
 
 # Who has not been.
 HAS_NOT = phrases(

@@ -43,6 +43,9 @@ _OF_RECORD = phrases(
     |what'?s that (?:\w+ ){{0,2}}(?:place|spot|restaurant)
     |(?:remember|recall|forg[eo]t(?:ten)?) (?:the name|what (?:it|the \w+) (?:was|is) called)"""
 )
+_OF_NAMED_PLACE = phrases(
+    rf"(?:did|has|have)(?:n'?t)? {_WHO} {_ADVERBS}(?:say|mention|tell|told|warn)\w*|who else"
+)
 _PLANS = phrases(r"(?:should|shall|could|can) (?:we|i) (?:eat|go|get|try|do|have)|let'?s|suggest")
 
 _LEAD = phrases(
@@ -78,7 +81,8 @@ def asks_of_record(sentence: Sentence) -> bool:
         return False  # "best burger I've had in years"
     people = [span for span in reversed(sentence.tagged.spans) if span.value is Tag.PERSON]
     text = in_full(reduce(lambda text, at: f"{text[: at.start]}Sam{text[at.end :]}", people, sentence.text))
-    return bool(_OF_RECORD.search(text) and not _PLANS.search(text))
+    is_asked = _OF_RECORD.search(text) or (sentence.names and _OF_NAMED_PLACE.search(text))
+    return bool(is_asked and not _PLANS.search(text))
 
 
 def lacks_its_place(line: str) -> bool:

@@ -244,7 +244,7 @@ class _QuestionReader:
         elif question.subject is Subject.PEOPLE and is_outing and len(named) == 1:  # "who do I eat with?"
             self._set(with_whom=named)
             whose, named = [FRIENDS if asker in named else US], ()
-        elif named and is_outing and cues.WE_WITH.search(self._text):
+        elif named and ((is_outing and cues.WE_WITH.search(self._text)) or cues.WE_BOTH.search(self._text)):
             named = _named([*named, asker])
         is_joined = len(named) > 1 and not cues.EITHER.search(self._text)
         everyone = bool(self._cue(cues.EVERYONE)) and (len(named) != 1 or not whose)

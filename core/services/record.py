@@ -104,6 +104,8 @@ def _wider(question: Question, fitting: Fit | None) -> Question | None:
         return replace(question, everyone=False, sort=sort)
     if question.company is Company.OUTINGS and question.not_been is None and not question.with_whom:
         return replace(question, company=Company.ANY, everyone=False)
+    if question.times and fitting and fitting.mentioned:  # "ordered twice" may be of the dish
+        return replace(question, times=None)
     if question.subject in (Subject.VISITS, Subject.TIPS) and fitting and fitting.mentioned:
         return replace(question, subject=Subject.PLACES, sort=Sort.BEST)  # as where only a tip has the words
     return None

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.food.taxonomy import Concept, Facet, concept
+from core.places.place import Diet
 from core.places.spelling import fold
 from core.reviews.backend.engine import Engine
 from core.reviews.generation.bank import noun_slots, pool, side, stars_in_words, table
@@ -124,7 +125,7 @@ class _Plan:
                 source, _step("order", key, **slots), "unwilling" if self._stars < 3 else "plain"
             )
         for avoided in known.avoided[:1]:
-            if not (dish and kinds_of(dish) & kinds_of(avoided)):
+            if not (dish and (kinds_of(dish) & kinds_of(avoided) or avoided in specialities)):
                 slots = {"where": self._where(avoided), **noun_slots(avoided)}
                 yield self._from(_NOTES, _step("order", "avoided", **slots))
 
@@ -197,6 +198,8 @@ def _listed_food(request: ReviewRequest) -> Concept | None:
 
 
 def _in_words(food: Concept) -> str:
+    if food.name in list(Diet):
+        return f"{food.name} food"
     is_national = food.facet is Facet.CUISINE and any(name.endswith(("an", "ern")) for name in food.lineage)
     return f"{food.name.title()} food" if is_national and "food" not in food.name else food.name
 

@@ -55,14 +55,15 @@ def test_what_does_not_change_a_name_is_ignored(listed, typed):
 @pytest.mark.parametrize(
     ("typed", "confidence"),
     [
-        ("river noodles", Confidence.LIKELY),
+        ("river noodles", Confidence.CERTAIN),  # its card shows this name
+        ("kawabe", Confidence.LIKELY),
         ("川辺", Confidence.LIKELY),
         ("製麺", Confidence.LIKELY),
         ("Old Pharmacy", Confidence.POSSIBLE),
     ],
 )
-def test_other_names_and_parts_find_the_place_but_do_not_change_it(typed, confidence):
-    names = {"other_names": ("River Noodles", "Old Pharmacy"), "former_names": ("Old Pharmacy",)}
+def test_other_names_and_parts_find_the_place_and_only_a_shown_name_is_certain(typed, confidence):
+    names = {"other_names": ("River Noodles", "Kawabe", "Old Pharmacy"), "former_names": ("Old Pharmacy",)}
     match = catalog({"name": "元祖川辺製麺所", **names}, "Other").find(typed)
     assert (match.confidence, [place.id for place in match.places]) == (confidence, [1])
 

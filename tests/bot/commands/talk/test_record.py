@@ -52,6 +52,8 @@ async def test_part_of_a_name_finds_its_place_and_notes_wait_behind_a_button(gro
     answer = await group("ana: @Dinecast where did I have the green curry?")
     assert "Press My notes" in answer and "long wait" not in answer
     assert (await group("ana: [My notes]")).numbered == ["Golden Lotus"]
+    nearest = await group("ana: /history where did I order the green curry twice")
+    assert "These come nearest" in nearest and nearest.numbered == ["Golden Lotus"]
 
 
 async def test_a_short_line_carries_on_from_the_last_answer(group):
