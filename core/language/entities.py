@@ -49,6 +49,7 @@ _NEAR = r"""(?:near(?:by|er|est)?|close(?:r|st)?|next)\s+to|near(?:er)?|nr|oppos
 _LOCATION_CUE = re.compile(
     rf"(?<![a-z])(?:(?P<near>{_NEAR})|(?P<around>a?round|by)|nearby|in|at|on|off)\s+", re.I | re.X
 )
+_NEAREST_TO = re.compile(r"\b(?:near|clos)est(?: \w+){1,3}? (?P<near>to|from) ", re.IGNORECASE)
 _HOME = re.compile(
     r"(?:(?:my|our) (?:place|home|house|flat|apartment|area|neighbou?rhood)|home|me|us|here"
     r"|where (?:i|we) (?:live|am|are))\b",
@@ -132,6 +133,7 @@ class Line:
             for tag in self.tagged.spans
             if tag.value is Tag.WANTED
             and (self.tagged.chance(tag) >= _SURE_WISH or _is_listed(self.typed(tag)))
+            and content_words(self.typed(tag))
             and not (tag.end in goes_on or any(map(tag.overlaps, self.unknown_names)))
         ]
 
@@ -311,9 +313,10 @@ class _Finder:
     def _locations(self) -> Iterator[Span[Entity]]:
         """Yield what follows "near", "in" and the like."""
         yield from (Span(*found.span(), Cue.NEAR_HOME) for found in _NOT_FAR.finditer(self._text))
-        for cue in _LOCATION_CUE.finditer(self._text):
+        for cue in (*_LOCATION_CUE.finditer(self._text), *_NEAREST_TO.finditer(self._text)):
+            words = Span(*cue.span("near" if cue["near"] else 0), None)
             # The cue may begin inside a distance: "10 min walk from home".
-            start = max([cue.start(), *(span.end + 1 for span in self._distances(Span(*cue.span(), None)))])
+            start = max([words.start, *(span.end + 1 for span in self._distances(words))])
             if home := _HOME.match(self._text, cue.end()):
                 if cue["near"] or cue["around"]:
                     yield Span(start, home.end(), Cue.NEAR_HOME)
@@ -338,10 +341,9 @@ class _Finder:
 
     def _is_spot(self, cue: re.Match[str], name: Span[str]) -> bool:
         """Tell whether the words after a cue mean somewhere. "At the bar" and "on my street" do not."""
-        if not self._tagged.prediction:
-            return bool(cue["near"])
         if cue["near"]:
-            return bool(self._tags(name, Tag.LOCATION, Tag.PLACE))
+            is_own = name.value.lower().startswith(("my ", "our "))
+            return bool(is_own or not self._tagged.prediction or self._tags(name, Tag.LOCATION, Tag.PLACE))
         return not is_common_noun(name.value) and any(
             self._tagged.chance(tag) >= _SURE_LOCATION for tag in self._tags(name, Tag.LOCATION)
         )
@@ -349,7 +351,7 @@ class _Finder:
     def _exact_location(self, cue: re.Match[str]) -> Span[Entity] | None:
         for run in reversed([run for run in self._runs if run.start == cue.end()]):
             if landmark := self._catalog.landmarks.exact(run.value):
-                is_destination = landmark.kind is LandmarkKind.RESTAURANT and not cue["around"]  # "at Mother"
+                is_destination = landmark.kind is LandmarkKind.RESTAURANT and not cue.lastgroup  # "at Mother"
                 is_name = self._has_other_word(run) and not is_common_noun(run.value)
                 if cue["near"] or (is_name and not is_destination):
                     return Span(run.start, run.end, Location(run.value, landmark))
@@ -359,7 +361,7 @@ class _Finder:
         """Find what may be a name from here: what the tagger marks, or else the unknown words."""
         reach = max((run.end for run in self._runs if run.start == start), default=start)
         words = [word for word in self._words if start <= word.start < reach]
-        unknown = list(takewhile(lambda word: word.value == "the" or self._has_other_word(word), words))
+        unknown = list(takewhile(lambda w: w.value in ("the", "my", "our") or self._has_other_word(w), words))
         end = unknown[-1].end if unknown else start + 1
         end = max((tag.end for tag in self._tags(Span(start, end, None), Tag.LOCATION)), default=end)
         name = Span(start, end, self._text[start:end])

@@ -11,7 +11,7 @@ from core.text.aspects import ASPECT_OF
 
 _MOST_NOTES = 100  # the latest, since each takes some milliseconds to tag
 _SIDES = {Tag.WANTED: 1, Tag.REFUSED: -1}
-_SUBJECT = "the meal"
+_SUBJECT = "the cooking"  # "the meal" is marked too seldom, and any dish too often
 _SURE = 0.85  # below this chance, words that judge nothing are often taken to fault that subject
 
 

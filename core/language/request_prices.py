@@ -8,7 +8,7 @@ from core.language.patterns import CHEAP, MODERATE, UPMARKET, Price, Span
 from core.language.stance import first_negation
 from core.language.tagger import Tag
 
-_SURE = 0.7  # the least chance at which a price is taken from the tagger alone
+_SURE = 0.8  # the least chance at which a price is taken from the tagger alone
 _TAGGED = {Tag.CHEAP: CHEAP, Tag.MODERATE: MODERATE, Tag.UPMARKET: UPMARKET}
 
 

@@ -209,7 +209,8 @@ class _RequestReader:
             case Location(typed, Landmark() as landmark) if filters.near in (None, _near(landmark)):
                 self._set(near=_near(landmark), near_home=False)
             case Cue.NEAR_HOME:
-                self._set(near_home=not filters.near)
+                is_elsewhere = any(isinstance(each.value, Location) for each in line.entities)
+                self._set(near_home=not (filters.near or is_elsewhere))
             case Cue.OPEN_NOW if day := CALENDAR_WORDS.search(line.text, span.end):
                 if not any(map(Span(*day.span(), None).overlaps, line.entities)):  # "open on sundays"
                     self._add("left_out", day[0])

@@ -28,6 +28,7 @@ from core.language.times import split_move
 from core.picks import organising, targets
 from core.picks.state import UNDECIDED, Pick, Stage
 from core.places.server_catalog import reference
+from core.places.spelling import fold
 from core.services.conversations import QUESTION_LASTS, Topic
 
 _MAY_BE_PICK = 0.1  # the tagger's odds, for a line that it takes for a search
@@ -108,9 +109,10 @@ async def _plan(turn: Turn) -> Topic:
     said, zone = turn.sentence, turn.request.context.catalog.zone
     found = leftmost_longest([*said.names, *find_patterns(said.text, zone)])  # "max 200 kr" names no Max
     amounts = [span for span in found if isinstance(span.value, Price | Distance | Party)]
-    refused, near = said.marked(Tag.REFUSED_PLACE), said.marked(Tag.LOCATION)
+    refused = said.marked(Tag.REFUSED_PLACE)
+    near = [turn.asked.near.name] if turn.asked.near else said.marked(Tag.LOCATION)
     names = [name.value for name in said.names if not any(map(name.overlaps, amounts))]
-    names = [name for name in names if name not in (*refused, *near)]
+    names = [name for name in names if fold(name) not in map(fold, (*refused, *near))]
     if not names and (said.link or said.positions or said.points_to_place):
         marked = [span.value for span in said.positions if not span.value.is_bare]
         names = list(filter(None, [await name_meant(turn, marked)])) if marked or not said.positions else []

@@ -96,6 +96,8 @@ def test_the_later_of_two_stances_holds_except_near_health(line, wanted, avoided
         ("table for 10", {"features": ("good for groups",)}),
         ("dog-friendly, with a terrace", {"features": ("dogs allowed", "outdoor seating")}),
         ("near sondergard station", {"near": NEAR}),
+        ("the closest place to Søndergård", {"near": NEAR}),
+        ("the closest place to my work", {"unmapped": "my work"}),
         ("Søndergård at 7.30 on friday", {"near": NEAR, "at": FRIDAY}),
         ("a 10 min walk from home", {"near_home": True, "within_km": 0.8}),
         ("500m from Søndergård", {"near": NEAR, "within_km": 0.5}),
