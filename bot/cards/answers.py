@@ -1,4 +1,4 @@
-"""Answers in words to questions about one place: its hours, address, price, diets and contact."""
+"""Answers in words to questions about one place: its hours, address, price, diets, features and contact."""
 
 from collections.abc import Collection, Sequence
 from datetime import date, datetime
@@ -78,6 +78,15 @@ def about_diets(place: Place, diets: Collection[Diet], foods: Sequence[str]) -> 
         about = escape(listed(foods, 5), 120) or "diets"
         lines.append(f"I have no menu for {_name(place)}, so ask them about {about}.")
     return "\n".join([*lines, *([f"-# {contact(place)}"] if place.phone or place.website else [])])
+
+
+def about_features(place: Place, features: Sequence[str]) -> str:
+    has = [feature for feature in features if feature in place.features]
+    unknown = [feature for feature in features if feature not in has]
+    lines = [f"{_name(place)} is listed with: {listed(has, 5)}."] if has else []
+    if unknown:
+        lines.append(f"The listing of {_name(place)} does not mention {listed(unknown, 5)}, so ask them.")
+    return "\n".join([*lines, *([f"-# {contact(place)}"] if unknown and contact(place) else [])])
 
 
 def about_contact(place: Place) -> str:

@@ -12,8 +12,9 @@ from core.language.stars import MAX_WORDS
 from core.question import Company, Question, Sort, Subject
 from core.services.app import ServerContext
 from core.services.mentions import Mention
-from core.services.record_answers import Answer, Meal, PlaceRecord, Total
+from core.services.record_answers import Answer, PlaceRecord, Total
 from core.services.record_places import has_words
+from core.store.record import Meal
 
 _MOST_PEOPLE, _MOST_TIPS = 8, 4  # on one line; on one place
 _NOTES_ROOM = 1500  # characters for a page's notes, which leaves room for the rest of a message
@@ -47,7 +48,7 @@ class Wording:
 
     def panel(self, open_button: Callable[[int, int], Button], next_step: str | None) -> Panel:
         answer, context = self._answer, self._context
-        head = [f"-# {questions.reading(context.catalog, answer, self._now.date())}"]
+        head: list[str | None] = [f"-# {questions.reading(context.catalog, answer, self._now.date())}"]
         head += [questions.left_out(answer), self._closest(), self._in_notes(), self._instead()]
         if self._question.places:
             shown = [entry.place for entry in answer.entries]

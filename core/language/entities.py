@@ -1,7 +1,7 @@
 """Find the exact parts of a line: its patterns, its words of the lexicon, its restaurants and landmarks."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -17,7 +17,6 @@ from core.language.lexicon import (
     find_entries,
     follows_determiner,
     is_common_noun,
-    look_up,
     runs_in,
     words_in,
 )
@@ -25,16 +24,14 @@ from core.language.names import find_names
 from core.language.patterns import Distance, Party, Price, Span, Time, find_patterns, leftmost_longest
 from core.language.spelling import corrected, in_words, is_compound
 from core.language.stance import first_negation, speaks_of_health_or_faith
-from core.language.tagger import Intent, Stance, Tag, Tagged, tag_by_rules
+from core.language.tagger import Intent, Stance, Tag, Tagged
+from core.language.vocabulary import Vocabulary
 from core.places.confidence import Confidence
 from core.places.landmarks import Landmark, LandmarkKind
 from core.places.place import Diet, Place
-from core.places.server_catalog import ServerCatalog
 from core.places.spelling import fold
 from core.text.listing_index import is_food, named, stated
-from core.text.model import TextModel
 from core.text.stop_words import STOP_WORDS
-from core.text.words import NOT, spell, words_of
 
 MAX_ENTITIES = 40  # in a line. The time to read one grows with their cube
 
@@ -86,25 +83,6 @@ class Location:
 
 
 Entity = Price | Distance | Party | Time | Entry | Restaurant | Location
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    """All that a line is read with. The defaults do without any model."""
-
-    catalog: ServerCatalog
-    reviews: TextModel | None = None
-    tag: Callable[[str], Tagged] = tag_by_rules
-    is_word: Callable[[str], bool] | None = None
-    """Whether a word is an everyday one. None without the encoder, when nothing is ranked by meaning."""
-
-    def is_everyday(self, word: str) -> bool:
-        listed = word in STOP_WORDS or word in describing_words() or look_up(word) or spell(word) == NOT
-        return bool(listed or (self.is_word and self.is_word(word)))
-
-    def is_reviewed(self, words: str) -> bool:
-        spelled = [word.text for word in words_of(words)] if self.reviews else []
-        return bool(self.reviews and self.reviews.vectorizer.find(spelled) is not None)
 
 
 @dataclass(frozen=True)

@@ -34,9 +34,9 @@ def read_rating(
         return said, day
     found = _find(line.partition("|")[0], today) if said.match.confidence < Confidence.SURE else None
     if found and line[: found.start].strip():
-        rest = read_line(catalog, line[: found.start].rstrip(" ,") + line[found.end :], stars, note)
-        if rest.match.confidence > said.match.confidence or (rest.stars and not said.stars):
-            return rest, found.value
+        undated = read_line(catalog, line[: found.start].rstrip(" ,") + line[found.end :], stars, note)
+        if undated.match.confidence > said.match.confidence or (undated.stars and not said.stars):
+            return undated, found.value
     day, words = split_note(said.words, today)
     return replace(said, words=words, stars_unclear=said.stars_unclear and bool(words)), day
 

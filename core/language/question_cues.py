@@ -56,7 +56,8 @@ ASKING = phrases(
 HE_OR_SHE = phrases(r"s?he(?:'?s)?|hi[sm]|hers?")
 ASIDE = phrases(
     r"""(?:show|tell|remind|give|read|help|let|get|find|send|list) (?:me|us)(?! and)|(?:near|close to) us
-    |(?:can|could|may|should|shall) (?:i|we)|i(?:'d| would) like to|i want to (?:know|see|go back)
+    |(?:can|could|may|should|shall) (?:i|we)|(?:i|we) (?:should|ought to|must)
+    |i(?:'d| would) like to|i want to (?:know|see|go back)
     |i(?:'?ve| have)? (?:\w+ly )?(?:forg[eo]t\w*|wonder\w*|(?:can|don)'?t re\w+|think(?! of| about)|know|need)
     |i'?m (?:going|heading|off|at|in|trying)|i (?:am |do )?(?:not|cannot|can'?t) (?:\w+ ){0,5}
     re(?:member|call)"""

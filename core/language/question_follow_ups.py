@@ -3,6 +3,7 @@
 import re
 from dataclasses import fields, replace
 from datetime import timedelta
+from typing import Any
 
 from core.filters import Filters
 from core.language.periods import find_period
@@ -39,7 +40,7 @@ def frame_of(before: Question) -> Question:
 def amended(before: Question, said: Question) -> Question:
     """Put what a follow-up says in place of that part of the last question. `said` was read in `frame_of`."""
     frame = frame_of(before)
-    changes = {
+    changes: dict[str, Any] = {
         field.name: value
         for field in fields(said)
         if (value := getattr(said, field.name)) != getattr(frame, field.name)
@@ -50,4 +51,5 @@ def amended(before: Question, said: Question) -> Question:
         before = replace(before, filters=Filters(), among=())
     if said.places or said.filters.wanted or said.sought:
         before = replace(before, places=(), sought=(), other_words=())
-    return replace(before, **changes | {"filters": before.filters.merged(said.filters), "skip": 0})
+    changes |= {"filters": before.filters.merged(said.filters), "skip": 0}
+    return replace(before, **changes)

@@ -6,7 +6,6 @@ from functools import reduce
 
 from core.filters import Filters, Part
 from core.language import question_cues as cues
-from core.language.entities import Vocabulary
 from core.language.lexicon import content_words, find_entries, words_in
 from core.language.patterns import Span
 from core.language.requests import parse_request
@@ -14,6 +13,7 @@ from core.language.sentences import Sentence
 from core.language.stance import first_negation
 from core.language.tagger import Tag, tag_by_rules
 from core.language.time_words import NUMBERS
+from core.language.vocabulary import Vocabulary
 from core.places.landmarks import LandmarkKind
 from core.places.spelling import fold
 from core.text.listing_index import is_food

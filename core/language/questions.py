@@ -15,7 +15,6 @@ from core.diner import LIKED
 from core.errors import DinecastError
 from core.filters import Part
 from core.language import question_cues as cues
-from core.language.entities import Vocabulary
 from core.language.lexicon import content_words, find_entries, look_up, runs_in, words_in
 from core.language.patterns import Span, leftmost_longest
 from core.language.periods import find_period
@@ -26,6 +25,7 @@ from core.language.sentences import Sentence, read_sentence
 from core.language.spelling import corrected
 from core.language.stance import phrase_of
 from core.language.tagger import Tag
+from core.language.vocabulary import Vocabulary
 from core.places.confidence import Confidence
 from core.places.spelling import fold
 from core.question import Company, Period, Question, Sort, Subject
@@ -35,7 +35,7 @@ T = TypeVar("T")
 
 _KEPT_FOR_PLACES = ("subject", "sort", "period", "with_asker", "notes", "sought", "other_words")
 _A_WHILE = timedelta(days=30)
-_SURE_PERSON = 0.8  # the tagger's chance, from which a name that is no friend's is refused
+_SURE_PERSON = 0.7  # the tagger's chance, from which a name that is no friend's is refused
 
 
 def parse_question(
@@ -112,7 +112,7 @@ class _QuestionReader:
             for run in runs_in(self._text)
             if cues.BEFORE_NAME.search(self._text, 0, run.start)
             and not look_up(run.value)
-            and (self._catalog.names.exact(run.value).places or self._is_in_a_name(run.value))
+            and (self._catalog.names.exact(run.value).places or self._vocabulary.is_in_a_name(run.value))
         ]
         for name in leftmost_longest([*whole, *said.names, *cued]):
             if any(_holds(span, name) for span in people):
@@ -139,12 +139,6 @@ class _QuestionReader:
                     f'I know no friend of yours called "{typed[:40]}". I can tell you only of your own '
                     "friends: mention one, or ask them with /friend add."
                 )
-
-    def _is_in_a_name(self, words: str) -> bool:
-        """Tell whether words are part of some place's name, and neither begin nor end with a plain word."""
-        ends = [word.value for word in words_in(words)]
-        is_rare = not any(self._vocabulary.is_everyday(end) or end.isdecimal() for end in (ends[0], ends[-1]))
-        return is_rare and bool(named(self._catalog.places, words).any())
 
     def _read_figures(self) -> None:
         for name, find in {"period": self._find_period, **FIGURES}.items():

@@ -16,7 +16,7 @@ from core.food.odds import likely_price
 from core.food.profile import profile_of
 from core.food.taxonomy import Facet, concept, find_cuisine
 from core.language.descriptions import description, other_runs, refusal_scope, unread_wishes
-from core.language.entities import Entity, Line, Location, Restaurant, Vocabulary, read_line
+from core.language.entities import Entity, Line, Location, Restaurant, read_line
 from core.language.filters import read_diets, read_keys
 from core.language.lexicon import (
     Cue,
@@ -45,6 +45,7 @@ from core.language.stance import first_negation, is_only_negation, negation_befo
 from core.language.tagger import Stance
 from core.language.time_words import CALENDAR_WORDS
 from core.language.times import read_time
+from core.language.vocabulary import Vocabulary
 from core.places.landmarks import Landmark
 from core.places.place import Diet
 from core.places.spelling import fold

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from core.language.entities import Vocabulary
 from core.language.lexicon import Food, content_words, find_entries, look_up, runs_in, words_in
 from core.language.names import find_names
 from core.language.patterns import Span, leftmost_longest
 from core.language.positions import Position, find_positions, find_times
 from core.language.stars import find_stars
-from core.language.tagger import Stance, Tag, Tagged
+from core.language.tagger import Intent, Stance, Tag, Tagged
+from core.language.vocabulary import Vocabulary
 from core.places.confidence import Confidence
 from core.places.map_links import URL, Description, read_url
 from core.places.place import Diet
@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 _MOST_NAMES = 8  # in one line, since each takes a search
 _SOMEONE = "Sam"
+_OF_ONE_PLACE = {Intent.ABOUT, *(intent for intent in Intent if intent.startswith("ask_"))}
 _OR = re.compile(r"\bor\b", re.IGNORECASE)
 _EVERY_BEFORE = re.compile(r"\b(?:every|each) $", re.IGNORECASE)
 _POINTS_BACK = re.compile(r"\b(?:it|its|they|them|their|there|that|this)\b", re.IGNORECASE)
@@ -139,14 +140,18 @@ class Sentence:
 
     @property
     def compared_with(self) -> Span[Position | None] | None:
-        """The words that stand for a place after "like" or "near": a position, or with None "that one"."""
+        """The words that stand for a place after "like" or "near": a position, or with None "that one".
+
+        After a bare "similar" the span is empty.
+        """
         for cue in _COMPARED_WITH.finditer(self.text):
             for span in self.positions:
                 if span.start == cue.end() and not span.value.is_bare:
                     return span
             if found := _THAT_PLACE.match(self.text, cue.end()):
                 return Span(*found.span(), None)
-        return None
+        similar = re.search(r"\bsimilar\b(?! to\b)", self.text, re.IGNORECASE)
+        return Span(similar.end(), similar.end(), None) if similar else None
 
     def chosen(self, spans: Sequence[Span[T]]) -> list[Span[T]]:
         """Leave out what the line turns away from: the 2 of "from 2 to 3" and of "3, not 2"."""
@@ -285,6 +290,8 @@ def read_sentence(line: str, vocabulary: Vocabulary) -> Sentence:
     )
     everyday = () if _POINTS_BACK.search(text) else tuple(exact)
     named = tuple(_names(tagged, exact, vocabulary))
+    if not (named or exact) and tagged.intent in _OF_ONE_PLACE:
+        named = tuple(leftmost_longest(run for run in runs_in(text) if vocabulary.is_in_a_name(run.value)))
     is_useful = link and not (named and read_url(link[0]) == Description())  # a short link holds no name
     return Sentence(tagged, named, everyday, people, link[0] if link and is_useful else "")
 
@@ -297,8 +304,13 @@ def note_in(tagged: Tagged) -> str | None:
         places = [span for span in tagged.spans if span.value is Tag.PLACE]
         if not places or places[0].start < stars.start:
             return clause[1]
+    return marked_note(tagged)
+
+
+def marked_note(tagged: Tagged) -> str | None:
+    """Return the words of a note or a tip, with whatever stands between its parts, such as the place."""
     marked = [span for span in tagged.spans if span.value is Tag.NOTE]
-    note = text[marked[0].start : marked[-1].end] if marked else ""
+    note = tagged.text[marked[0].start : marked[-1].end] if marked else ""
     return note if content_words(note) else None
 
 

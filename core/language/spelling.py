@@ -23,6 +23,7 @@ _SIGNS = {
     re.compile(r"\b([ap])\.? m\b(?![&'’])", re.IGNORECASE): r"\1m",  # dictated: "10 p m"
     re.compile(r"\b(\d\d?) ([0-5]\d)(?= ?[ap]m\b)", re.IGNORECASE): r"\1:\2",  # "7 30 pm"
     re.compile(r"(?<=\d) (th|nd|rd)\b", re.IGNORECASE): r"\1",  # "5 th"
+    re.compile(r"(?<=\w) ?[🚫❌⛔👎](?=\W*$| ?,|[^,.]*[👍✅❤😍])"): " yuck, ",  # "sushi 👎 tacos 👍"
     re.compile("[🚫❌⛔👎]"): " no ",
     re.compile("[🤮🤢]"): " yuck ",
     re.compile("[\u200d\ufe0f*_~]"): " ",

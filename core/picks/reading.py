@@ -8,7 +8,7 @@ from enum import IntEnum
 
 from core.errors import DinecastError
 from core.food.taxonomy import spell_cuisine
-from core.language.entities import Line, Location, Restaurant, Vocabulary, read_line
+from core.language.entities import Line, Location, Restaurant, read_line
 from core.language.filters import MAX_LINE
 from core.language.lexicon import Food, describing_words, look_up
 from core.language.links import split_link, without_empty_link
@@ -16,6 +16,7 @@ from core.language.patterns import PRICE_WORDS, Distance, Price, Span, find_patt
 from core.language.spelling import in_words
 from core.language.tagger import Stance, tag_by_rules
 from core.language.time_words import TIME_WORDS
+from core.language.vocabulary import Vocabulary
 from core.places.confidence import Confidence
 from core.places.landmarks import LandmarkKind
 from core.places.map_links import URL

@@ -35,7 +35,8 @@ def dual_ridge(targets: CSR, counts: Floats, vectors: CSR, width: int) -> Floats
     size = len(targets.data)
     weights, applied = np.zeros(size, np.float32), np.empty(size, np.float32)
     scales = np.sqrt(counts)  # scaling an entry's vector so keeps the equations symmetric
-    residual, direction = targets.data / scales, targets.data / scales
+    residual = (targets.data / scales).astype(np.float32)
+    direction = residual.copy()
     scratch = np.zeros(width, np.float32)
     for diner in range(len(targets.indptr) - 1):
         first, last = targets.indptr[diner], targets.indptr[diner + 1]

@@ -95,7 +95,7 @@ def without_name(text: str, place: Place) -> str:
 
 def _person_in(text: str) -> Fault | None:
     staff, group = pattern("staff").pattern, pattern("nationalities", "groups").pattern
-    words = spelled(text)
+    words = spelled(re.sub(r"(?<=\w)['’-]ed\b", "ed", text))  # "BBQ-ed" names no Ed
     if re.search(rf"{group} {staff}|{staff} (?:was|is|were|are)(?: all| an?)? {group}(?! food)", words):
         return Fault.GROUP
     name = pattern("first_names").pattern

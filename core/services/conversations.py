@@ -66,7 +66,7 @@ class Topic:
     diets: tuple[Diet, ...] = ()
     foods: tuple[str, ...] = ()
     parts: tuple[str, ...] = ()
-    """The rest of a proposed pick's request, as `pick` takes it."""
+    """The features that it asks about, or the rest of a proposed pick's request, as `pick` takes it."""
     places: tuple[str, ...] = ()
     people: tuple[int, ...] = ()
     name: str = ""

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import numpy as np
 
-from core.arrays import Floats, Mask
+from core.arrays import Floats, Mask, floats
 from core.filters import Filters, Part, Term
 from core.food.chains import branches
 from core.food.odds import diet_chances, price_chances
@@ -137,4 +137,4 @@ def _limits(catalog: ServerCatalog, filters: Filters) -> Iterator[tuple[Mask, Ma
     if at := filters.at or filters.until:
         stay = (filters.until or at) - at or timedelta(0)
         chances = catalog.open_times.open_for(here.suggestible, at, stay)
-        yield by_chance(np.nan_to_num(chances, nan=_LIKELY) * here.suggestible)
+        yield by_chance(floats(np.nan_to_num(chances, nan=_LIKELY) * here.suggestible))

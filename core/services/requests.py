@@ -9,9 +9,9 @@ import numpy as np
 
 from core.errors import DinecastError
 from core.filters import Filters, Part
-from core.language.entities import Vocabulary
 from core.language.requests import parse_request
 from core.language.tagger import tag
+from core.language.vocabulary import Vocabulary
 from core.places.catalog import PlaceIds
 from core.ranking.cravings import Craving
 from core.ranking.limits import Limits, fitting

@@ -10,6 +10,7 @@ from bot.commands.help import commands_for, show_help
 from bot.commands.talk import lists, personal, picks, places, record, votes
 from bot.commands.talk.turns import Turn
 from bot.framework.card import Button, Card
+from core.language.answers import label_meant
 from core.language.tagger import Intent
 
 
@@ -35,12 +36,14 @@ async def _help(turn: Turn) -> Card | None:
 
 
 async def _thanks(turn: Turn) -> Card:
+    if label_meant(turn.heard.text, ["Yes"]) and not turn.heard.text.lower().startswith("ok"):
+        return Card("No question of mine is waiting for your yes. If I gave you a **Show** button, press it.")
     return Card("Any time.")
 
 
 async def _chat(turn: Turn) -> Card:
     buttons = [Button("Where to eat", list_actions.show("", 0)), Button("What I can do", show_help(None))]
-    return Card("Hello! I only know about eating out.", rows=[buttons])
+    return Card("I am a bot, and only know about eating out.", rows=[buttons])
 
 
 TABLE = {

@@ -98,7 +98,8 @@ def _words(turn: Turn) -> str:
         return turn.heard.words
     places = turn.places_at([span.value]) if span.value else [turn.use(turn.place)] if turn.place else []
     names = [turn.request.context.any_place(place).name for place in places]
-    return f"{text[: span.start]}{names[0]}{text[span.end :]}" if names else text
+    lead = " to " if span.start == span.end else ""
+    return f"{text[: span.start]}{lead}{names[0]}{text[span.end :]}" if names else text
 
 
 async def _read(turn: Turn) -> Filters:

@@ -88,7 +88,7 @@ def _in_words(said: Spoken) -> str:
         *sorted(own.diets),
         *(f"no longer {diet}" for diet in sorted(said.given_up)),
         own.allergies and f"ask about {own.allergies}",
-        own.home and f"home near {own.home.name}",
+        f"home near {own.home.name}" if own.home else None,
         f"within {distance(own.within_km)}" if own.within_km else None,
         f"up to {'$' * own.budget}" if own.budget else None,
         *(f"likes {cuisine}" for cuisine in sorted(own.cuisines)),

@@ -16,6 +16,7 @@ from core.errors import DinecastError
 from core.language.meal_days import day_and_note
 from core.language.meal_times import amended_time, moment_asked, unread_times
 from core.language.positions import find_times
+from core.language.sentences import marked_note
 from core.language.stars import MAX_WORDS, check_stars
 from core.language.tagger import Intent, Tag
 from core.language.times import days_named
@@ -29,6 +30,9 @@ _QUESTIONS_WITH_PARTS = (Intent.ASK_HOURS, Intent.ASK_DIET)
 
 
 async def about(turn: Turn) -> Card | None:
+    if turn.asked.features:
+        question = Topic(Intent.ABOUT, parts=turn.asked.features)
+        return await with_subject(turn, lambda place: answer(place, question))
     return await with_subject(turn, place_card.show)
 
 
@@ -138,9 +142,9 @@ async def set_wanted(request: Request, places: list[int], given: bool) -> Card:
 async def tip(turn: Turn) -> Card | None:
     if asks_to_withdraw(turn.heard.text):
         return await with_subject(turn, tips.withdraw, tips.WOULD_WITHDRAW)
-    if not (marked := turn.sentence.marked(Tag.NOTE)):
+    if not (marked := marked_note(turn.sentence.tagged)):
         return await with_subject(turn, tips.show)
-    words = check_tip(" ".join(marked))
+    words = check_tip(marked)
     return await with_subject(turn, lambda place: tips.give(place, words), tips.would(words))
 
 
@@ -164,6 +168,8 @@ def _in_words(request: Request, place: Place, question: Topic) -> str:
         case Intent.ASK_HOURS:
             now = request.now.astimezone(catalog.zone)
             return answers.about_hours(catalog, place, now, *_days_and_moment(question.time_words, now))
+        case Intent.ABOUT:
+            return answers.about_features(place, question.parts)
         case Intent.ASK_WHERE:
             return answers.about_location(catalog, place)
         case Intent.ASK_PRICE:

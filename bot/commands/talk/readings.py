@@ -12,6 +12,7 @@ from core.language.lexicon import look_up
 from core.language.pick_verbs import asks_who_goes
 from core.language.positions import read_position
 from core.language.requests import KEYS
+from core.language.stance import speaks_of_health_or_faith
 from core.language.tagger import Intent, Tag
 from core.language.tips import asks_to_edit
 from core.picks.state import UNDECIDED
@@ -30,6 +31,7 @@ _MAY_NARROW = 0.1  # likewise, where it names no food and yet reads as a whole r
 _AS_LIKELY = 0.5  # of the odds of asking about a place, from which a question on its record takes them all
 
 _REQUEST_KEY = re.compile(rf"\b(?:{'|'.join(KEYS)}|by):\S")
+_LASTING = re.compile(r"\b(?:live|home|moved|always|usual\w*|budget|remember|set|from now)\b", re.IGNORECASE)
 _ON_A_PLACE = {intent for intent, row in TABLE.items() if row.needs is Needs.PLACE and row.label}
 _ON_A_PLACE |= {Intent.VOTE, Intent.SUGGEST, Intent.BLOCK}
 _AMENDING = {Intent.CHANGE, Intent.MOVE, Intent.INVITE}
@@ -148,6 +150,10 @@ def _in_thread(turn: Turn, intent: Intent) -> Intent:
         return Intent.JOIN
     if TABLE[intent].needs is Needs.PICK and not turn.picks:
         return _with_no_pick(turn, intent)
+    if intent is Intent.VOTE and said.names and not any(pick.live or pick.place for pick in turn.picks):
+        return Intent.SUGGEST
+    if intent in (Intent.FIND, Intent.PREFS) and (meant := _of_statement(turn, intent)):
+        return meant
     if intent is Intent.RATE and _counts_in_ballot(turn):
         return Intent.VOTE
     is_on_ballot = turn.shows_ballot and said.positions and not (said.names or turn.searched)
@@ -167,6 +173,18 @@ def _in_thread(turn: Turn, intent: Intent) -> Intent:
         if _is_about_pick(turn) and any(pick.stage in UNDECIDED for pick in turn.picks):
             return Intent.SUGGEST
     return _of_change(turn) if intent is Intent.CHANGE else intent
+
+
+def _of_statement(turn: Turn, intent: Intent) -> Intent | None:
+    """Tell what a line that asks for nothing is for: "I'm allergic to nuts", or "I only have 120 kr"."""
+    said, parts = turn.sentence, _asks_for(turn) - {Part.MOODS}
+    if said.asks_in_full or not parts:
+        return None
+    if _is_just_shown(turn, Needs.LIST):
+        is_for_now = parts <= {Part.PRICE, Part.WHERE} and not _LASTING.search(said.text)
+        return Intent.CHANGE if intent is Intent.PREFS and is_for_now else None
+    is_limit = parts <= {Part.AVOIDED, Part.DIETS} and speaks_of_health_or_faith(said.text)
+    return Intent.PREFS if is_limit and not said.marked(Tag.WANTED) else None
 
 
 def _answers_day_vote(turn: Turn, intent: Intent) -> bool:

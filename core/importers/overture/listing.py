@@ -26,7 +26,7 @@ def to_listing(record: Record) -> Listing:
         name=name,
         other_names=tuple(dict.fromkeys([name, *filter(None, others)]))[1:],
         kind=kind_among(cuisines),
-        brand=tidy(record.brand and record.brand.names and record.brand.names.primary),
+        brand=tidy(record.brand.names.primary if record.brand and record.brand.names else None),
         cuisines=cuisines,
         address=tidy(address.freeform),
         city=tidy(address.locality),

@@ -4,7 +4,9 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from core.food.taxonomy import Concept, Facet, concept
+from core.food.dishes import dishes_of
+from core.food.profile import profile_of
+from core.food.taxonomy import Concept, Facet, Service, concept
 from core.places.place import Diet
 from core.places.spelling import fold
 from core.reviews.backend.engine import Engine
@@ -22,6 +24,7 @@ _MOST_SUBJECTS = 3  # of those that a member minds, among which the takes choose
 _FEWEST_RATINGS = 5  # imported ones, for their count to be worth a sentence
 _PRICES = {1: "inexpensive", 2: "mid-priced", 3: "on the expensive side", 4: "expensive"}
 _FEATURE_FOR = {"patio": "outdoor seating", "music": "live music", "parking": "parking"}
+_AT_TABLE = ("wine", "beer", "drinks", "atmosphere", "music")  # nobody hopes for these at a counter
 _SOURCES = _TIPS, _REVIEWS, _LISTING, _OTHER_STARS, _NOTES = (
     "friends' tips",
     "imported reviews",
@@ -114,7 +117,8 @@ class _Plan:
             ((key, self._rng.choice(each)) for key, each in options.items() if each), ("", "")
         )
         if dish:
-            cuisine = self._unsaid_cuisine() if reason == "typical" else None
+            is_its_own = self._food and dish in (each.name for each in dishes_of(self._food.name))
+            cuisine = self._unsaid_cuisine() if reason == "typical" and is_its_own else None
             cuisine = cuisine if cuisine and cuisine.endswith(" food") else None  # else the dish says it
             who = "a friend recommends" if dish in known.tipped else "reviewers praise"
             slots = {"who": who, "cuisine": cuisine, "where": self._where(dish), **noun_slots(dish)}
@@ -146,14 +150,16 @@ class _Plan:
         if praise := _and(praised[:most_praised]):
             key = "more_praise" if self._said.intersection(known.praised_dishes) else "praise"
             yield self._from(_REVIEWS, _step("reviewers", key, things=praise))
-        if complaints := _and(faulted[:most_faulted]):
+        if (complaints := _and(faulted[:most_faulted])) and (praise or stars < 5):
             step = _step("reviewers", "complain", things=complaints)
             yield self._from(_REVIEWS, step, "but" if praise else "plain")
 
     def _concern(self) -> Iterator[Step]:
         """Yield one thing that they mind, in their own words, with what is known of it here, or a hope."""
         known, place = self._known, self._request.place
-        subjects = self._rng.sample(known.minded[:_MOST_SUBJECTS], len(known.minded[:_MOST_SUBJECTS]))
+        is_counter = (profile_of(place).service or Service.CASUAL) <= Service.COUNTER
+        minded = [each for each in known.minded if not (is_counter and each in _AT_TABLE)][:_MOST_SUBJECTS]
+        subjects = self._rng.sample(minded, len(minded))
         subjects.sort(key=lambda subject: subject not in (*known.praised, *known.faulted))
         for subject in subjects:
             if remark := remark_on(subject, self._request):
@@ -162,7 +168,8 @@ class _Plan:
                 reasons = _step("minds", "habit", subject=subject)
             else:
                 continue
-            key = "praised" if subject in known.praised else "faulted" if subject in known.faulted else None
+            is_glad = subject in known.praised and self._stars >= 3
+            key = "praised" if is_glad else "faulted" if subject in known.faulted else None
             bank = table("forecast")
             sequels = pool(bank["minds"][key] if key else bank["subjects"][subject]["hope"], subject=subject)
             self._said.add(subject)

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from core.diner import Preferences
 from core.errors import DinecastError
-from core.language.entities import Vocabulary
 from core.language.patterns import read_distance, read_price
 from core.language.preferences import read_preferences
 from core.language.requests import parse_request
+from core.language.vocabulary import Vocabulary
 from core.places.server_catalog import ServerCatalog
 from tests.support import sample_places
 

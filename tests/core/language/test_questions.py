@@ -4,11 +4,11 @@ import pytest
 
 from core.errors import DinecastError
 from core.filters import Filters, Term
-from core.language.entities import Vocabulary
 from core.language.question_follow_ups import amended, frame_of, stepped
 from core.language.question_signs import asks_of_record
 from core.language.questions import parse_question
 from core.language.sentences import read_sentence
+from core.language.vocabulary import Vocabulary
 from core.places.server_catalog import ServerCatalog
 from core.question import Company, Period, Question, Sort, Subject
 from tests.support import sample_places

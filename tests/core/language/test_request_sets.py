@@ -2,9 +2,9 @@
 
 import pytest
 
-from core.language.entities import Vocabulary
 from core.language.requests import parse_request
 from core.language.tagger import tag
+from core.language.vocabulary import Vocabulary
 from core.places.catalog import Catalog
 from core.places.place import Place
 from core.places.server_catalog import ServerCatalog

@@ -9,8 +9,9 @@ from pydantic import TypeAdapter
 
 from core.errors import DinecastError
 from core.filters import Filters, Near, Term
-from core.language.entities import Vocabulary
 from core.language.requests import parse_request
+from core.language.tagger import tag
+from core.language.vocabulary import Vocabulary
 from core.places.landmarks import Landmark, LandmarkKind
 from core.places.server_catalog import ServerCatalog
 from tests.support import sample_places
@@ -235,3 +236,8 @@ def test_a_food_is_known_in_another_script_and_number(line, food):
 @pytest.mark.parametrize("line", ["date night", "burgers in the sun", "2 kids", "keep your eyes open"])
 def test_what_only_looks_like_a_time_is_none(line):
     assert read(line).at is None
+
+
+def test_a_thumb_after_each_food_judges_that_food():
+    filters = parse_request("sushi 👎 tacos 👍", None, Vocabulary(TOWN, tag=tag), NOW)
+    assert filters.wanted == ((Term("tacos"),),) and filters.avoided == (Term("sushi"),)

@@ -4,9 +4,9 @@ import pytest
 
 from bot.cards.requests import reading
 from core.filters import Filters, Term
-from core.language.entities import Vocabulary
 from core.language.requests import parse_request
 from core.language.tagger import tag
+from core.language.vocabulary import Vocabulary
 from core.places.landmarks import Landmark, LandmarkKind
 from core.places.server_catalog import ServerCatalog
 from tests.core.language.test_requests import NOW, TOWN

@@ -3,9 +3,9 @@ from datetime import UTC, datetime
 import pytest
 
 from core.diner import Diner
-from core.language.entities import Vocabulary
 from core.language.requests import parse_request
 from core.language.tagger import tag
+from core.language.vocabulary import Vocabulary
 from core.places.catalog import Catalog
 from core.places.place import Place
 from core.places.server_catalog import ServerCatalog

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 
-from core.language.entities import Vocabulary
 from core.language.requests import parse_request
 from core.language.tagger import tag
+from core.language.vocabulary import Vocabulary
 from core.places.catalog import Catalog
 from core.places.place import Diet, Place
 from core.places.server_catalog import ServerCatalog

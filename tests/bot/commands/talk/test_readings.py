@@ -180,3 +180,35 @@ async def test_hours_are_given_for_each_day_and_stars_for_the_first_place(prefix
     assert "on Friday" in hours and "on Sunday" in hours
     for line in ("Golden Lotus 4 stars and Lunch Hatch 2", "went to Golden Lotus ⭐⭐⭐⭐"):
         assert "4 ★ for Golden Lotus" in await prefix_chat(f"ana: @Dinecast {line}"), line
+
+
+async def test_a_statement_is_for_the_list_in_view_or_else_to_be_remembered(prefix_chat):
+    assert "ask about milk" in await prefix_chat("ana (dm): i can not eat the milk products, lactose problem")
+    assert "Shall I note this" in await prefix_chat(
+        "ben (dm): im allergic to peanuts, like properly allergic"
+    )
+    await prefix_chat("cho: @Dinecast thai")
+    assert "thai · up to $" in await prefix_chat("cho: @Dinecast i am a student so i can only afford cheap")
+
+
+async def test_a_yes_that_answers_nothing_is_not_taken_for_done(prefix_chat):
+    assert "No question of mine is waiting" in await prefix_chat("ana: @Dinecast yes")
+
+
+async def test_a_place_is_asked_about_by_part_of_its_name_and_for_a_feature(prefix_chat):
+    await prefix_chat("ana: @Dinecast thai")
+    assert "Trattoria Vesuvio" in await prefix_chat("ana: @Dinecast is vesuvio open then")
+    assert "does not mention delivery" in await prefix_chat("ana: @Dinecast do they do delivery?")
+    assert "like Trattoria Vesuvio" in await prefix_chat("ana: @Dinecast got anything similar but cheaper")
+
+
+async def test_a_vote_before_any_ballot_is_a_suggestion(prefix_chat):
+    await prefix_chat("ana: !pick friday 7pm")
+    assert "on the ballot" in await prefix_chat("ben: @Dinecast my vote would be Golden Lotus")
+
+
+async def test_a_tip_keeps_the_words_round_its_place(prefix_chat):
+    asked = await prefix_chat(
+        "ana: @Dinecast tell the others the curry at Golden Lotus is the thing to order"
+    )
+    assert "“the curry at Golden Lotus is the thing to order”" in asked

@@ -41,7 +41,7 @@ def test_two_members_differ_in_what_they_order_and_mind(takes):
 def test_a_place_is_set_against_one_that_they_rated_for_the_same_food(takes):
     others = {20: Place(id=20, name="El Faro", cuisines=("mexican",)), 21: CATALOG[ROMA]}
     for text in takes(diner=Diner({20: 2, 21: 5}), others=others):
-        assert re.search("El Faro (only|got) two stars", text) and "Forno" not in text
+        assert re.search("two stars to El Faro|El Faro, which got two stars", text) and "Forno" not in text
 
 
 def test_a_subject_that_they_mind_meets_what_reviewers_say_of_it(takes):
@@ -90,3 +90,13 @@ def test_what_to_order_has_what_friends_and_reviewers_praise(tiny_engine):
 def test_nobody_orders_against_their_diet(takes, diet):
     texts = takes(Place(id=1, name="Nine", cuisines=("thai", "mexican")), diets=frozenset({diet}), count=6)
     assert all(dish.suits([diet]) for text in texts for dish in dishes_in(text))
+
+
+def test_a_dish_is_never_put_down_to_another_cuisine_than_its_own(takes):
+    for text in takes(Place(id=1, name="Dora's", cuisines=("greek", "mexican")), count=12):
+        assert not re.search("(taco|burrito|enchilada)[^.]*Greek|Greek[^.]*(taco|burrito|enchilada)", text)
+
+
+def test_nobody_hopes_for_a_wine_list_at_a_counter(takes):
+    counter = Place(id=1, name="Quick", cuisines=("burgers",), kind="fast food")
+    assert "wine" not in " ".join(takes(counter, diner=with_notes("short wine list")))
