@@ -12,9 +12,8 @@ from core.language.stars import MAX_WORDS
 from core.question import Company, Question, Sort, Subject
 from core.services.app import ServerContext
 from core.services.mentions import Mention
-from core.services.record_answers import Answer, PlaceRecord, Total
+from core.services.record_answers import Answer, Meal, PlaceRecord, Total
 from core.services.record_places import has_words
-from core.store.record import Meal
 
 _MOST_PEOPLE, _MOST_TIPS = 8, 4  # on one line; on one place
 _NOTES_ROOM = 1500  # characters for a page's notes, which leaves room for the rest of a message

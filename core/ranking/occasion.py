@@ -115,8 +115,8 @@ class Occasion:
         """Tell which places are a last resort: snacks at a mealtime, and counters for a large party."""
         mealtime = _LUNCH_FROM <= self.local.time() < _LATE_FROM
         snacks = catalog.column(_ONLY_SNACKS) & (mealtime and not self.names_food)
-        counters: Mask = catalog.column(_KIND)["counter"] & (self._is_large and not self._wants_counter)
-        return snacks | counters
+        counters = catalog.column(_KIND)["counter"] & (self._is_large and not self._wants_counter)
+        return np.asarray(snacks | counters)
 
     def terms(self, catalog: Catalog) -> Terms:
         """Give its terms for every place of a catalog."""

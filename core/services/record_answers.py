@@ -9,6 +9,8 @@ from core.question import Question
 from core.services.mentions import Mention
 from core.store.record import Meal
 
+__all__ = ["Answer", "Meal", "PlaceRecord", "Total"]
+
 
 @dataclass(frozen=True)
 class PlaceRecord:

@@ -116,4 +116,4 @@ def changes(
 
     dated_first = sorted(given, key=lambda row: not row.dated)
     fresh = [row for row in dated_first if not take(row, exactly=True)]
-    return [(held := take(row, exactly=False), corrected(held, row) if held else row) for row in fresh]
+    return [(same := take(row, exactly=False), corrected(same, row) if same else row) for row in fresh]
