@@ -40,6 +40,8 @@ async def main(folder: Path, lines: list[str], work: Path) -> None:
     async with Simulator(settings).running(FRIDAY_AFTERNOON) as sim:
         if any("town" in place.sources for place in (await sim.app.context(None)).catalog.places):
             await history.add(sim)
+            for friend in history.FRIENDS:  # the preview names only the server's members
+                sim.person(friend)
         if any("review" in line for line in lines):
             await sim.app.reviewer.ready()
         async with sim.env.preview(sim.channel, viewers=[sim.person("ana")]) as preview:

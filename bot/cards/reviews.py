@@ -1,7 +1,7 @@
 """A written review."""
 
 from bot.cards.places import credit
-from bot.framework.card import Panel, panel
+from bot.framework.card import Entry, Panel, panel
 from bot.framework.text import escape, star_row
 from core.places.place import Place
 from core.reviews.generation.request import Review
@@ -15,12 +15,13 @@ def review_card(who: str, place: Place, stars: ReviewStars, written_for: float, 
     other = f", and this is written as {written_for:g} ★ {why}" if written_for != stars.basis else ""
     *others, last = "the stars" if stars.is_rating or other else "the forecast", *review.sources
     rests_on = f"{', '.join(others)} and {last}" if others else f"{last} alone"
+    entries = [
+        f"> {escape(review.text, limit=1800)}\n\n-# It rests on {rests_on.replace('{who}', escape(who))}.",
+        f"**What to order:** {escape(', '.join(review.to_order), 200)}" if review.to_order else None,
+    ]
     return panel(
         f"AI-written review: {escape(place.name)}",
         f"**{star_row(stars.basis)} {stars.basis:.1f}** {basis}{other}.",
-        "",
-        f"> {escape(review.text, limit=1800)}",
-        f"-# It rests on {rests_on.replace('{who}', escape(who))}.",
-        f"**What to order:** {escape(', '.join(review.to_order), 200)}" if review.to_order else None,
+        entries=[Entry(text) for text in entries if text],
         footer=credit([place]),
     )
