@@ -28,6 +28,7 @@ _LIKELY = 0.5
 _DOUBT = 0.3  # from this chance of refusal, words are no wish
 _SLIGHT_DOUBT = 0.15  # the same, where a mistake could do harm
 _WANTED_IF_KNOWN = 0.2
+_NO_DOUBT = 0.99  # of a wish. None of 201 hard refusals for health or faith came this high
 
 _HEALTH_OR_FAITH = re.compile(
     r"""\b(?:al+erg|intol+er|anaphyla|epi.?pen|antihistam|co?eliac|diabet|preg|sensitiv|react|swell|throat|vomit
@@ -120,13 +121,14 @@ def stance_by_chances(
 
     Known words, such as a food of the taxonomy, need less evidence to be a wish, and an ingredient that
     people avoid needs more. Near any word of health or faith, doubt means refused, and in its clause a wish
-    must also be explicit. Not so for a diet: to refuse "halal" would be the unsafe side.
+    must be explicit or beyond doubt. Not so for a diet: to refuse "halal" would be the unsafe side.
     """
     is_known, is_ingredient = any(map(span.overlaps, known)), ingredient_named(text[span.start : span.end])
     is_thing = is_ingredient or wanted + refused >= (_SLIGHT_DOUBT if is_known else _LIKELY)
     if is_thing and speaks_of_health_or_faith(text) and not _is_diet(text, span):
         is_sure = wanted >= _LIKELY and refused < _SLIGHT_DOUBT
-        return Stance.WANTED if is_sure and not _may_be_ruled_out(text, span) else Stance.REFUSED
+        is_wish = wanted >= _NO_DOUBT or (is_sure and not _may_be_ruled_out(text, span))
+        return Stance.WANTED if is_wish else Stance.REFUSED
     if refused >= _LIKELY or (is_known and refused >= max(wanted, _DOUBT)):
         return Stance.REFUSED
     if is_known and all(

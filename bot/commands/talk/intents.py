@@ -43,7 +43,7 @@ async def _thanks(turn: Turn) -> Card:
 
 async def _chat(turn: Turn) -> Card:
     buttons = [Button("Where to eat", list_actions.show("", 0)), Button("What I can do", show_help(None))]
-    return Card("I am a bot, and only know about eating out.", rows=[buttons])
+    return Card("Hi! I am a bot, and only know about eating out.", rows=[buttons])
 
 
 TABLE = {

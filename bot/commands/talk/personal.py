@@ -32,7 +32,7 @@ async def prefs(turn: Turn) -> Card | None:
     said = await read_spoken(request.context, request.member, turn.sentence)
     if not (noted := _in_words(said)):
         card = await request.run(preferences.show())
-        return card and replace(card, text="I found nothing to note in that. Here is what I have.")
+        return card and replace(card, text="Here is what I have. Nothing was changed.")
     saving = preferences.save(said.after, noted)
     return ask(Proposal(saving, f"note this for your lists and picks: **{noted}**"))
 

@@ -89,7 +89,7 @@ def test_doubt_means_refused_only_near_health_or_faith():
 )
 def test_a_food_in_a_clause_of_health_or_faith_is_a_wish_only_if_asked_for(text, food, expected):
     span = span_of(text, food)
-    assert stance_by_chances(text, span, [span], wanted=1, refused=0) is expected
+    assert stance_by_chances(text, span, [span], wanted=0.98, refused=0) is expected
 
 
 def test_spans_are_character_ranges_of_the_line_as_typed():
@@ -157,3 +157,9 @@ def test_the_examples_teach_every_intent_and_tag():
     examples = read_examples(example_files(held_out=False))
     assert {each.intent for each in examples} == set(Intent)
     assert {span.value for each in examples for span in each.spans} == set(Tag)
+
+
+def test_a_wish_beyond_doubt_stands_beside_a_rule_of_faith():
+    text = "no beef as we're hindu, lamb would be perfect"
+    stances = [tag(text).stance(span_of(text, food)) for food in ("beef", "lamb")]
+    assert stances == [Stance.REFUSED, Stance.WANTED]

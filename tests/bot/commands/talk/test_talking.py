@@ -66,3 +66,12 @@ async def test_without_the_model_a_mention_is_a_request_or_a_command(prefix_chat
     assert "Ember Grill" in (await prefix_chat("ana: @Dinecast steak")).numbered
     assert "Saved" in await prefix_chat("ana: @Dinecast rate Pho 88 4")
     assert "up to $" in await prefix_chat("ana: @Dinecast cheaper")
+
+
+async def test_a_question_on_the_bot_gets_the_topic_that_is_closest_in_meaning(prefix_chat, monkeypatch):
+    def sharing_a_word(_, question, topics, least):
+        return [topic for topic in topics if question.split()[-1] in topic]
+
+    monkeypatch.setattr(LanguageLoader, "closest", sharing_a_word)
+    assert "Who sees what" in await prefix_chat("ana: !help tell me of privacy")
+    assert "mydata export" in await prefix_chat("ana: !help how to export")
