@@ -1,4 +1,5 @@
 from core.language import tagger
+from core.services.language_models import LanguageLoader
 
 
 async def test_a_spoken_rating_waits_for_a_yes_and_can_be_undone(prefix_chat):
