@@ -68,14 +68,15 @@ def about_price(place: Place) -> str:
 def about_diets(place: Place, diets: Collection[Diet], foods: Sequence[str]) -> str:
     """Answer for each diet and food that was asked about, or else give the diets that are known."""
     if not (diets or foods):
+        foods = ["allergens"]
         diets = [diet for diet in Diet if likely_diet(place, diet) in _DIET_ANSWERS]
     unknown = "I do not know whether {place} has {diet} food, so ask them."
     lines = [
         _DIET_ANSWERS.get(likely_diet(place, diet), unknown).format(place=_name(place), diet=diet)
         for diet in diets
     ]
-    if foods or not lines:
-        about = escape(listed(foods, 5), 120) or "diets"
+    if foods:
+        about = escape(listed(foods, 5), 120)
         lines.append(f"I have no menu for {_name(place)}, so ask them about {about}.")
     return "\n".join([*lines, *([f"-# {contact(place)}"] if place.phone or place.website else [])])
 

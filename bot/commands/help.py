@@ -21,11 +21,6 @@ TALK = (
     "**Or just talk to me**\n-# Mention me, reply to a card or message me: “is it open on monday?”, "
     "“cheaper”, “went last night, 5 stars”, “I'm in”."
 )
-WHO_SEES = (
-    "Your friends see your stars, visits, tips and want-to-try list. The server sees what you type in a "
-    "channel, and the rest of those only if you share with it in `/prefs`. Your notes, allergies and home "
-    "are yours alone."
-)
 SECTIONS = {
     "Eat": ["recommend", "crave", "pick", "suggest", "rate", "want", "place", "review"],
     "You": ["start", "prefs", "never", "history", "unrate", "unwant", "undo", "taste", "mydata"],
@@ -35,10 +30,18 @@ SECTIONS = {
 
 _CLOSE_ENOUGH = 0.4  # a cosine. Questions about the bot as a whole stay under it, or are closest to `help`
 _MOST_OFFERED = 3
-_ASK_WHO_SEES = (
-    "privacy: can my friends or other people see what I save, rate or write, or is it private?",
-    "who else can see my stars?",
+_WHO_SEES = (
+    "Your friends see your stars, visits, tips and want-to-try list. The server sees what you type in a "
+    "channel, and the rest of those only if you share with it in `/prefs`. Your notes, allergies and home "
+    "are yours alone."
 )
+_NO_BOOKING = "I cannot book, order or pay. Ask me for a place's phone or website."
+_ANSWERS = {
+    "privacy: can my friends or other people see what I save, rate or write, or is it private?": _WHO_SEES,
+    "who else can see my stars?": _WHO_SEES,
+    "can you book a table or order food for me?": _NO_BOOKING,
+}
+"""For the questions that no command answers."""
 
 
 @commands.hybrid_command(usage="[command or question]")
@@ -71,10 +74,10 @@ async def commands_for(request: Request, question: str) -> Card | None:
     """Answer "how do I delete my data" with the commands whose descriptions are closest to it in meaning."""
     described = {f"{each.qualified_name}: {each.short_doc}": each for each in request.bot.walk_commands()}
     language = request.context.app.language
-    topics = [*described, *_ASK_WHO_SEES]
+    topics = [*described, *_ANSWERS]
     closest = await asyncio.to_thread(language.closest, question, topics, least=_CLOSE_ENOUGH)
-    if closest and closest[0] in _ASK_WHO_SEES:
-        return Card(panel=panel("Who sees what", WHO_SEES))
+    if closest and closest[0] in _ANSWERS:
+        return Card(_ANSWERS[closest[0]])
     found = [described[text] for text in closest[:_MOST_OFFERED] if text in described]
     if not found or found[0] is help:
         return None

@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from core.errors import DinecastError
 from core.food.taxonomy import concept
 from core.language.patterns import Time
 from core.language.time_words import TIME_WORDS
 from core.language.times import read_time
+
+_HALF_HOUR = timedelta(minutes=30)
 
 
 @dataclass
@@ -20,6 +22,9 @@ class RequestTimes:
 
     early: bool = False
     """It says "early" before a time. Of a bare day, that means the morning."""
+
+    before: bool = False
+    """It says "before" a time of day. A place must then be open for the half hour up to that."""
 
     def read(self, now: datetime, *, strictly: bool) -> tuple[datetime | None, datetime | None, list[str]]:
         """Return from when and until when, and the words that could not be honoured.
@@ -40,6 +45,8 @@ class RequestTimes:
                 if strictly and re.search(r"\d", time.words) and not re.search(r"\d", taken):
                     raise
                 failed += [time.words] * (not _is_food(time))
+        if at and self.before:
+            at = max(at - _HALF_HOUR, now)
         if self.until:
             try:
                 until = read_time(self.until.words, at or now)

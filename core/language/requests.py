@@ -64,6 +64,7 @@ _PAST = re.compile(r"\b(?:(?:had|ate|went)\b[^,.;!?]*|last |all |every |\w+n['â€
 _GREETING = re.compile(r"\bgood (?:morning|afternoon|evening)$", re.IGNORECASE)
 # These say what kind of place is wanted, as well as when.
 _TELLING_TIME = re.compile(r"morning|lunch|afternoon|late|night\b(?<!tonight)", re.IGNORECASE)
+_BEFORE_CLOCK = re.compile(r"\bbefore (?:\d[\d:.]* ?(?:[ap]m)?|noon|midday|midnight)$", re.IGNORECASE)
 _UNTIL = re.compile(r"\b(?:until|till?|past) $", re.IGNORECASE)
 
 
@@ -270,6 +271,7 @@ class _RequestReader:
             return
         self._times.said.append(time)
         self._times.early |= "early" in line.text[: span.start].lower().split()[-1:]
+        self._times.before |= bool(_BEFORE_CLOCK.search(line.text, 0, span.end))
         if _TELLING_TIME.search(time.words):
             self._telling.append(span)
         if concept(time.meal) and line.stance(span) is not Stance.REFUSED:  # the tagger calls a meal a time

@@ -73,7 +73,7 @@ class MeaningIndex:
         [feedback] = unit([softmax(scores / weights.FEEDBACK_TEMPERATURE) @ self._centred])
         scores += weights.FEEDBACK_WEIGHT * self._centred @ feedback
         own = scores[tags]
-        by_listing = self.embeddings.vectors(catalog.column(_LISTING_KEY)) @ query
+        by_listing = self.embeddings.cosines(catalog.column(_LISTING_KEY), query)
         if (embedded := by_listing != 0).any():
             by_listing[~embedded] = by_listing[embedded].mean()
         return floats(

@@ -43,12 +43,10 @@ class Embeddings:
         """Return the positions of the keys that have no vector yet."""
         return np.flatnonzero(_rows(self._table[0], keys) == 0)
 
-    def vectors(self, keys: Keys) -> Floats:
-        """Return a unit vector for each key, or zeros where it is missing."""
+    def cosines(self, keys: Keys, query: Floats) -> Floats:
+        """Return each key's cosine with a unit vector, or zero where it is missing."""
         known, vectors = self._table
-        found = vectors[_rows(known, keys)].astype(np.float32)
-        found *= 1 / _SCALE
-        return found
+        return floats(np.einsum("ij,j->i", vectors[_rows(known, keys)], query / _SCALE))  # no copy in floats
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """Return the texts' vectors, and first compute those that are missing."""
@@ -59,7 +57,8 @@ class Embeddings:
             order = np.argsort(known, kind="stable")
             self._table = known[order], np.concatenate([self._table[1], added.astype(np.int8)])[order]
             self._unsaved = True
-        return floats(self.vectors(keys))
+        known, vectors = self._table
+        return floats(vectors[_rows(known, keys)] / np.float32(_SCALE))
 
     def save(self) -> None:
         """Write the file. Where that fails, the vectors are computed again at the next start."""

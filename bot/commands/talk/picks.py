@@ -142,7 +142,8 @@ async def _plan(turn: Turn) -> Topic:
 def _polls_list(turn: Turn) -> bool:
     """Tell whether the line asks for a vote on the list that was just shown, as "make it a poll" does."""
     is_fresh = turn.searched and turn.request.now - turn.searched.at < QUESTION_LASTS
-    return bool(is_fresh and not turn.pick_is_newest and _POLL.search(turn.sentence.text))
+    means_it = _POLL.search(turn.sentence.text) or turn.sentence.points_back
+    return bool(is_fresh and not turn.pick_is_newest and means_it)
 
 
 def _amount(turn: Turn, span: Span[object]) -> str:

@@ -90,6 +90,10 @@ def points_in(note: str, place: Place) -> list[Point]:
                 first, *rest = _Sentence(f"{last.typed}, {sentence}", place, we).points(is_first=True)
                 read = [replace(first, turns=last.turns), *rest]
             points += read
+    for at in reversed(range(len(points) - 1)):  # "the well mannered," means nothing without its "staff"
+        is_scrap = not (points[at].repair or points[at].ending) and len(points[at].typed.split()) <= 3
+        if is_scrap and points[at + 1].fault:
+            points[at] = replace(points[at], fault=points[at + 1].fault)
     return [_checked(point) for point in points]
 
 

@@ -103,6 +103,7 @@ def test_the_later_of_two_stances_holds_except_near_health(line, wanted, avoided
         ("a 10 min walk from home", {"near_home": True, "within_km": 0.8}),
         ("500m from Søndergård", {"near": NEAR, "within_km": 0.5}),
         ("open in 30m", {"at": datetime(2027, 3, 1, 15, 30, tzinfo=UTC)}),
+        ("before 9pm", {"at": datetime(2027, 3, 1, 19, 30, tzinfo=UTC)}),
         ("what's open?", {"at": NOW}),
         ("open until midnight", {"until": datetime(2027, 3, 1, 23, tzinfo=UTC)}),
         ("in Aarhus", {"unmapped": "Aarhus"}),

@@ -112,7 +112,7 @@ def test_embeddings_are_kept_in_their_file_and_a_damaged_one_is_replaced(meaning
     [soup] = first.embed(["soup"])
     first.save()
     again = Embeddings(meanings.encoder, file)
-    assert again.missing(keys).tolist() == [1] and np.array_equal(again.vectors(keys)[0], soup)
+    assert again.missing(keys).tolist() == [1] and again.cosines(keys, soup)[0] == pytest.approx(soup @ soup)
     assert soup @ meanings.encoder.embed(["soup"])[0] == pytest.approx(1, abs=0.01)
 
 

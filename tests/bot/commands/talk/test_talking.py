@@ -74,5 +74,5 @@ async def test_a_question_on_the_bot_gets_the_topic_that_is_closest_in_meaning(p
         return [topic for topic in topics if question.split()[-1] in topic]
 
     monkeypatch.setattr(LanguageLoader, "closest", sharing_a_word)
-    assert "Who sees what" in await prefix_chat("ana: !help tell me of privacy")
+    assert "are yours alone" in await prefix_chat("ana: !help tell me of privacy")
     assert "mydata export" in await prefix_chat("ana: !help how to export")

@@ -129,3 +129,9 @@ def test_a_repair_that_changes_an_opinion_is_taken_back(takes, monkeypatch):
     inverted = Repair("judgement", {"the soup was wonderful": 1}, {})
     monkeypatch.setattr("core.reviews.generation.points.repair", lambda *_: inverted)
     assert all("Awful soup." in text for text in takes(stars=2, note="awful soup"))
+
+
+def test_a_scrap_goes_with_the_point_that_is_left_out_and_a_suffix_is_no_name():
+    place = Place(id=1, name="Nine")
+    assert all(point.fault for point in points_in("The well mannered, pleasant staff that Tony has.", place))
+    assert not any(point.fault for point in points_in("half of it was BBQ-ed", place))
