@@ -92,7 +92,7 @@ def points_in(note: str, place: Place) -> list[Point]:
             points += read
     for at in reversed(range(len(points) - 1)):  # "the well mannered," means nothing without its "staff"
         is_scrap = not (points[at].repair or points[at].ending) and len(points[at].typed.split()) <= 3
-        if is_scrap and points[at + 1].fault:
+        if is_scrap and not points[at].fault:
             points[at] = replace(points[at], fault=points[at + 1].fault)
     return [_checked(point) for point in points]
 
