@@ -61,7 +61,8 @@ def test_with_no_places_the_demo_runs_on_an_invented_town_where_friends_have_a_h
     assert "@ana: ask for the corner table" in done.stdout and "4 outings to 4 places" in done.stdout
     assert done.stdout.count("@dev: ask for the table by the window") >= 2
     assert "@ben (no stars shown)" in done.stdout  # he came, and is not yet her friend
-    assert "5. " in done.stdout and "AI-written" in done.stdout and "guess" not in done.stdout
+    before, _, review = done.stdout.partition("AI-written")  # whose wording is random
+    assert "5. " in before and "guess" not in before and "What to order" in review
     assert done.stdout.endswith("wait 1m\n")  # the past picks are not posted again
     assert not settings.folder.store.exists()
 
