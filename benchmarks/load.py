@@ -53,7 +53,8 @@ async def open_votes(crowd: Crowd) -> list[tuple[Server, Message]]:
         await chat.say(
             crowd.sim, crowd.sim.person(server.names[0], server.channel), f"!{line}", server.channel
         )
-        votes.append((server, crowd.sim.messages(server.channel)[-1]))
+        cards = (each for each in crowd.sim.messages(server.channel) if "Veto" in str(each.components))
+        votes.append((server, next(cards)))
     return votes
 
 

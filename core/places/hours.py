@@ -95,13 +95,18 @@ def _stretch(hours: OpeningHours, start: datetime, horizon: datetime) -> tuple[b
     return None if doubtful else state == State.OPEN, end.replace(tzinfo=None)
 
 
-@lru_cache(maxsize=50_000)
 def _parse(hours: str, near: Point | None) -> _ParsedHours | None:
-    if (halves := split_at_midnight(hours)) is None:
+    if (halves := _halves(hours)) is None:
         return None
-    days, nights = halves
-    # Looking up the country is slow, and only holidays need it.
-    coords = near if "PH" in days or "SH" in days else None
+    # Only holidays need the country, which is slow to look up. Without it, all servers share one reading.
+    return _compiled(*halves, near if "PH" in halves[0] or "SH" in halves[0] else None)
+
+
+_halves = lru_cache(maxsize=50_000)(split_at_midnight)
+
+
+@lru_cache(maxsize=50_000)
+def _compiled(days: str, nights: str | None, coords: Point | None) -> _ParsedHours:
     return _ParsedHours(
         OpeningHours(days, coords=coords, auto_timezone=False),
         OpeningHours(nights, coords=coords, auto_timezone=False) if nights else None,

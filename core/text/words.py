@@ -1,5 +1,7 @@
 """Cut text into words. Reviews, notes and cravings all start here."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -46,4 +48,6 @@ class Word:
 
 
 def words_of(text: str) -> list[Word]:
-    return [Word(token, spell(token), stem(spell(token))) for token in split(pl.Series([text]))[0]]
+    """Cut one text as `split` does, without the millisecond that a call of Polars takes."""
+    tokens = re.findall(_TOKEN, unicodedata.normalize("NFC", text[:LONGEST_TEXT]).lower())
+    return [Word(token, spell(token), stem(spell(token))) for token in tokens]
