@@ -19,6 +19,8 @@ SELECT member_id, place_id, rated_at, stars, public_in, 1, note FROM ratings;
 CREATE INDEX latest_visits ON visits (member_id, rated_at, place_id, stars, public_in, latest) WHERE latest;
 -- Counting all the visits to each place reads this one alone.
 CREATE INDEX visits_by_place ON visits (place_id, member_id, rated_at, stars, public_in, dated, latest, pick_id);
+-- Likewise for everyone's ratings of each place.
+CREATE INDEX latest_by_place ON visits (place_id, member_id, rated_at, stars, dated, latest, pick_id) WHERE latest;
 CREATE INDEX visits_by_pick ON visits (pick_id) WHERE pick_id IS NOT NULL;
 
 CREATE INDEX visits_by_audience ON visits (member_id, public_in);

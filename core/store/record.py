@@ -189,7 +189,8 @@ def _apart(scope: Scope, *, by_place: bool = False) -> str:
     """Give the SQL, from the table on, for the visits that are part of no outing which the reader may see."""
     seen = f"AND {_SEEN.replace('visits.', 'meal.')}" if scope.unshared else ""
     where = _where(scope).replace("WHERE ", "WHERE +", by_place)
-    return f"""visits AS meal {"INDEXED BY visits_by_place" * by_place} {where} {seen}
+    index = "latest_by_place" if scope.only_latest and not scope.unshared else "visits_by_place"
+    return f"""visits AS meal {f"INDEXED BY {index}" * by_place} {where} {seen}
                AND (pick_id IS NULL OR pick_id NOT IN ({_OUTINGS}))"""
 
 

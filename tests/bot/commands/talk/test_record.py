@@ -76,3 +76,10 @@ async def test_top_has_a_map_and_an_empty_list_says_how_to_add(group):
     assert "Trattoria Vesuvio" in await group("ana: [Map]")
     empty = await group("cho: /want")
     assert "Your list is empty" in empty and "press Save" in empty
+
+
+async def test_a_large_record_is_read_in_another_order_with_the_same_answers(group, monkeypatch):
+    lines = ("ana: /top", "ana: !top", "ana: /history where do we go most often")
+    usual = [(await group(line)).numbered for line in lines]
+    monkeypatch.setattr("core.store.record._MANY", 0)
+    assert all(usual) and [(await group(line)).numbered for line in lines] == usual
