@@ -1,11 +1,13 @@
 """A request as it was read: what a list or a pick must honour."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum, auto
 from typing import Any, Self
 
 from core.places.place import Diet
+
+TIME_TO_EAT = timedelta(minutes=30)  # a place that shuts sooner is not open for them
 
 
 class Part(StrEnum):

@@ -177,7 +177,7 @@ class _Frame:
         """Measure east and south from the first point, the short way round the globe."""
         latitude, longitude = self._first
         east = ((np.subtract(longitudes, longitude) + 180) % 360 - 180) * math.cos(math.radians(latitude))
-        return np.stack([east * _KM_PER_DEGREE, np.subtract(latitude, latitudes) * _KM_PER_DEGREE], axis=-1)
+        return np.asarray(np.stack([east, np.subtract(latitude, latitudes)], axis=-1) * _KM_PER_DEGREE)
 
 
 def overlap(one: Box, other: Box, gap: float = 0) -> bool:

@@ -91,6 +91,10 @@ class Profile:
         least = min(kinds or {each.service for each in self.food if each.service}, default=None)
         return max(least, Service.CASUAL) if least and self.has_waiters and not kinds else least
 
+    @property
+    def takes_orders_at_counter(self) -> bool:
+        return self.service in (Service.STALL, Service.COUNTER)
+
 
 def profile_of(place: Details) -> Profile:
     """Give a place's profile. For a whole catalog, use the `PROFILE` column."""

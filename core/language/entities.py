@@ -329,9 +329,9 @@ class _Finder:
     def _exact_location(self, cue: re.Match[str]) -> Span[Entity] | None:
         for run in reversed([run for run in self._runs if run.start == cue.end()]):
             if landmark := self._catalog.landmarks.exact(run.value):
-                is_destination = landmark.kind is LandmarkKind.RESTAURANT and not cue.lastgroup  # "at Mother"
+                is_destination = landmark.kind is LandmarkKind.RESTAURANT and cue.lastgroup != "around"
                 is_name = self._has_other_word(run) and not is_common_noun(run.value)
-                if cue["near"] or (is_name and not is_destination):
+                if cue["near"] or (is_name and not is_destination):  # as in "at Mother"
                     return Span(run.start, run.end, Location(run.value, landmark))
         return None
 

@@ -2,15 +2,14 @@
 
 import re
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from core.errors import DinecastError
+from core.filters import TIME_TO_EAT
 from core.food.taxonomy import concept
 from core.language.patterns import Time
 from core.language.time_words import TIME_WORDS
 from core.language.times import read_time
-
-_HALF_HOUR = timedelta(minutes=30)
 
 
 @dataclass
@@ -24,7 +23,7 @@ class RequestTimes:
     """It says "early" before a time. Of a bare day, that means the morning."""
 
     before: bool = False
-    """It says "before" a time of day. A place must then be open for the half hour up to that."""
+    """It says "before" a time of day. A place must then be open for long enough to eat by then."""
 
     def read(self, now: datetime, *, strictly: bool) -> tuple[datetime | None, datetime | None, list[str]]:
         """Return from when and until when, and the words that could not be honoured.
@@ -46,7 +45,7 @@ class RequestTimes:
                     raise
                 failed += [time.words] * (not _is_food(time))
         if at and self.before:
-            at = max(at - _HALF_HOUR, now)
+            at = max(at - TIME_TO_EAT, now)
         if self.until:
             try:
                 until = read_time(self.until.words, at or now)

@@ -2,7 +2,6 @@
 
 from core.errors import DinecastError
 from core.food.profile import profile_of
-from core.food.taxonomy import Service
 from core.picks import attending, stages, timing
 from core.picks.state import News, Pick, Stage
 from core.services.app import ServerContext
@@ -13,7 +12,7 @@ def is_wanted(context: ServerContext, pick: Pick) -> bool:
     if pick.stage is not Stage.DECIDED or not pick.place or pick.is_booked:
         return False
     place = context.any_place(pick.place)
-    if place.closed or profile_of(place).service in (Service.STALL, Service.COUNTER):
+    if place.closed or profile_of(place).takes_orders_at_counter:
         return False
     return bool(pick.days) or timing.needs_table(pick, context.catalog.zone)
 

@@ -96,13 +96,10 @@ def _stretch(hours: OpeningHours, start: datetime, horizon: datetime) -> tuple[b
 
 
 def _parse(hours: str, near: Point | None) -> _ParsedHours | None:
-    if (halves := _halves(hours)) is None:
+    if (halves := split_at_midnight(hours)) is None:
         return None
     # Only holidays need the country, which is slow to look up. Without it, all servers share one reading.
     return _compiled(*halves, near if "PH" in halves[0] or "SH" in halves[0] else None)
-
-
-_halves = lru_cache(maxsize=50_000)(split_at_midnight)
 
 
 @lru_cache(maxsize=50_000)

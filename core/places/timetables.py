@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from opening_hours import OpeningHours, ParserError, validate  # type: ignore[attr-defined]
 
@@ -58,6 +59,7 @@ class _Rule:
         return self.state.startswith("closed")
 
 
+@lru_cache(maxsize=50_000)
 def split_at_midnight(hours: str) -> tuple[str, str | None] | None:
     """Each day's hours up to midnight, and those of the night after it. None if they cannot be read.
 

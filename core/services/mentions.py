@@ -15,8 +15,9 @@ from core.language.lexicon import words_in
 from core.language.stance import first_negation, phrase_of
 from core.places.catalog import Catalog
 from core.places.spelling import fold, stems
+from core.services import tips
 from core.services.app import ServerContext
-from core.store import record, tips
+from core.store import record
 from core.text.listing_index import is_dish, stated
 
 
@@ -101,7 +102,7 @@ def may_answer(filters: Filters) -> bool:
 async def of_member(context: ServerContext, member: int) -> Mentions:
     """Gather them. An answer for a channel has only the tips that the server may see, and no notes."""
     notes = [] if context.for_channel else await record.notes(context.db, member)
-    seen = await tips.words_seen_by(context.db, member, context.server, private=not context.for_channel)
+    seen = await tips.words_seen_by(context, member)
     redirect = context.catalog.redirect
     tipped = (Mention(redirect(place), words, writer) for place, words, writer in seen)
     noted = (Mention(redirect(place), words) for place, words in notes)

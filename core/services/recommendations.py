@@ -12,7 +12,7 @@ import numpy as np
 from core.arrays import Mask
 from core.diner import DISLIKED, LIKED, Diner
 from core.errors import DinecastError
-from core.filters import Filters, Part
+from core.filters import TIME_TO_EAT, Filters, Part
 from core.food.profile import ruled_out
 from core.language.opinions import without_faults
 from core.places.catalog import PlaceIds
@@ -30,7 +30,6 @@ from core.services.mentions import Mention, Told
 from core.services.preferences import limits_of
 from core.services.requests import Matches, match
 
-_TIME_TO_EAT = timedelta(minutes=30)  # a place that shuts sooner is not open for them
 _LATE_EVENING = timedelta(hours=2)  # before midnight
 
 
@@ -175,14 +174,14 @@ def _loved(diner: Diner) -> list[int]:
 
 def _match(context: ServerContext, filters: Filters, own: Limits, told: Told, at_least: int = 0) -> Matches:
     """On a member's own list, a price that they ask for overrules their budget."""
-    own = replace(own, stay=_TIME_TO_EAT)
+    own = replace(own, stay=TIME_TO_EAT)
     own = replace(own, max_price=None) if Part.PRICE in filters.parts and not filters.price_guessed else own
     return match(context, filters, own, at_least, told)
 
 
 def _shut_today(context: ServerContext, places: PlaceIds) -> Mask:
     """Tell which places will not serve another meal today. Late in the evening, tomorrow counts too."""
-    catalog, soon = context.catalog, context.app.now() + _TIME_TO_EAT
+    catalog, soon = context.catalog, context.app.now() + TIME_TO_EAT
     day = (soon + _LATE_EVENING).astimezone(catalog.zone).date()
     end = datetime.combine(day, time.max, catalog.zone)
     shut = catalog.open_times.shut_between(np.isin(catalog.places.ids, places), soon, end)

@@ -21,13 +21,23 @@ async def seen_by(
     """
     entries = None if places is None else context.entries_of(places)
     found: dict[int, dict[int, Tip]] = {}
-    private = private and not context.for_channel
-    for tip in await tips.seen_by(context.db, readers, context.server, entries, private):
+    for tip in await tips.seen_by(
+        context.db, readers, context.server, entries, _is_private(context, private)
+    ):
         place = context.catalog.redirect(tip.place)
         found.setdefault(place, {}).setdefault(
             tip.member, tip if tip.place == place else replace(tip, place=place)
         )
     return {place: list(by_writer.values()) for place, by_writer in found.items()}
+
+
+async def words_seen_by(context: ServerContext, reader: int) -> list[tuple[int, str, int]]:
+    """As `seen_by`, with only each tip's entry, words and writer, which is quicker for a search of all."""
+    return await tips.words_seen_by(context.db, reader, context.server, _is_private(context, True))
+
+
+def _is_private(context: ServerContext, only_readers_see: bool) -> bool:
+    return only_readers_see and not context.for_channel
 
 
 async def own(context: ServerContext, member: int, place: Place) -> Tip | None:

@@ -45,8 +45,7 @@ class Embeddings:
 
     def cosines(self, keys: Keys, query: Floats) -> Floats:
         """Return each key's cosine with a unit vector, or zero where it is missing."""
-        known, vectors = self._table
-        return floats(np.einsum("ij,j->i", vectors[_rows(known, keys)], query / _SCALE))  # no copy in floats
+        return floats(np.einsum("ij,j->i", self._stored(keys), query / _SCALE))  # no copy in floats
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """Return the texts' vectors, and first compute those that are missing."""
@@ -57,8 +56,7 @@ class Embeddings:
             order = np.argsort(known, kind="stable")
             self._table = known[order], np.concatenate([self._table[1], added.astype(np.int8)])[order]
             self._unsaved = True
-        known, vectors = self._table
-        return floats(vectors[_rows(known, keys)] / np.float32(_SCALE))
+        return floats(self._stored(keys) / np.float32(_SCALE))
 
     def save(self) -> None:
         """Write the file. Where that fails, the vectors are computed again at the next start."""
@@ -70,6 +68,10 @@ class Embeddings:
                 partial.replace(self._file)
             except OSError as error:
                 log.warning("The places' embeddings were not saved: %s", error)
+
+    def _stored(self, keys: Keys) -> NDArray[np.int8]:
+        known, vectors = self._table
+        return vectors[_rows(known, keys)]
 
 
 def _rows(known: Keys, keys: Keys) -> Indices:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from core.food.dishes import dishes_of
 from core.food.profile import profile_of
-from core.food.taxonomy import Concept, Facet, Service, concept
+from core.food.taxonomy import Concept, Facet, concept
 from core.places.place import Diet
 from core.places.spelling import fold
 from core.reviews.backend.engine import Engine
@@ -96,6 +96,12 @@ class _Plan:
         is_said = not food or "cuisine" in self._said or fold(food.name).removesuffix("s") in name
         return _in_words(food) if food and not is_said else None
 
+    def _cuisine_behind(self, dish: str) -> str | None:
+        """Give the unsaid cuisine that a dish is typical of. A speciality such as pizza says itself."""
+        cuisine = self._unsaid_cuisine()
+        is_typical = self._food and dish in (each.name for each in dishes_of(self._food.name))
+        return cuisine if is_typical and cuisine and cuisine.endswith(" food") else None
+
     def _tips(self) -> Iterator[Step]:
         for key, tip in zip(("first", "next"), self._known.tips, strict=False):
             step = _step("tips", key, tip=tip if tip.endswith((".", "!", "?")) else f"{tip}.")
@@ -117,9 +123,7 @@ class _Plan:
             ((key, self._rng.choice(each)) for key, each in options.items() if each), ("", "")
         )
         if dish:
-            is_its_own = self._food and dish in (each.name for each in dishes_of(self._food.name))
-            cuisine = self._unsaid_cuisine() if reason == "typical" and is_its_own else None
-            cuisine = cuisine if cuisine and cuisine.endswith(" food") else None  # else the dish says it
+            cuisine = self._cuisine_behind(dish) if reason == "typical" else None
             who = "a friend recommends" if dish in known.tipped else "reviewers praise"
             slots = {"who": who, "cuisine": cuisine, "where": self._where(dish), **noun_slots(dish)}
             source = {"tipped": _TIPS, "praised": _REVIEWS, "typical": _LISTING}.get(reason, _NOTES)
@@ -157,7 +161,7 @@ class _Plan:
     def _concern(self) -> Iterator[Step]:
         """Yield one thing that they mind, in their own words, with what is known of it here, or a hope."""
         known, place = self._known, self._request.place
-        is_counter = (profile_of(place).service or Service.CASUAL) <= Service.COUNTER
+        is_counter = profile_of(place).takes_orders_at_counter
         minded = [each for each in known.minded if not (is_counter and each in _AT_TABLE)][:_MOST_SUBJECTS]
         subjects = self._rng.sample(minded, len(minded))
         subjects.sort(key=lambda subject: subject not in (*known.praised, *known.faulted))

@@ -112,7 +112,8 @@ def test_embeddings_are_kept_in_their_file_and_a_damaged_one_is_replaced(meaning
     [soup] = first.embed(["soup"])
     first.save()
     again = Embeddings(meanings.encoder, file)
-    assert again.missing(keys).tolist() == [1] and again.cosines(keys, soup)[0] == pytest.approx(soup @ soup)
+    assert again.missing(keys).tolist() == [1] and np.array_equal(again.embed(["soup"])[0], soup)
+    assert again.cosines(keys, soup).tolist() == [pytest.approx(soup @ soup), 0]
     assert soup @ meanings.encoder.embed(["soup"])[0] == pytest.approx(1, abs=0.01)
 
 

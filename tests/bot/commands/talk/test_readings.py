@@ -183,6 +183,7 @@ async def test_hours_are_given_for_each_day_and_stars_for_the_first_place(prefix
 
 
 async def test_a_statement_is_for_the_list_in_view_or_else_to_be_remembered(prefix_chat):
+    # With "eat" in it, this is read as a request. It is not remembered, but its list leaves milk out.
     assert "ask about milk" in await prefix_chat("ana (dm): i can not eat the milk products, lactose problem")
     assert "Shall I note this" in await prefix_chat(
         "ben (dm): im allergic to peanuts, like properly allergic"
