@@ -1,6 +1,6 @@
 """A written review."""
 
-from bot.cards.places import credit
+from bot.cards.places import credit, name
 from bot.framework.card import Entry, Panel, panel
 from bot.framework.text import escape, star_row
 from core.places.place import Place
@@ -20,7 +20,7 @@ def review_card(who: str, place: Place, stars: ReviewStars, written_for: float, 
         f"**What to order:** {escape(', '.join(review.to_order), 200)}" if review.to_order else None,
     ]
     return panel(
-        f"AI-written review: {escape(place.name)}",
+        f"AI-written review: {name(place)}",
         f"**{star_row(stars.basis)} {stars.basis:.1f}** {basis}{other}.",
         entries=[Entry(text) for text in entries if text],
         footer=credit([place]),
